@@ -1,0 +1,66 @@
+"""What can go wrong, sorted by whose turn it is to act."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class SpecError(ValueError):
+    """Bad input. It reads `file:line: cause; mend`, leaving out what is not known."""
+
+    def __init__(self, cause: str, line: int | None = None, *, mend: str = "", file: str = ""):
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.mend = mend
+        self.file = file
+
+    def __str__(self) -> str:
+        text = f"{self.cause}; {self.mend}" if self.mend else self.cause
+        if self.line is None:
+            return f"{self.file}: {text}" if self.file else text
+        return f"{self.file}:{self.line}: {text}" if self.file else f"line {self.line}: {text}"
+
+
+class Stopped(Exception):
+    """The search hit a limit before it could answer. `count` solutions are known to exist."""
+
+    def __init__(self, reason: str = "out of time", count: int = 0):
+        super().__init__(reason)
+        self.reason = reason
+        self.count = count
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class ModelError(ValueError):
+    """A problem was stated wrongly: an unknown item, a colour on a primary item, and the like."""
+
+
+class PluginError(Exception):
+    """A plugin broke its contract. The message names the plugin and the mend."""
+
+
+def shown(text: object, width: int = 40) -> str:
+    """Quote a user's text for a message, short and with control characters spelt out."""
+    if isinstance(text, str):
+        return repr(text if len(text) <= width else text[:width] + "...")
+    return repr(text)
+
+
+def describe(error: BaseException) -> str:
+    """One line for an exception. dlx's own speak for themselves; others need their type."""
+    if isinstance(error, PluginError | ModelError):
+        return str(error)
+    return f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+
+
+@contextmanager
+def blamed_on(plugin: str, method: str) -> Iterator[None]:
+    """Turn a crash in a plugin's code into an error that says where to look."""
+    try:
+        yield
+    except (SpecError, Stopped, PluginError, MemoryError):
+        raise
+    except Exception as error:
+        raise PluginError(f"plugin {plugin!r} failed in {method}: {describe(error)}") from error

@@ -1,0 +1,85 @@
+"""What a plugin implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+from dlx.cover import ExactCover
+from dlx.limits import Limits
+from dlx.picture import Picture
+from dlx.space import StateSpace
+from dlx.spec import Spec
+
+
+class Puzzle(ABC):
+    """One puzzle, read from a spec. Five methods are required; the rest are optional.
+
+    A subclass's docstring is its help: the first line for `dlx plugins`, and the whole, which
+    should describe the spec format, for `dlx plugins NAME`.
+    """
+
+    name: ClassVar[str]
+    """What follows `puzzle:` in a spec."""
+
+    example: ClassVar[str] = ""
+    """A small spec with a solution, for `dlx plugins NAME` and the contract tests."""
+
+    title: str = ""
+    """Shown above the solutions. The spec's title, unless `parse` sets another."""
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, spec: Spec) -> Self:
+        """Read the spec, or raise `SpecError`. What this accepts must never crash later."""
+
+    @abstractmethod
+    def model(self) -> ExactCover | StateSpace[Any, Any]:
+        """The search problem."""
+
+    @abstractmethod
+    def answer(self, solution: tuple[Any, ...]) -> Any:
+        """Plain data, as in `--json`, from the chosen options' labels or a path's moves."""
+
+    @abstractmethod
+    def check(self, answer: Any) -> bool:
+        """Whether an answer obeys the puzzle's rules. Decide without the model."""
+
+    @abstractmethod
+    def draw(self, answer: Any) -> Picture:
+        """The answer as a picture, for the terminal, SVG, PNG and HTML alike."""
+
+    @classmethod
+    def recognises(cls, spec: Spec) -> bool:
+        """Whether a spec that has no `puzzle:` line is plainly one of this puzzle's."""
+        return False
+
+    @classmethod
+    def parse_all(cls, spec: Spec) -> Sequence[Self]:
+        """For formats that hold several puzzles in a file."""
+        return [cls.parse(spec)]
+
+    def obstacle(self) -> str | None:
+        """Why there is no solution, where that is plain without a search."""
+        return None
+
+    def symmetries(self) -> Iterable[Mapping[Any, Hashable]] | None:
+        """Renamings of the model's items that carry solutions to solutions.
+
+        Generators are enough, and items that stay put may be left out. They speed up `count` and
+        define `--distinct`. None means that the puzzle has no such notion.
+        """
+        return None
+
+    def search(self, limits: Limits) -> Iterator[Any] | None:
+        """A faster search of the puzzle's own, which yields every *answer* once.
+
+        It replaces the model unless the user asks for an engine.
+        """
+        return None
+
+    def remarks(self, answers: Sequence[Any], complete: bool) -> Iterable[str | Picture]:
+        """Notes for standard error after `dlx solve`.
+
+        `answers` holds the first two at most; `complete` says that the search ran to its end.
+        """
+        return ()

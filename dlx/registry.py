@@ -1,0 +1,211 @@
+"""The pluggy hooks, and the loading of plugins one by one."""
+
+import difflib
+import importlib.metadata
+import importlib.util
+import inspect
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pluggy
+
+from dlx.errors import PluginError, SpecError, blamed_on, describe, shown
+from dlx.puzzle import Puzzle
+from dlx.spec import Spec
+from dlx.spec._spec import named_puzzle, reject_unread_settings, unread_copy
+
+if TYPE_CHECKING:
+    import click
+
+hookimpl = pluggy.HookimplMarker("dlx")
+_hookspec = pluggy.HookspecMarker("dlx")
+_log = logging.getLogger("dlx")
+
+DISTRIBUTION = "dlx-puzzles"
+_HOOKS = ("dlx_puzzles", "dlx_commands")
+
+
+class _Hooks:
+    @_hookspec
+    def dlx_puzzles(self) -> Iterable[type[Puzzle]]:
+        """The plugin's puzzle classes."""
+        raise NotImplementedError
+
+    @_hookspec
+    def dlx_commands(self) -> Iterable["click.Command"]:
+        """The plugin's subcommands of `dlx`."""
+        raise NotImplementedError
+
+
+class Failure(NamedTuple):
+    plugin: str
+    package: str
+    reason: str
+
+
+class Registry:
+    """The puzzles and commands of the plugins that loaded, and why the others did not."""
+
+    def __init__(self, reserved_commands: Iterable[str] = ()):
+        self.puzzles: dict[str, type[Puzzle]] = {}
+        self.packages: dict[str, str] = {}
+        self.commands: dict[str, click.Command] = {}
+        self.failures: list[Failure] = []
+        self._reserved = set(reserved_commands)
+
+    def load_installed(self) -> None:
+        """dlx's own plugins go first, so that no stranger can take their names."""
+        found = [
+            (point.dist.name if point.dist else "?", point)
+            for point in importlib.metadata.entry_points(group="dlx")
+        ]
+        for package, point in sorted(found, key=lambda p: (p[0] != DISTRIBUTION, p[0], p[1].name)):
+            try:
+                self._register(point.load, package)
+            except (Exception, SystemExit) as error:
+                self.failures.append(Failure(point.name, package, describe(error)))
+                _log.warning(
+                    "plugin %r from %s was left out: %s", *self.failures[-1], exc_info=True
+                )
+
+    def load_file(self, path: Path) -> None:
+        """Load a file that the user named. Its faults are fatal, since it was asked for."""
+        if not path.is_file():
+            raise SpecError("there is no such plugin file", file=str(path))
+        try:
+            self._register(partial(_import_file, path), str(path))
+        except (Exception, SystemExit) as error:
+            raise PluginError(f"plugin {path} cannot be loaded: {describe(error)}") from error
+
+    def parse(self, spec: Spec, name: str | None = None) -> list[Puzzle]:
+        """The puzzles in a spec, read by the plugin that is named, or that recognises it."""
+        try:
+            return parse_with(self._choose(spec, name), spec)
+        except SpecError as error:
+            error.file = error.file or spec.name
+            raise
+
+    def named(self, name: str, line: int | None = None) -> type[Puzzle]:
+        if name.lower() in self.puzzles:
+            return self.puzzles[name.lower()]
+        near = difflib.get_close_matches(name.lower(), self.puzzles, n=1)
+        mend = f"did you mean {near[0]!r}?" if near else f"choose from {self._names()}"
+        raise SpecError(f"there is no puzzle called {shown(name)}", line, mend=mend)
+
+    def _choose(self, spec: Spec, name: str | None) -> type[Puzzle]:
+        if name is not None:
+            return self.named(name)
+        if line := named_puzzle(spec):
+            return self.named(line.text, line.number)
+        if not spec.text or spec.text.isspace():
+            raise SpecError("the file is empty")
+        takers = [kind for kind in self.puzzles.values() if _recognises(kind, spec)]
+        if len(takers) == 1:
+            return takers[0]
+        names = " or ".join(kind.name for kind in takers) or self._names()
+        raise SpecError(
+            "cannot tell which puzzle this is",
+            mend=f"begin it with `puzzle: NAME` or pass --puzzle NAME, where NAME is {names}",
+        )
+
+    def _names(self) -> str:
+        return ", ".join(sorted(self.puzzles))
+
+    def _register(self, load: Callable[[], Any], package: str) -> None:
+        """All of a plugin or none of it. A manager for each keeps one's fault from the rest."""
+        plugin = load()
+        _check_hook_names(plugin)
+        manager = pluggy.PluginManager("dlx")
+        manager.add_hookspecs(_Hooks)
+        manager.register(plugin)
+        manager.check_pending()
+        puzzles = _listed(manager.hook.dlx_puzzles(), "dlx_puzzles")
+        commands = _listed(manager.hook.dlx_commands(), "dlx_commands")
+        if not puzzles and not commands:
+            raise PluginError(
+                "it offers nothing; add `@dlx.hookimpl def dlx_puzzles(): return [YourPuzzle]`"
+            )
+        owners = dict(self.packages)
+        for puzzle in puzzles:
+            _check_puzzle_class(puzzle)
+            if puzzle.name in owners:
+                raise PluginError(
+                    f"the name {puzzle.name!r} is taken by {owners[puzzle.name]}; "
+                    f"give {puzzle.__name__} another `name`"
+                )
+            owners[puzzle.name] = package
+        for command in commands:
+            if not hasattr(command, "make_context"):
+                raise PluginError(f"dlx_commands must list click commands, not {command!r}")
+            if command.name in self.commands or command.name in self._reserved:
+                raise PluginError(f"the command {command.name!r} is taken; give it another name")
+        self.packages = owners
+        self.puzzles |= {puzzle.name: puzzle for puzzle in puzzles}
+        self.commands |= {command.name: command for command in commands}
+
+
+def parse_with(kind: type[Puzzle], spec: Spec) -> list[Puzzle]:
+    spec = unread_copy(spec)
+    with blamed_on(kind.name, "parse"):
+        puzzles = list(kind.parse_all(spec))
+    if not puzzles or not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
+        raise PluginError(f"plugin {kind.name!r}: parse must return the puzzle, as in `cls(...)`")
+    reject_unread_settings(spec)
+    for puzzle in puzzles:
+        if not puzzle.title and spec._has_settings and spec.title:
+            object.__setattr__(puzzle, "title", spec.title)  # it may be a frozen dataclass
+    return puzzles
+
+
+def _recognises(kind: type[Puzzle], spec: Spec) -> bool:
+    try:
+        return bool(kind.recognises(unread_copy(spec)))
+    except SpecError:
+        return False
+    except Exception as error:
+        _log.warning("plugin %r failed in recognises: %s", kind.name, describe(error), exc_info=True)
+        return False
+
+
+def _import_file(path: Path) -> ModuleType:
+    found = importlib.util.spec_from_file_location(f"dlx_plugin_file_{path.stem}", path)
+    if found is None or found.loader is None:
+        raise PluginError("it is not a Python file; its name must end in .py")
+    module = sys.modules[found.name] = importlib.util.module_from_spec(found)
+    found.loader.exec_module(module)
+    return module
+
+
+def _check_hook_names(plugin: object) -> None:
+    """pluggy would catch half of these, in words meant for people who know pluggy."""
+    for name, member in inspect.getmembers(plugin, inspect.isroutine):
+        marked = hasattr(member, "dlx_impl")
+        if name in _HOOKS and not marked:
+            raise PluginError(f"{name} is not marked as a hook; put @dlx.hookimpl above it")
+        if marked and (member.dlx_impl.get("specname") or name) not in _HOOKS:
+            near = difflib.get_close_matches(name, _HOOKS, n=1, cutoff=0)[0]
+            raise PluginError(f"there is no hook called {name}; did you mean {near}?")
+
+
+def _listed(results: list[Any], hook: str) -> list[Any]:
+    if not all(isinstance(result, Iterable) for result in results):
+        raise PluginError(f"{hook} must return a list; put brackets around what it returns")
+    return [entry for result in results for entry in result]
+
+
+def _check_puzzle_class(puzzle: Any) -> None:
+    if not (isinstance(puzzle, type) and issubclass(puzzle, Puzzle)):
+        raise PluginError(f"dlx_puzzles must list subclasses of dlx.Puzzle, not {puzzle!r}")
+    name = getattr(puzzle, "name", None)
+    if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name) or name != name.lower():
+        raise PluginError(f'{puzzle.__name__} needs a lower-case name, as in `name = "queens"`')
+    if missing := sorted(puzzle.__abstractmethods__):
+        raise PluginError(f"{puzzle.__name__} lacks {', '.join(missing)}; add the missing methods")
+    if not inspect.ismethod(puzzle.parse):
+        raise PluginError(f"{puzzle.__name__}.parse needs @classmethod above it")
