@@ -1,0 +1,170 @@
+"""Shortest paths: breadth-first search, or A* where there are costs or a heuristic."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from itertools import chain, islice
+from numbers import Rational, Real
+from typing import Any
+
+from dlx.errors import ModelError, Stopped
+from dlx.limits import Limits
+from dlx.space._checks import brief, moves_from
+from dlx.space._protocol import Move, State, StateSpace
+from dlx.space._routes import START, Routes
+
+_FLOAT_TOLERANCE = 1e-12
+
+
+def engine_name(space: StateSpace[Any, Any]) -> str:
+    weighted = any(getattr(space, member, None) is not None for member in ("cost", "heuristic"))
+    return "astar" if weighted else "bfs"
+
+
+def shortest_paths(space: StateSpace[Any, Move], limits: Limits) -> Iterator[tuple[Move, ...]]:
+    """Each shortest path once. The first comes as soon as it is known to be shortest."""
+    routes = Routes(space, limits)
+    search = _nearest_goals(space, routes, limits)
+    first = next(search, None)
+    if first is None:
+        return
+    yield next(routes.paths_to(first))
+    goals = [first, *search]
+    if getattr(space, "cost", None) is not None:
+        routes.count(goals)  # refuses a cycle that costs nothing
+    yield from islice(chain.from_iterable(map(routes.paths_to, goals)), 1, None)
+
+
+def count_shortest_paths(space: StateSpace[Any, Any], limits: Limits) -> int:
+    """The number of shortest paths, found without listing them."""
+    routes = Routes(space, limits)
+    goals: list[int] = []
+    try:
+        goals.extend(_nearest_goals(space, routes, limits))
+        return routes.count(goals) if goals else 0
+    except Stopped as stop:
+        raise Stopped(stop.reason, len(goals)) from None
+
+
+def _nearest_goals(
+    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
+) -> Iterator[int]:
+    """Once this is exhausted, `routes` holds every shortest path to the nodes that it gave."""
+    if space.is_goal(routes.states[START]):
+        return iter([START])
+    search = _breadth_first if engine_name(space) == "bfs" else _a_star
+    return search(space, routes, limits)
+
+
+def _breadth_first(
+    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
+) -> Iterator[int]:
+    layer = range(START, START + 1)
+    found = False
+    while layer and not found:
+        for parent in layer:
+            for move, state in moves_from(space, routes.states[parent], limits):
+                node = routes.node_of.get(state)
+                if node is not None:
+                    if node >= layer.stop:
+                        routes.join(parent, move, node)
+                elif space.is_goal(state):
+                    found = True
+                    yield routes.add(parent, move, state)
+                elif not found:
+                    routes.add(parent, move, state)
+        layer = range(layer.stop, len(routes.states))
+
+
+def _a_star(
+    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
+) -> Iterator[int]:
+    """A state that is reached more cheaply is searched again, so consistency is not needed."""
+    cost, heuristic = _checked_cost(space), _checked_heuristic(space)
+    spent: list[float] = [0]
+    # Among equal estimates the node that has come furthest goes first: it is nearest a goal.
+    queue: list[tuple[float, float, int]] = [(0, 0, START)]
+    best: float | None = None
+    while queue:
+        limits.check()
+        estimate, _, parent = heapq.heappop(queue)
+        if best is not None and _is_less(best, estimate):
+            return
+        here = routes.states[parent]
+        if routes.node_of[here] != parent:
+            continue
+        if space.is_goal(here):
+            best = spent[parent] if best is None else best
+            if _is_less(spent[parent], best) or _is_less(spent[parent], estimate):
+                raise ModelError(
+                    f"the heuristic overestimates on the way to the goal {brief(here)}; it must "
+                    "never exceed the cost that remains, and so be 0 at a goal"
+                )
+            if not _is_less(best, spent[parent]):
+                yield parent
+            continue
+        for move, state in moves_from(space, here, limits):
+            total = spent[parent] + cost(here, move, state)
+            node = routes.node_of.get(state)
+            if node is None or _is_less(total, spent[node]):
+                remaining = heuristic(state)
+                if remaining != math.inf and total != math.inf:
+                    spent.append(total)
+                    entry = total + remaining, -total, routes.add(parent, move, state)
+                    heapq.heappush(queue, entry)
+            elif not _is_less(spent[node], total):
+                routes.join(parent, move, node)
+
+
+def _is_less(low: float, high: float) -> bool:
+    """Less by more than rounding, so that 0.1 + 0.2 ties with 0.3."""
+    if isinstance(low, float) or isinstance(high, float):
+        return low < high and not math.isclose(low, high, rel_tol=_FLOAT_TOLERANCE)
+    return low < high
+
+
+def _checked_cost(space: object) -> Callable[[Any, Any, Any], float]:
+    cost = _method(space, "cost", "state, move, next_state")
+
+    def checked(state: Any, move: Any, following: Any) -> float:
+        given = cost(state, move, following) if cost else 1
+        value = _number(given)
+        if not value >= 0:
+            raise ModelError(
+                f"the move {brief(move)} from {brief(state)} costs {brief(given)}; "
+                "a cost must be a number, 0 or more"
+            )
+        return value
+
+    return checked
+
+
+def _checked_heuristic(space: object) -> Callable[[Any], float]:
+    heuristic = _method(space, "heuristic", "state")
+
+    def checked(state: Any) -> float:
+        given = heuristic(state) if heuristic else 0
+        value = _number(given)
+        if value != value:
+            raise ModelError(f"the heuristic of {brief(state)} is {brief(given)}, not a number")
+        # Adding 0.0 would turn a goal's exact total into a float.
+        return value if value > 0 else 0
+
+    return checked
+
+
+def _method(space: object, name: str, parameters: str) -> Callable[..., Any] | None:
+    method: Callable[..., Any] | None = getattr(space, name, None)
+    if method is not None and not callable(method):
+        raise ModelError(f"{name} must be a method, {name}({parameters}), not {brief(method)}")
+    return method
+
+
+def _number(value: Any) -> Any:
+    """An int, a float or a fraction, since numpy's small types overflow. NaN for a non-number."""
+    if type(value) is int or type(value) is float:
+        return value
+    if isinstance(value, Rational):
+        return int(value.numerator) if value.denominator == 1 else value
+    return float(value) if isinstance(value, Real | Decimal) else math.nan
