@@ -1,8 +1,12 @@
 """What a puzzle draws. It says what is where; renderers decide how that looks."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from numbers import Integral
 from typing import Any, Self
+
+_COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,19 @@ class Cell:
     marked: bool = False
     """Stands out from the rest."""
 
+    def __post_init__(self) -> None:
+        _expect(self.text, str, "a Cell's text")
+        if self.color is not None and not (
+            isinstance(self.color, str) and _COLOR.fullmatch(self.color)
+        ):
+            raise ValueError(f"a Cell's color must be like '#1a2b3c', not {self.color!r}")
+        if self.pips is not None and not (isinstance(self.pips, Integral) and 0 <= self.pips <= 9):
+            raise ValueError(f"a Cell's pips must be a whole number, 0 to 9, not {self.pips!r}")
+        try:
+            hash(self.piece)
+        except TypeError:
+            raise TypeError(f"a Cell's piece must be hashable, unlike {self.piece!r}") from None
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -36,6 +53,25 @@ class Picture:
     """For each column, the labels or clues above it."""
     steps: Sequence["Picture"] = ()
     """Pictures that follow this one, such as the position after each move."""
+
+    def __post_init__(self) -> None:
+        _expect(self.cells, Mapping, "a Picture's cells")
+        _expect(self.title, str, "a Picture's title")
+        _expect_each(self.notes, str, "a Picture's notes")
+        _expect_each(self.steps, Picture, "a Picture's steps")
+        _expect_each(list(self.cells.values()), Cell, "a Picture's cells")
+        for name, labels in (("left", self.left), ("top", self.top)):
+            _expect_each(labels, Sequence, f"a Picture's {name}")
+            for line in labels:
+                _expect_each(line, Cell, f"the labels in a Picture's {name}")
+        if _dimensions(self.cells) == 3 and (self.left or self.top):
+            raise ValueError("only a flat Picture can have labels in left and top")
+
+    def __str__(self) -> str:
+        """The picture as plain text."""
+        from dlx.picture._terminal import render
+
+        return render(self, color=False, unicode=True, width=100)
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[object]], **details: Any) -> Self:
@@ -60,3 +96,35 @@ def _lettered(rows: Iterable[Iterable[object]]) -> dict[tuple[int, int], Cell]:
         for column, value in enumerate(values)
         if value is not None and value != "."
     }
+
+
+def _dimensions(places: Iterable[object]) -> int:
+    """How many coordinates every place has; 0 if there are no places."""
+    size = 0
+    for place in places:
+        if not (
+            isinstance(place, tuple)
+            and len(place) in (2, 3)
+            and all(type(at) is int or isinstance(at, Integral) for at in place)
+        ):
+            raise TypeError(
+                "a Picture's cells must be at (row, column) or (layer, row, column),"
+                f" in whole numbers, not at {place!r}"
+            )
+        if size and len(place) != size:
+            raise ValueError(f"a Picture cannot mix flat and solid places, as at {place!r}")
+        size = len(place)
+    return size
+
+
+def _expect(value: object, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{what} must be a {kind.__name__}, not {type(value).__name__}")
+
+
+def _expect_each(values: object, kind: type, what: str) -> None:
+    if isinstance(values, str) or not isinstance(values, Sequence):
+        raise TypeError(f"{what} must be a list, not {type(values).__name__}")
+    for value in values:
+        if not isinstance(value, kind):
+            raise TypeError(f"{what} must each be a {kind.__name__}, not {type(value).__name__}")

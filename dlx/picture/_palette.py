@@ -1,0 +1,81 @@
+"""Which colour each cell gets."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+from zlib import crc32
+
+from dlx.picture._geometry import Cells, touching
+from dlx.picture._model import Cell
+
+# All are among a terminal's 256 colours. Light and dark alternate, so that the first few
+# differ without colour vision too.
+PALETTE = (
+    *("#ffd75f", "#d75f5f", "#87d7ff", "#5faf5f", "#875faf", "#ffaf87", "#005f87", "#d7ff87"),
+    *("#008787", "#ffd7d7", "#af5f00", "#afafff", "#87005f", "#5fd7af", "#5f87d7", "#ff87af"),
+)
+_LETTERS = {letter: index for index, letter in enumerate("VLTZABPFINUWXY")}
+
+Colors = dict[Hashable, str]
+
+
+def piece_colors(cells: Cells) -> Colors:
+    """Each piece gets the colour that its name suggests, or else the next one that is free.
+
+    Once the palette is used up, a colour is free if no neighbour has it.
+    """
+    pieces = sorted({cell.piece for cell in cells.values()} - {None}, key=repr)
+    rivals: dict[Hashable, set[Hashable]] = defaultdict(set)
+    if len(pieces) <= len(PALETTE):
+        rivals.update(dict.fromkeys(pieces, set(pieces)))
+    else:
+        for one, other in touching(cells):
+            rivals[one.piece].add(other.piece)
+            rivals[other.piece].add(one.piece)
+    colors: Colors = {}
+    for piece in pieces:
+        taken = {colors.get(rival) for rival in rivals[piece]}
+        first = _preference(piece) % len(PALETTE)
+        choices = PALETTE[first:] + PALETTE[:first]
+        colors[piece] = next((color for color in choices if color not in taken), choices[0])
+    return colors
+
+
+def _preference(piece: Hashable) -> int:
+    if isinstance(piece, int):
+        return piece
+    if isinstance(piece, str) and piece in _LETTERS:
+        return _LETTERS[piece]
+    return crc32(ascii(piece).encode())  # hash() differs from run to run
+
+
+def fill(cell: Cell, colors: Colors) -> str | None:
+    return cell.color or colors.get(cell.piece)
+
+
+def text_on_color(cell: Cell) -> str:
+    """What to write on a coloured cell: `#` and `.` only stand in for the colour."""
+    return "" if cell.color and cell.text in ("#", ".") else cell.text
+
+
+def channels(color: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(color[1:])
+    return red, green, blue
+
+
+@lru_cache(maxsize=1024)
+def ink(background: str) -> str:
+    """Black or white, whichever reads better on the background."""
+    red, green, blue = ((value / 255) ** 2.2 for value in channels(background))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 else "#ffffff"
+
+
+@lru_cache(maxsize=1024)
+def ansi(color: str) -> int:
+    """The nearest of a terminal's 256 colours, leaving out the 16 that themes change."""
+    levels = (0, 95, 135, 175, 215, 255)
+    cube = [(red, green, blue) for red in levels for green in levels for blue in levels]
+    known = cube + [(grey, grey, grey) for grey in range(8, 248, 10)]
+    wanted = channels(color)
+    errors = [sum((a - b) ** 2 for a, b in zip(wanted, rgb, strict=True)) for rgb in known]
+    return 16 + errors.index(min(errors))

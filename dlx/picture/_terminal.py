@@ -1,0 +1,131 @@
+"""A picture as text for a terminal. This is on the start-up path: keep its imports light."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from dlx.picture import _geometry as geometry
+from dlx.picture._geometry import Cells
+from dlx.picture._model import Picture
+from dlx.picture._palette import Colors, piece_colors, text_on_color
+from dlx.picture._text import columns, one_line, printable
+from dlx.picture._textgrid import Block, Style, cell_text, grid
+
+__all__ = ["printable", "render"]
+
+_GUTTER = 3
+
+
+def render(picture: Picture, *, color: bool, unicode: bool, width: int) -> str:
+    """The picture in at most `width` columns where that can be done, with no final newline."""
+    lines = [one_line(picture.title)] if picture.title else []
+    spans = geometry.extent(picture)
+    if refusal := geometry.too_large(spans):
+        lines.append(refusal)
+    elif picture.cells or picture.left or picture.top:
+        colors = piece_colors(picture.cells) if color else None
+        draw = _solid if geometry.is_solid(picture) else _flat
+        lines += [line.rstrip(" ") for line in draw(picture, spans, colors, unicode, width)]
+    lines += map(one_line, picture.notes)
+    steps = [render(step, color=color, unicode=unicode, width=width) for step in picture.steps]
+    return "\n\n".join(filter(None, ["\n".join(lines), *steps]))
+
+
+def _flat(
+    picture: Picture, spans: list[range], colors: Colors | None, unicode: bool, width: int
+) -> list[str]:
+    """The roomiest style that fits. Labels give way before the cells do."""
+    cells, left, top = picture.cells, picture.left, picture.top
+    label_width = max((columns(cell_text(cell)) for stack in top for cell in stack), default=0)
+    labelled = [
+        replace(style, cell_width=max(style.cell_width, label_width + bool(top)))
+        for style in _styles(cells, colors, unicode)
+    ]
+    for style in labelled:
+        if style.width(spans[1], left) <= width:
+            return grid(cells, spans, style, left, top).lines
+    lines = grid(cells, spans, _fitting(cells, spans[1], colors, unicode, width), (), ()).lines
+    if left or top:
+        lines.append(f"(The labels need {labelled[-1].width(spans[1], left)} columns.)")
+    return lines
+
+
+def _solid(
+    picture: Picture, spans: list[range], colors: Colors | None, unicode: bool, width: int
+) -> list[str]:
+    """A map of each layer from the bottom up, then the views from four sides."""
+    cells: Cells = picture.cells
+    levels, rows, across = spans
+    style = _fitting(cells, max(rows, across, key=len), colors, unicode, width)
+    dotted = replace(style, gap="·" if unicode else ".")
+    layers = geometry.layers(cells)
+    maps = []
+    for number, level in enumerate(levels, 1):
+        name = "Layer 1 (bottom)" if number == 1 and len(levels) > 1 else f"Layer {number}"
+        maps.append(_captioned(name, grid(layers[level], [rows, across], dotted, (), ())))
+    views = []
+    for side in ("Front", "Right", "Back", "Left"):
+        face = [range(1 - levels.stop, 1 - levels.start), spans[2]]
+        views.append(_captioned(side, grid(geometry.from_front(cells), face, style, (), ())))
+        cells, spans = geometry.turned(cells, spans)
+    return [*_side_by_side(maps, width), "", *_side_by_side(views, width)]
+
+
+def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Style]:
+    """The ways to draw these cells, roomiest first."""
+    kinds = set(cells.values())
+    text_width = max([1, *(columns(cell_text(cell)) for cell in kinds)])
+    marked = any(cell.marked for cell in kinds)
+    pips = any(cell.pips is not None for cell in kinds)
+    walls = pips or not _told_apart_by_text(cells)
+    plain = Style(colors, unicode, text_width + 1, walls)
+    if colors is None and not walls and any(cell.piece is not None for cell in kinds):
+        plain = replace(plain, gap="·" if unicode else ".")
+    if pips:
+        yield replace(plain, cell_width=max(7, text_width + 2), dots=True)
+        if text_width <= 3 and not marked:
+            yield replace(plain, cell_width=5, dots=True)
+    if walls or marked or (colors is not None and all(map(text_on_color, kinds))):
+        yield replace(plain, cell_width=text_width + 2)
+    if marked or not walls:
+        yield plain
+    if not marked and (walls or text_width == 1):
+        yield replace(plain, cell_width=text_width)
+
+
+def _fitting(
+    cells: Cells, across: range, colors: Colors | None, unicode: bool, width: int
+) -> Style:
+    styles = list(_styles(cells, colors, unicode))
+    return next((style for style in styles if style.width(across) <= width), styles[-1])
+
+
+def _told_apart_by_text(cells: Cells) -> bool:
+    """Whether each piece has one text, and no other piece has it."""
+    names: set[tuple[Hashable, str]] = {
+        (cell.piece, cell.text) for cell in cells.values() if cell.piece is not None
+    }
+    pieces, texts = {piece for piece, _ in names}, {text for _, text in names if text}
+    return len(pieces) == len(texts) == len(names)
+
+
+def _captioned(caption: str, block: Block) -> Block:
+    width = max(block.width, len(caption))
+    padding = " " * (width - block.width)
+    return Block([caption.ljust(width), *(line + padding for line in block.lines)], width)
+
+
+def _side_by_side(blocks: list[Block], width: int) -> list[str]:
+    """Blocks of one height, in as many bands as the width calls for."""
+    bands: list[list[Block]] = []
+    room = 0
+    for block in blocks:
+        if block.width > room:
+            bands.append([])
+            room = width
+        bands[-1].append(block)
+        room -= block.width + _GUTTER
+    lines = []
+    for band in bands:
+        lines += map((" " * _GUTTER).join, zip(*(block.lines for block in band), strict=True))
+        lines.append("")
+    return lines[:-1]
