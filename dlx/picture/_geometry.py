@@ -4,13 +4,14 @@ In a solid, columns run to the right, rows towards the viewer, and layers up.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from math import prod
 
 from dlx.picture._model import Cell, Picture
 
 Place = tuple[int, ...]
 Cells = Mapping[Place, Cell]
+Labels = Sequence[Sequence[Cell]]
 
 MAX_PLACES = 4_000_000
 """The most places, gaps included, that a drawing spans."""
@@ -62,7 +63,7 @@ def layers(cells: Cells) -> dict[int, dict[Place, Cell]]:
 def turned(cells: Cells, spans: list[range]) -> tuple[Cells, list[range]]:
     """The solid after a quarter turn that brings its right side to the front."""
     levels, rows, across = spans
-    moved = {(layer, column, -row): cell for (layer, row, column), cell in cells.items()}
+    moved: Cells = {(layer, column, -row): cell for (layer, row, column), cell in cells.items()}
     return moved, [levels, across, range(1 - rows.stop, 1 - rows.start)]
 
 

@@ -73,6 +73,12 @@ class Picture:
 
         return render(self, color=False, unicode=True, width=100)
 
+    def _repr_svg_(self) -> str:
+        """What a notebook shows."""
+        from dlx.picture._files import encode
+
+        return encode([self], ".svg").decode()
+
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[object]], **details: Any) -> Self:
         """Each value is a cell's text and names its piece; `.` and None leave a gap."""

@@ -27,7 +27,7 @@ def piece_colors(cells: Cells) -> Colors:
     pieces = sorted({cell.piece for cell in cells.values()} - {None}, key=repr)
     rivals: dict[Hashable, set[Hashable]] = defaultdict(set)
     if len(pieces) <= len(PALETTE):
-        rivals.update(dict.fromkeys(pieces, set(pieces)))
+        rivals.update({piece: set(pieces) for piece in pieces})
     else:
         for one, other in touching(cells):
             rivals[one.piece].add(other.piece)
@@ -79,3 +79,10 @@ def ansi(color: str) -> int:
     wanted = channels(color)
     errors = [sum((a - b) ** 2 for a, b in zip(wanted, rgb, strict=True)) for rgb in known]
     return 16 + errors.index(min(errors))
+
+
+@lru_cache(maxsize=1024)
+def mixed(color: str, other: str, share: float) -> str:
+    """The colour `share` of the way from one to the other."""
+    pairs = zip(channels(color), channels(other), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

@@ -124,7 +124,7 @@ def _side_by_side(blocks: list[Block], width: int) -> list[str]:
             room = width
         bands[-1].append(block)
         room -= block.width + _GUTTER
-    lines = []
+    lines: list[str] = []
     for band in bands:
         lines += map((" " * _GUTTER).join, zip(*(block.lines for block in band), strict=True))
         lines.append("")

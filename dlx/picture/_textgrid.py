@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dlx.picture._geometry import Cells, piece_at, pip_places
+from dlx.picture._geometry import Cells, Labels, piece_at, pip_places
 from dlx.picture._model import Cell
 from dlx.picture._palette import Colors, ansi, fill, ink, text_on_color
 from dlx.picture._text import columns, one_line
@@ -12,8 +12,6 @@ from dlx.picture._text import columns, one_line
 # Indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
 _JOINTS = {True: " │││─╯╮┤─╰╭├─┴┬┼", False: " |||-+++-+++-+++"}
 _ACROSS, _DOWN = 12, 3
-
-Labels = Sequence[Sequence[Cell]]
 
 
 class Block(NamedTuple):

@@ -1,0 +1,116 @@
+"""Shapes on a page, in pixels from the top left. SVG and PNG both draw these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dlx.picture._text import columns
+
+Point = tuple[float, float]
+
+PAPER, INK, FAINT = "#ffffff", "#1f2328", "#656d76"
+BLANK = "#f1f2f4"
+"""The colour of a cell that has none of its own."""
+
+
+class Fill(NamedTuple):
+    polygons: Sequence[Sequence[Point]]
+    color: str
+
+
+class Stroke(NamedTuple):
+    lines: Sequence[Sequence[Point]]
+    color: str
+    width: float
+
+
+class Dot(NamedTuple):
+    centre: Point
+    radius: float
+    color: str
+
+
+class Text(NamedTuple):
+    """One line of printable text. `at` is on its baseline, in the middle or at the start."""
+
+    at: Point
+    text: str
+    size: float
+    color: str
+    centred: bool
+
+
+Shape = Fill | Stroke | Dot | Text
+
+
+@dataclass
+class Scene:
+    """Shapes, later ones on top, and then smaller scenes at their offsets."""
+
+    width: float
+    height: float
+    shapes: list[Shape] = field(default_factory=list)
+    parts: list[tuple[Point, "Scene"]] = field(default_factory=list)
+
+    def flattened(self, x: float = 0, y: float = 0) -> Iterator[tuple[Point, list[Shape]]]:
+        """Each list of shapes with its offset on the page, in drawing order."""
+        if self.shapes:
+            yield (x, y), self.shapes
+        for (right, down), part in self.parts:
+            yield from part.flattened(x + right, y + down)
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> list[Point]:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def label(text: str, centre: Point, size: float, room: float, color: str) -> Text:
+    """Text around a point, made smaller if it would be wider than `room`."""
+    size = min(size, room / max(_ems(text), 0.1))
+    return Text((centre[0], centre[1] + 0.36 * size), text, size, color, centred=True)
+
+
+def line(text: str, size: float = 14, color: str = INK) -> Scene:
+    return Scene(size * _ems(text), size * 1.5, [Text((0, size * 1.1), text, size, color, False)])
+
+
+def _ems(text: str) -> float:
+    """A generous guess at the width of text, since an SVG's font is up to its viewer."""
+    return sum(map(_em, text))
+
+
+def _em(character: str) -> float:
+    if character in "MWmw@%ЖМФШЩЫЮжмфшщыю":
+        return 1.05
+    if character in " .,:;'!|ijl":
+        return 0.36
+    return columns(character) * (0.78 if character.isupper() else 0.65)
+
+
+def stacked(scenes: Sequence[Scene], gap: float = 0, *, centred: bool = False) -> Scene:
+    """Scenes one below another. Empty ones take no room."""
+    whole = Scene(max((scene.width for scene in scenes), default=0), 0)
+    for scene in scenes:
+        if scene.height:
+            top = whole.height + gap if whole.parts else 0
+            whole.parts.append((((whole.width - scene.width) / 2 if centred else 0, top), scene))
+            whole.height = top + scene.height
+    return whole
+
+
+def tiled(scenes: Sequence[Scene], width: float, gap: float) -> Scene:
+    """Scenes in reading order, in equal columns, as many as `width` holds."""
+    pitch = max((scene.width for scene in scenes), default=0) + gap
+    count = max(1, int((width + gap) // pitch))
+    rows = []
+    for first in range(0, len(scenes), count):
+        row = scenes[first : first + count]
+        parts = [((index * pitch, 0.0), scene) for index, scene in enumerate(row)]
+        rows.append(Scene(len(row) * pitch - gap, max(scene.height for scene in row), [], parts))
+    return stacked(rows, gap)
+
+
+def padded(scene: Scene, margin: float) -> Scene:
+    return Scene(
+        scene.width + 2 * margin, scene.height + 2 * margin, [], [((margin, margin), scene)]
+    )

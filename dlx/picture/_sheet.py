@@ -1,0 +1,181 @@
+"""Pictures laid out on a page, within the caps. What is left out is said on the page."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from math import sqrt
+from textwrap import wrap
+
+from dlx.picture import _geometry as geometry
+from dlx.picture._flat import flat
+from dlx.picture._geometry import Cells
+from dlx.picture._model import Picture
+from dlx.picture._palette import Colors, fill, mixed, piece_colors
+from dlx.picture._scene import BLANK, FAINT, INK, PAPER, Scene, line, padded, stacked, tiled
+from dlx.picture._solid import assembly, isometric, shows
+from dlx.picture._text import one_line
+
+MAX_STEPS = 100
+"""Of one picture. It caps the steps of assembly and the layer maps too."""
+MAX_LINES = 200
+"""Of one title, or of one picture's notes."""
+MAX_CELLS = 300_000
+"""Of one file. The drawing that crosses this line is the last."""
+# What the smallest drawing and a line of notes count as, so that the area is bounded too.
+_LEAST_CELLS, _LINE_CELLS = 400, 100
+
+_WIDTH, _GAP, _LINE_LENGTH = 1000, 28, 110
+_CORNERS = ("Front right", "Back right", "Back left", "Front left")
+
+
+def page(pictures: Sequence[Picture], total: int) -> Scene:
+    """One picture in full, or several, the first of `total`, as a gallery."""
+    sheet = Sheet()
+    if len(pictures) == 1:
+        return padded(sheet.picture(pictures[0]), 24)
+    # A title that all share is written once.
+    shared = len({picture.title for picture in pictures}) == 1
+    panels = []
+    for number, picture in enumerate(pictures, 1):
+        if sheet.full:
+            break
+        title = str(number) if shared or not picture.title else f"{number}. {picture.title}"
+        panels.append(sheet.picture(replace(picture, title=title), small=True))
+    area = sum((panel.width + _GAP) * (panel.height + _GAP) for panel in panels)
+    parts = [
+        _text([pictures[0].title] if shared else [], 20),
+        tiled(panels, max(_WIDTH, 1.2 * sqrt(area)), _GAP),
+        _remark(left_out(len(panels), total, "pictures")),
+    ]
+    return padded(stacked(parts, 14), 24)
+
+
+def left_out(drawn: int, total: int, things: str) -> str:
+    if drawn == total:
+        return ""
+    return f"Showing {drawn:,} of {total:,} {things}; the rest are left out."
+
+
+class Sheet:
+    """Lays out the drawings of one file, and counts them against `MAX_CELLS`."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    @property
+    def full(self) -> bool:
+        return self._cells >= MAX_CELLS
+
+    def picture(self, picture: Picture, *, small: bool = False, bare: bool = False) -> Scene:
+        """Title, drawing, notes and steps. A `bare` one has no title and no views of a solid."""
+        notes = _text(picture.notes, 13 if small else 15)
+        self._cells += _LINE_CELLS * len(notes.parts)
+        title = _text([] if bare else [picture.title], 14 if small else 20)
+        parts = [title, self._drawing(picture, small, bare)]
+        steps = []
+        for step in picture.steps[:MAX_STEPS]:
+            if not self.full:
+                steps.append(self.picture(step, small=True))
+        parts += [
+            notes,
+            tiled(steps, _WIDTH, _GAP / 2),
+            _remark(left_out(len(steps), len(picture.steps), "steps")),
+        ]
+        return stacked(parts, 4 if small else 14)
+
+    def _drawing(self, picture: Picture, small: bool, bare: bool) -> Scene:
+        cells, left, top = picture.cells, picture.left, picture.top
+        self._cells += max(_LEAST_CELLS, len(cells) + sum(map(len, [*left, *top])))
+        spans = geometry.extent(picture)
+        if refusal := geometry.too_large(spans):
+            return _remark(refusal)
+        colors = piece_colors(cells)
+        if not geometry.is_solid(picture):
+            unit = 28 if max(map(len, spans)) >= 10 and left and top else 42
+            return flat(cells, spans, colors, unit * (0.6 if small else 1), left, top)
+        maps = _layer_maps(cells, spans, colors, 18 if small else 26, 300 if small else _WIDTH)
+        if bare:
+            return maps
+        turns = [cells]
+        for _ in _CORNERS[1:]:
+            turns.append(geometry.turned(turns[-1], spans)[0])
+        if small:
+            opposite = [isometric(turn, turn, colors, 18) for turn in turns[::2]]
+            return stacked([tiled(opposite, _WIDTH, 12), maps], 8)
+        corners = [
+            _captioned(isometric(turn, turn, colors, _unit_for(turn, 228, 40)), name)
+            for name, turn in zip(_CORNERS, turns, strict=True)
+        ]
+        width = _WIDTH if 4 * corners[0].width + 3 * _GAP <= _WIDTH else 2 * corners[0].width + 99
+        return stacked([tiled(corners, width, _GAP), maps, self._assembly(turns, colors)], _GAP)
+
+    def _assembly(self, turns: list[Cells], colors: Colors) -> Scene:
+        """Each step shows the new piece in colour, from the first corner where it can be seen."""
+        order = assembly(turns[0])
+        if len(order) < 2:
+            return Scene(0, 0)
+        names = {cell.piece: one_line(cell.text)[:20] for cell in turns[0].values()}
+        unit = _unit_for(turns[0], 228, 22)
+        steps = []
+        for number, piece in enumerate(order[:MAX_STEPS], 1):
+            if self.full:
+                break
+            self._cells += len(turns[0])
+            built = [_so_far(turn, order[:number], colors) for turn in turns]
+            corner = next((at for at, cells in enumerate(built) if shows(cells, piece)), 0)
+            caption = f"{number}. {names[piece]}" if names[piece] else str(number)
+            if corner:
+                caption += f", {_CORNERS[corner].lower()}"
+            steps.append(_captioned(isometric(built[corner], turns[corner], colors, unit), caption))
+        remark = _remark(left_out(len(steps), len(order), "steps of assembly"))
+        return stacked([line("Assembly", 16), tiled(steps, _WIDTH, _GAP * 0.75), remark], 8)
+
+
+def _so_far(cells: Cells, pieces: list[Hashable], colors: Colors) -> Cells:
+    """The cubes of these pieces: the last as it is, the others pale and unlettered."""
+    earlier = set(pieces[:-1])
+    pale = {
+        cell: replace(cell, text="", color=mixed(fill(cell, colors) or BLANK, PAPER, 0.78))
+        for cell in set(cells.values())
+        if cell.piece in earlier
+    }
+    return {
+        place: pale.get(cell, cell)
+        for place, cell in cells.items()
+        if cell in pale or cell.piece == pieces[-1]
+    }
+
+
+def _unit_for(cells: Cells, width: float, largest: float) -> float:
+    """The cube size that makes every view about `width` wide, but no cube too small to read."""
+    _, rows, across = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
+    return max(largest / 2, min(largest, width / ((rows + across) * sqrt(0.75))))
+
+
+def _layer_maps(
+    cells: Cells, spans: list[range], colors: Colors, unit: float, width: float
+) -> Scene:
+    levels, *plane = spans
+    layers = geometry.layers(cells)
+    unit = min(unit, 600 / max(map(len, plane)))
+    maps = [
+        _captioned(flat(layers[level], plane, colors, unit, (), ()), f"Layer {number}")
+        for number, level in enumerate(levels[:MAX_STEPS], 1)
+    ]
+    remark = _remark(left_out(len(maps), len(levels), "layers"))
+    return stacked([tiled(maps, width, unit * 0.75), remark])
+
+
+def _captioned(scene: Scene, caption: str) -> Scene:
+    return stacked([scene, line(caption, 12, FAINT)], 4, centred=True)
+
+
+def _remark(text: str) -> Scene:
+    return line(text, color=FAINT) if text else Scene(0, 0)
+
+
+def _text(paragraphs: Sequence[str], size: float) -> Scene:
+    if not any(paragraphs):
+        return Scene(0, 0)
+    lines = [part for text in paragraphs for part in wrap(one_line(text), _LINE_LENGTH) or [""]]
+    shown = [line(text, size, INK) for text in lines[:MAX_LINES]]
+    return stacked([*shown, _remark(left_out(len(shown), len(lines), "lines"))])

@@ -1,0 +1,124 @@
+"""A solid as a scene: shaded isometric views, and an order to put its pieces in."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
+from math import sqrt
+
+from dlx.picture._geometry import Cells, Place, piece_at
+from dlx.picture._model import Cell
+from dlx.picture._palette import Colors, fill, ink, mixed, text_on_color
+from dlx.picture._scene import BLANK, INK, Fill, Point, Scene, Shape, Stroke, label
+from dlx.picture._text import one_line
+
+_UP, _FRONT, _RIGHT = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+# Each face that shows: the way it looks, the two ways along it, and how much it is darkened.
+_FACES = ((_UP, _FRONT, _RIGHT, 0.0), (_FRONT, _UP, _RIGHT, 0.13), (_RIGHT, _UP, _FRONT, 0.3))
+_LETTERED_UNIT = 16
+_LARGEST_VIEW = 900
+
+
+def isometric(cells: Cells, whole: Iterable[Place], colors: Colors, unit: float) -> Scene:
+    """The view from above the front right corner, in a frame that holds `whole`."""
+    xs, ys = zip(*(_projected(place, 1) for place in whole), strict=True)
+    left, top = min(xs) - sqrt(0.75), min(ys) - 1
+    width, height = max(xs) + sqrt(0.75) - left, max(ys) + 1 - top
+    unit = min(unit, _LARGEST_VIEW / max(width, height))
+    nearest = _nearest(cells)
+    shapes: list[Shape] = []
+    for place in sorted(nearest.values(), key=sum):
+        shapes += _cube(place, cells, nearest, colors, unit)
+    origin = -left * unit, -top * unit
+    return Scene(width * unit, height * unit, [], [(origin, Scene(0, 0, shapes))])
+
+
+def shows(cells: Cells, piece: Hashable) -> bool:
+    """Whether the isometric view shows a whole face of the piece."""
+    nearest = _nearest(cells)
+    return any(
+        cells[place].piece == piece and _unhidden(place, face[:3], nearest)
+        for place in nearest.values()
+        for face in _FACES
+    )
+
+
+def assembly(cells: Cells) -> list[Hashable]:
+    """The pieces from the bottom up and back to front, each after those that it rests on.
+
+    Where pieces rest on each other in a ring, the lowest goes first.
+    """
+    places: dict[Hashable, list[Place]] = defaultdict(list)
+    supports: dict[Hashable, set[Hashable]] = defaultdict(set)
+    for (layer, row, column), cell in sorted(cells.items()):
+        if cell.piece is not None:
+            places[cell.piece].append((layer, row, column))
+            supports[cell.piece] |= {piece_at(cells, (layer - 1, row, column))} - {cell.piece, None}
+
+    def position(piece: Hashable) -> tuple[int, float]:
+        return places[piece][0][0], sum(map(sum, places[piece])) / len(places[piece])
+
+    waiting = dict.fromkeys(sorted(places, key=position))
+    order = []
+    while waiting:
+        ready = (piece for piece in waiting if waiting.keys().isdisjoint(supports[piece]))
+        order.append(next(ready, next(iter(waiting))))
+        del waiting[order[-1]]
+    return order
+
+
+def face_text(cell: Cell) -> str:
+    text = one_line(text_on_color(cell)) if cell.pips is None else str(cell.pips)
+    return f"[{text}]" if cell.marked else text
+
+
+def _projected(place: tuple[float, ...], unit: float) -> Point:
+    layer, row, column = place
+    return (column - row) * sqrt(0.75) * unit, ((column + row) / 2 - layer) * unit
+
+
+def _moved(place: Place, way: Place, times: int = 1) -> Place:
+    return place[0] + times * way[0], place[1] + times * way[1], place[2] + times * way[2]
+
+
+def _ray(place: Place) -> Place:
+    """The line of sight through a cube. Cubes on one line hide each other exactly."""
+    return place[1] - place[0], place[2] - place[0]
+
+
+def _nearest(cells: Cells) -> dict[Place, Place]:
+    return {_ray(place): place for place in sorted(cells)}
+
+
+def _unhidden(place: Place, ways: tuple[Place, ...], nearest: dict[Place, Place]) -> bool:
+    out, *along = ways
+    ahead = _moved(place, out)
+    screens = [ahead, *(_moved(ahead, way) for way in along)]
+    return all(_ray(at) not in nearest or nearest[_ray(at)] < at for at in screens)
+
+
+def _cube(
+    place: Place, cells: Cells, nearest: dict[Place, Place], colors: Colors, unit: float
+) -> Iterator[Shape]:
+    cell = cells[place]
+    outlines = []
+    for out, one, other, shade in _FACES:
+        if (corner := _moved(place, out)) in cells:
+            continue
+        color = mixed(fill(cell, colors) or BLANK, "#101828", shade)
+        far = _moved(corner, one)
+        ring = (corner, far, _moved(far, other), _moved(corner, other), corner)
+        points = [_projected(point, unit) for point in ring]
+        yield Fill([points[:4]], color)
+        yield Stroke([points], mixed(color, INK, 0.16), min(0.8, unit / 20))
+        beyond = ((other, -1), (one, 1), (other, 1), (one, -1))
+        for edge, (way, times) in zip(pairwise(points), beyond, strict=True):
+            neighbour = _moved(place, way, times)
+            flush = neighbour in cells and _moved(neighbour, out) not in cells
+            if not (flush and cells[neighbour].piece == cell.piece):
+                outlines.append(edge)
+        text = face_text(cell)
+        if text and unit >= _LETTERED_UNIT and _unhidden(place, (out, one, other), nearest):
+            centre = (points[0][0] + points[2][0]) / 2, (points[0][1] + points[2][1]) / 2
+            yield label(text, centre, 0.38 * unit, 0.7 * unit, mixed(ink(color), color, 0.15))
+    if outlines:
+        yield Stroke(outlines, INK, min(1.8, unit / 14))
