@@ -52,7 +52,7 @@ def _pieces(picture: Picture) -> list[dict[str, object]]:
     for place, cell in picture.cells.items():
         color = fill(cell, colors) or BLANK
         names.setdefault(cell.piece, one_line(cell.text))
-        cube = [*map(int, place), color, ink(color), face_text(cell)]
+        cube = [*place, color, ink(color), face_text(cell)]
         cubes.setdefault(cell.piece, []).append(cube)
     order = sorted(names, key=lambda piece: (names[piece], repr(piece)))
     return [{"name": names[piece], "cubes": cubes[piece]} for piece in order]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
+from operator import index
 from typing import Any, Self
 
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
@@ -64,8 +66,13 @@ class Picture:
             _expect_each(labels, Sequence, f"a Picture's {name}")
             for line in labels:
                 _expect_each(line, Cell, f"the labels in a Picture's {name}")
-        if _dimensions(self.cells) == 3 and (self.left or self.top):
+        cells = {_place(place): cell for place, cell in self.cells.items()}
+        sizes = set(map(len, cells))
+        if len(sizes) > 1:
+            raise ValueError("a Picture cannot mix (row, column) with (layer, row, column)")
+        if 3 in sizes and (self.left or self.top):
             raise ValueError("only a flat Picture can have labels in left and top")
+        object.__setattr__(self, "cells", cells)
 
     def __str__(self) -> str:
         """The picture as plain text."""
@@ -104,23 +111,15 @@ def _lettered(rows: Iterable[Iterable[object]]) -> dict[tuple[int, int], Cell]:
     }
 
 
-def _dimensions(places: Iterable[object]) -> int:
-    """How many coordinates every place has; 0 if there are no places."""
-    size = 0
-    for place in places:
-        if not (
-            isinstance(place, tuple)
-            and len(place) in (2, 3)
-            and all(type(at) is int or isinstance(at, Integral) for at in place)
-        ):
-            raise TypeError(
-                "a Picture's cells must be at (row, column) or (layer, row, column),"
-                f" in whole numbers, not at {place!r}"
-            )
-        if size and len(place) != size:
-            raise ValueError(f"a Picture cannot mix flat and solid places, as at {place!r}")
-        size = len(place)
-    return size
+def _place(place: object) -> tuple[int, ...]:
+    """The place in plain integers: numpy's would overflow when a solid is turned."""
+    if isinstance(place, tuple) and len(place) in (2, 3):
+        with suppress(TypeError):
+            return tuple(map(index, place))
+    raise TypeError(
+        "a Picture's cells must be at (row, column) or (layer, row, column),"
+        f" in whole numbers, not at {place!r}"
+    )
 
 
 def _expect(value: object, kind: type, what: str) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
+from numbers import Integral
 from zlib import crc32
 
 from dlx.picture._geometry import Cells, touching
@@ -42,8 +43,8 @@ def piece_colors(cells: Cells) -> Colors:
 
 
 def _preference(piece: Hashable) -> int:
-    if isinstance(piece, int):
-        return piece
+    if isinstance(piece, Integral):
+        return int(piece)
     if isinstance(piece, str) and piece in _LETTERS:
         return _LETTERS[piece]
     return crc32(ascii(piece).encode())  # hash() differs from run to run
@@ -67,7 +68,7 @@ def channels(color: str) -> tuple[int, int, int]:
 def ink(background: str) -> str:
     """Black or white, whichever reads better on the background."""
     red, green, blue = ((value / 255) ** 2.2 for value in channels(background))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 else "#ffffff"
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.26 else "#ffffff"
 
 
 @lru_cache(maxsize=1024)

@@ -70,8 +70,10 @@ def label(text: str, centre: Point, size: float, room: float, color: str) -> Tex
     return Text((centre[0], centre[1] + 0.36 * size), text, size, color, centred=True)
 
 
-def line(text: str, size: float = 14, color: str = INK) -> Scene:
-    return Scene(size * _ems(text), size * 1.5, [Text((0, size * 1.1), text, size, color, False)])
+def line(text: str, size: float = 14, color: str = INK, *, centred: bool = False) -> Scene:
+    width = size * _ems(text)
+    at = width / 2 if centred else 0, size * 1.1
+    return Scene(width, size * 1.5, [Text(at, text, size, color, centred)])
 
 
 def _ems(text: str) -> float:

@@ -10,8 +10,20 @@ from dlx.picture._flat import flat
 from dlx.picture._geometry import Cells
 from dlx.picture._model import Picture
 from dlx.picture._palette import Colors, fill, mixed, piece_colors
-from dlx.picture._scene import BLANK, FAINT, INK, PAPER, Scene, line, padded, stacked, tiled
-from dlx.picture._solid import assembly, isometric, shows
+from dlx.picture._scene import (
+    BLANK,
+    FAINT,
+    INK,
+    PAPER,
+    Fill,
+    Scene,
+    line,
+    padded,
+    rectangle,
+    stacked,
+    tiled,
+)
+from dlx.picture._solid import assembly, isometric, share_shown
 from dlx.picture._text import one_line
 
 MAX_STEPS = 100
@@ -24,6 +36,7 @@ MAX_CELLS = 300_000
 _LEAST_CELLS, _LINE_CELLS = 400, 100
 
 _WIDTH, _GAP, _LINE_LENGTH = 1000, 28, 110
+_SHOWN_ENOUGH = 0.6
 _CORNERS = ("Front right", "Back right", "Back left", "Front left")
 
 
@@ -105,11 +118,12 @@ class Sheet:
             _captioned(isometric(turn, turn, colors, _unit_for(turn, 228, 40)), name)
             for name, turn in zip(_CORNERS, turns, strict=True)
         ]
-        width = _WIDTH if 4 * corners[0].width + 3 * _GAP <= _WIDTH else 2 * corners[0].width + 99
+        pitch = max(view.width for view in corners) + _GAP
+        width = pitch * (4 if 4 * pitch <= 1.3 * _WIDTH else 2)
         return stacked([tiled(corners, width, _GAP), maps, self._assembly(turns, colors)], _GAP)
 
     def _assembly(self, turns: list[Cells], colors: Colors) -> Scene:
-        """Each step shows the new piece in colour, from the first corner where it can be seen."""
+        """Each step shows the new piece in colour, from the first corner that shows it well."""
         order = assembly(turns[0])
         if len(order) < 2:
             return Scene(0, 0)
@@ -121,7 +135,8 @@ class Sheet:
                 break
             self._cells += len(turns[0])
             built = [_so_far(turn, order[:number], colors) for turn in turns]
-            corner = next((at for at, cells in enumerate(built) if shows(cells, piece)), 0)
+            shares = [min(share_shown(cells, piece), _SHOWN_ENOUGH) for cells in built]
+            corner = shares.index(max(shares))
             caption = f"{number}. {names[piece]}" if names[piece] else str(number)
             if corner:
                 caption += f", {_CORNERS[corner].lower()}"
@@ -157,16 +172,19 @@ def _layer_maps(
     levels, *plane = spans
     layers = geometry.layers(cells)
     unit = min(unit, 600 / max(map(len, plane)))
-    maps = [
-        _captioned(flat(layers[level], plane, colors, unit, (), ()), f"Layer {number}")
-        for number, level in enumerate(levels[:MAX_STEPS], 1)
-    ]
+    # A floor under every map shows how the layers line up.
+    floor = Fill([rectangle(0, 0, len(plane[1]) * unit, len(plane[0]) * unit)], BLANK)
+    maps = []
+    for number, level in enumerate(levels[:MAX_STEPS], 1):
+        scene = flat(layers[level], plane, colors, unit, (), ())
+        scene.shapes.append(floor)
+        maps.append(_captioned(scene, f"Layer {number}"))
     remark = _remark(left_out(len(maps), len(levels), "layers"))
     return stacked([tiled(maps, width, unit * 0.75), remark])
 
 
 def _captioned(scene: Scene, caption: str) -> Scene:
-    return stacked([scene, line(caption, 12, FAINT)], 4, centred=True)
+    return stacked([scene, line(caption, 12, FAINT, centred=True)], 4, centred=True)
 
 
 def _remark(text: str) -> Scene:

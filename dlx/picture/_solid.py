@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from math import sqrt
+from statistics import fmean
 
 from dlx.picture._geometry import Cells, Place, piece_at
 from dlx.picture._model import Cell
@@ -32,13 +33,14 @@ def isometric(cells: Cells, whole: Iterable[Place], colors: Colors, unit: float)
     return Scene(width * unit, height * unit, [], [(origin, Scene(0, 0, shapes))])
 
 
-def shows(cells: Cells, piece: Hashable) -> bool:
-    """Whether the isometric view shows a whole face of the piece."""
+def share_shown(cells: Cells, piece: Hashable) -> float:
+    """The share of a piece's cubes that have a whole face in the isometric view."""
     nearest = _nearest(cells)
-    return any(
-        cells[place].piece == piece and _unhidden(place, face[:3], nearest)
-        for place in nearest.values()
-        for face in _FACES
+    return fmean(
+        nearest[_ray(place)] == place
+        and any(_unhidden(place, face[:3], nearest) for face in _FACES)
+        for place, cell in cells.items()
+        if cell.piece == piece
     )
 
 
@@ -100,11 +102,12 @@ def _cube(
     place: Place, cells: Cells, nearest: dict[Place, Place], colors: Colors, unit: float
 ) -> Iterator[Shape]:
     cell = cells[place]
+    base = fill(cell, colors) or BLANK
     outlines = []
     for out, one, other, shade in _FACES:
         if (corner := _moved(place, out)) in cells:
             continue
-        color = mixed(fill(cell, colors) or BLANK, "#101828", shade)
+        color = mixed(base, "#101828", shade)
         far = _moved(corner, one)
         ring = (corner, far, _moved(far, other), _moved(corner, other), corner)
         points = [_projected(point, unit) for point in ring]
@@ -119,6 +122,6 @@ def _cube(
         text = face_text(cell)
         if text and unit >= _LETTERED_UNIT and _unhidden(place, (out, one, other), nearest):
             centre = (points[0][0] + points[2][0]) / 2, (points[0][1] + points[2][1]) / 2
-            yield label(text, centre, 0.38 * unit, 0.7 * unit, mixed(ink(color), color, 0.15))
+            yield label(text, centre, 0.38 * unit, 0.7 * unit, mixed(ink(base), color, 0.15))
     if outlines:
         yield Stroke(outlines, INK, min(1.8, unit / 14))

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from dlx.picture import _geometry as geometry
-from dlx.picture._geometry import Cells
+from dlx.picture._geometry import Cells, Labels
 from dlx.picture._model import Picture
 from dlx.picture._palette import Colors, piece_colors, text_on_color
 from dlx.picture._text import columns, one_line, printable
@@ -35,18 +35,23 @@ def _flat(
 ) -> list[str]:
     """The roomiest style that fits. Labels give way before the cells do."""
     cells, left, top = picture.cells, picture.left, picture.top
+    across = spans[1]
+    styles = list(_styles(cells, colors, unicode))
     label_width = max((columns(cell_text(cell)) for stack in top for cell in stack), default=0)
     labelled = [
         replace(style, cell_width=max(style.cell_width, label_width + bool(top)))
-        for style in _styles(cells, colors, unicode)
+        for style in styles
     ]
-    for style in labelled:
-        if style.width(spans[1], left) <= width:
-            return grid(cells, spans, style, left, top).lines
-    lines = grid(cells, spans, _fitting(cells, spans[1], colors, unicode, width), (), ()).lines
-    if left or top:
-        lines.append(f"(The labels need {labelled[-1].width(spans[1], left)} columns.)")
-    return lines
+    if not top and any(cell.pips is not None for cell in cells.values()):
+        # Narrow gaps between the parts of a figure leave room for larger tiles.
+        slim = frozenset(across) - {column for _, column in cells}
+        labelled = [each for style in labelled for each in (style, replace(style, slim=slim))]
+    style = _fitting(labelled, across, left, width)
+    needed = style.width(across, left)
+    if needed <= width or not (left or top):
+        return grid(cells, spans, style, left, top).lines
+    lines = grid(cells, spans, _fitting(styles, across, (), width), (), ()).lines
+    return [*lines, f"(The labels are left out: they need {needed} columns.)"]
 
 
 def _solid(
@@ -55,8 +60,8 @@ def _solid(
     """A map of each layer from the bottom up, then the views from four sides."""
     cells: Cells = picture.cells
     levels, rows, across = spans
-    style = _fitting(cells, max(rows, across, key=len), colors, unicode, width)
-    dotted = replace(style, gap="·" if unicode else ".")
+    style = _fitting(list(_styles(cells, colors, unicode)), max(rows, across, key=len), (), width)
+    dotted = replace(style, gap=style.speck)
     layers = geometry.layers(cells)
     maps = []
     for number, level in enumerate(levels, 1):
@@ -79,7 +84,7 @@ def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Styl
     walls = pips or not _told_apart_by_text(cells)
     plain = Style(colors, unicode, text_width + 1, walls)
     if colors is None and not walls and any(cell.piece is not None for cell in kinds):
-        plain = replace(plain, gap="·" if unicode else ".")
+        plain = replace(plain, gap=plain.speck)
     if pips:
         yield replace(plain, cell_width=max(7, text_width + 2), dots=True)
         if text_width <= 3 and not marked:
@@ -92,11 +97,9 @@ def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Styl
         yield replace(plain, cell_width=text_width)
 
 
-def _fitting(
-    cells: Cells, across: range, colors: Colors | None, unicode: bool, width: int
-) -> Style:
-    styles = list(_styles(cells, colors, unicode))
-    return next((style for style in styles if style.width(across) <= width), styles[-1])
+def _fitting(styles: list[Style], across: range, left: Labels, width: int) -> Style:
+    """The first style that fits, or else the narrowest."""
+    return next((style for style in styles if style.width(across, left) <= width), styles[-1])
 
 
 def _told_apart_by_text(cells: Cells) -> bool:

@@ -32,9 +32,19 @@ class Style:
     dots: bool = False
     """Pips as dots, three lines to a cell, and not as digits."""
     gap: str = " "
+    """What stands where there is no cell."""
+    slim: frozenset[int] = frozenset()
+    """Empty columns that take no room but their wall's."""
+
+    @property
+    def speck(self) -> str:
+        return "·" if self.unicode else "."
+
+    def column_width(self, column: int) -> int:
+        return 0 if column in self.slim else self.cell_width
 
     def width(self, across: range, left: Labels = ()) -> int:
-        return _margin(left) + len(across) * (self.cell_width + self.walls) + self.walls
+        return _margin(left) + sum(map(self.column_width, across)) + self.walls * (len(across) + 1)
 
 
 def cell_text(cell: Cell) -> str:
@@ -82,7 +92,10 @@ def _top_lines(top: Labels, across: range, style: Style) -> list[str]:
 
 
 def _cell_line(cells: Cells, row: int, part: int, across: range, style: Style) -> str:
-    faces = [_face(cells.get((row, column)), part, style) for column in across]
+    faces = [
+        "" if column in style.slim else _face(cells.get((row, column)), part, style)
+        for column in across
+    ]
     if not style.walls:
         return "".join(faces)
     line = []
@@ -109,7 +122,7 @@ def _wall_line(cells: Cells, row: int, across: range, style: Style) -> str:
         if walls & 8:
             line.append(joints[_ACROSS] * style.cell_width)
         elif column < across.stop:
-            line.append(_seam(cell, style.cell_width, _ACROSS, style))
+            line.append(_seam(cell, style.column_width(column), _ACROSS, style))
     return "".join(line)
 
 
@@ -136,10 +149,14 @@ def _face(cell: Cell | None, part: int, style: Style) -> str:
         text = " ".join(dot if (part, column) in dots else " " for column in range(3))
     elif style.dots and part != 1:
         text = ""
-    elif style.colors is None:
-        text = cell_text(cell) or ("#" if cell.color and ink(cell.color) != "#000000" else "")
-    else:
+    elif style.colors is not None and fill(cell, style.colors):
         text = cell_text(cell) if cell.pips is not None else one_line(text_on_color(cell))
+    elif cell.piece is None:
+        # With neither colour nor outline, a cell with no text would look like a gap.
+        dark = cell.color and ink(cell.color) == "#ffffff"
+        text = cell_text(cell) or ("#" if dark else style.speck)
+    else:
+        text = cell_text(cell)
     if cell.marked:
         roomy = style.cell_width >= columns(text or " ") + 2
         text = f"[{text or ' '}]" if roomy else f"{text or ' '}*"
