@@ -84,17 +84,18 @@ def _a_star(
     cost, heuristic = _checked_cost(space), _checked_heuristic(space)
     spent: list[float] = [0]
     # Among equal estimates the node that has come furthest goes first: it is nearest a goal.
-    queue: list[tuple[float, float, int]] = [(0, 0, START)]
+    queue: list[tuple[float, float, int]] = [(heuristic(routes.states[START]), 0, START)]
+    unfinished: dict[int, Iterator[tuple[Move, State]]] = {}
     best: float | None = None
     while queue:
         limits.check()
-        estimate, _, parent = heapq.heappop(queue)
+        estimate, _, parent = entry = heapq.heappop(queue)
         if best is not None and _is_less(best, estimate):
             return
-        here = routes.states[parent]
+        here, moves = routes.states[parent], unfinished.pop(parent, None)
         if routes.node_of[here] != parent:
             continue
-        if space.is_goal(here):
+        if moves is None and space.is_goal(here):
             best = spent[parent] if best is None else best
             if _is_less(spent[parent], best) or _is_less(spent[parent], estimate):
                 raise ModelError(
@@ -104,17 +105,21 @@ def _a_star(
             if not _is_less(best, spent[parent]):
                 yield parent
             continue
-        for move, state in moves_from(space, here, limits):
+        moves = moves or moves_from(space, here, limits)
+        for move, state in moves:
             total = spent[parent] + cost(here, move, state)
             node = routes.node_of.get(state)
-            if node is None or _is_less(total, spent[node]):
-                remaining = heuristic(state)
-                if remaining != math.inf and total != math.inf:
-                    spent.append(total)
-                    entry = total + remaining, -total, routes.add(parent, move, state)
+            if node is not None and not _is_less(total, spent[node]):
+                if not _is_less(spent[node], total):
+                    routes.join(parent, move, node)
+            elif (outlook := total + heuristic(state)) != math.inf:
+                spent.append(total)
+                heapq.heappush(queue, (outlook, -total, routes.add(parent, move, state)))
+                if best is None and outlook <= estimate and total > spent[parent]:
+                    # Nothing can look better, so follow it now; the other moves may never matter.
+                    unfinished[parent] = moves
                     heapq.heappush(queue, entry)
-            elif not _is_less(spent[node], total):
-                routes.join(parent, move, node)
+                    break
 
 
 def _is_less(low: float, high: float) -> bool:
@@ -129,7 +134,7 @@ def _checked_cost(space: object) -> Callable[[Any, Any, Any], float]:
 
     def checked(state: Any, move: Any, following: Any) -> float:
         given = cost(state, move, following) if cost else 1
-        value = _number(given)
+        value: float = _number(given)
         if not value >= 0:
             raise ModelError(
                 f"the move {brief(move)} from {brief(state)} costs {brief(given)}; "
@@ -145,7 +150,7 @@ def _checked_heuristic(space: object) -> Callable[[Any], float]:
 
     def checked(state: Any) -> float:
         given = heuristic(state) if heuristic else 0
-        value = _number(given)
+        value: float = _number(given)
         if value != value:
             raise ModelError(f"the heuristic of {brief(state)} is {brief(given)}, not a number")
         # Adding 0.0 would turn a goal's exact total into a float.

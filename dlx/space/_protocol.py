@@ -22,7 +22,9 @@ class StateSpace(Protocol[State, Move_co]):
       left out.
     """
 
-    start: State
+    @property
+    def start(self) -> State:
+        """A plain attribute will do."""
 
     def moves(self, state: State) -> Iterable[tuple[Move_co, State]]:
         """Each move that is possible, with the state that it leads to."""

@@ -1,0 +1,174 @@
+"""`dlx balda` and `dlx balda words`."""
+
+import os
+import random
+import sys
+from pathlib import Path
+
+import click
+
+import dlx
+from dlx.cli import note, show
+from dlx_plugins.balda import _learnt, _plain
+from dlx_plugins.balda._board import MAX_SIDE, MIN_SIDE, Board
+from dlx_plugins.balda._dictionary import Dictionary
+from dlx_plugins.balda._letters import (
+    RUSSIAN,
+    canonical,
+    entries,
+    flaw,
+    from_latin,
+    quoted,
+    scripts,
+)
+from dlx_plugins.balda._levels import LEVELS
+from dlx_plugins.balda._match import COMPUTER, PERSON, Match
+
+_USUAL_SIDE = 5
+_FIRST = {"computer": COMPUTER, "me": PERSON}
+
+
+@click.group(
+    invoke_without_command=True,
+    epilog="The dictionary holds the nouns of OpenCorpora (opencorpora.org, CC BY-SA 3.0).",
+)
+@click.option("--start", metavar="WORD", help="The starting word.  [default: a random one]")
+@click.option(
+    "--size",
+    type=click.IntRange(MIN_SIDE, MAX_SIDE),
+    metavar="N",
+    help=f"The board's side.  [default: {_USUAL_SIDE}, or the starting word's length]",
+)
+@click.option("--level", type=click.Choice(LEVELS, False), default="greedy", show_default=True)
+@click.option("--first", type=click.Choice(_FIRST, False), default="computer", show_default=True)
+@click.option("--diagonals", is_flag=True, help="Diagonal cells are neighbours too.")
+@click.option("--seed", type=int, help="The same seed and moves give the same game.")
+@click.option(
+    "--words",
+    "word_list",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A word list, in any alphabet, in place of the Russian dictionary.",
+)
+@click.option("--plain", is_flag=True, help="Play by typed lines, as when there is no terminal.")
+@click.pass_context
+def balda(
+    context: click.Context,
+    start: str | None,
+    size: int | None,
+    level: str,
+    first: str,
+    diagonals: bool,
+    seed: int | None,
+    word_list: Path | None,
+    plain: bool,
+) -> None:
+    """Play the word game Balda against the computer.
+
+    In turn, put a letter next to the others and name a word that runs through it, up, down, left
+    or right. A word scores a point a letter, and is used only once.
+    """
+    if context.invoked_subcommand:
+        return
+    seed = random.randrange(1_000_000) if seed is None else seed
+    listed = Dictionary.from_file(word_list) if word_list else Dictionary.built_in()
+    dictionary = listed.amended(_learnt.read())
+    if start is None:
+        word = _random_start(listed.words & dictionary.words, size or _USUAL_SIDE, seed)
+    else:
+        word = _given_start(start, size, listed.alphabet)
+    board = Board.starting_with(word, diagonals)
+    match = Match(board, dictionary, level=level, seed=seed, first=_FIRST[first])
+    if plain or not _has_terminal():
+        _plain.play(match)
+    else:
+        _play_full_screen(match)
+
+
+@balda.group()
+def words() -> None:
+    """Manage the words that the computer has learnt."""
+
+
+@words.command()
+@click.argument("given", metavar="WORD...", nargs=-1, required=True)
+def add(given: tuple[str, ...]) -> None:
+    """Teach words, or lift their ban."""
+    new = _checked(given)
+    _learnt.record(new, is_learnt=True)
+    note(f"Learnt: {' '.join(new)}")
+
+
+@words.command()
+@click.argument("given", metavar="WORD...", nargs=-1, required=True)
+def remove(given: tuple[str, ...]) -> None:
+    """Forget learnt words, and ban built-in ones."""
+    unwanted = _checked(given)
+    _learnt.record(unwanted, is_learnt=False)
+    note(f"The computer will not play: {' '.join(unwanted)}")
+
+
+@words.command("list")
+@click.option("--banned", is_flag=True, help="List the removed words instead.")
+def list_words(banned: bool) -> None:
+    """List the learnt words, one a line."""
+    verdicts = _learnt.read()
+    if chosen := sorted(word for word, is_learnt in verdicts.items() if is_learnt != banned):
+        show("\n".join(chosen))
+    learnt = sum(verdicts.values())
+    note(f"{learnt:,} learnt and {len(verdicts) - learnt:,} banned, in {_learnt.location()}")
+
+
+def _checked(given: tuple[str, ...]) -> list[str]:
+    found = entries(canonical(" ".join(given))) or [""]
+    for word in found:
+        if problem := flaw(word):
+            raise dlx.SpecError(
+                f"{quoted(word)} is not a word: {problem}", mend="nothing was changed"
+            )
+    return list(dict.fromkeys(found))
+
+
+def _random_start(words: frozenset[str], size: int, seed: int) -> str:
+    fitting = sorted(word for word in words if len(word) == size)
+    if not fitting:
+        cause = f"the word list has no word of {size} letters to start with"
+        raise dlx.SpecError(cause, mend="pass --start WORD or another --size")
+    return random.Random(seed).choice(fitting)
+
+
+def _given_start(start: str, size: int | None, alphabet: str) -> str:
+    spelt = from_latin if set(alphabet) <= set(RUSSIAN) else canonical
+    word = spelt(start.strip())
+    problem = flaw(word)
+    if not problem and not scripts(word) <= scripts(alphabet):
+        problem = "the dictionary is in another alphabet"
+    elif not problem and not MIN_SIDE <= len(word) <= MAX_SIDE:
+        problem = f"it must have from {MIN_SIDE} to {MAX_SIDE} letters"
+    elif not problem and size not in (None, len(word)):
+        problem = f"it has {len(word)} letters, but --size is {size}"
+    if problem:
+        raise dlx.SpecError(f"{quoted(start)} cannot be the starting word: {problem}")
+    return word
+
+
+def _has_terminal() -> bool:
+    """One that can draw the board: Textual speaks only UTF-8."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    return (
+        all(stream and stream.isatty() for stream in streams)
+        and sys.stdout.encoding.lower() == "utf-8"
+        and os.environ.get("TERM") != "dumb"
+    )
+
+
+def _play_full_screen(match: Match) -> None:
+    from dlx_plugins.balda._screen import BaldaApp
+
+    match.hint()  # loads the move finder, so that the screen does not freeze for that
+    app = BaldaApp(match)
+    if error := app.run():
+        raise error
+    if app.return_code:
+        raise RuntimeError("the game's screen failed")
+    show(match.summary())

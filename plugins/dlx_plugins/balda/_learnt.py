@@ -1,0 +1,67 @@
+"""The words that the user has taught or banned, in a file that every later release must read.
+
+One word a line; `-WORD` is a ban, and `#` starts a comment. The last line about a word wins.
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import dlx
+from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
+from dlx_plugins.balda._storage import data_folder, replace_file
+
+Verdicts = dict[str, bool]  # True for a learnt word, False for a banned one
+
+_HEADING = "# Balda's learnt words, one a line. A minus before a word bans it."
+_LOCK_SECONDS = 30
+
+
+def location() -> Path:
+    return data_folder() / "balda-words.txt"
+
+
+def read() -> Verdicts:
+    spec = _open(location())
+    verdicts: Verdicts = {}
+    for line in spec.lines:
+        for word, is_learnt in _verdicts_in(line.text):
+            if problem := flaw(word):
+                spec.warn(f"{quoted(word)} is passed over: {problem}", line.number)
+            else:
+                verdicts[word] = is_learnt
+    return verdicts
+
+
+def record(words: Iterable[str], is_learnt: bool) -> None:
+    """Learn or ban words. The rest of the file stays, whatever it holds and whoever wrote it."""
+    import filelock
+
+    verdicts = dict.fromkeys(words, is_learnt)
+    path = Path(os.path.realpath(location()))  # a link to a synchronised folder must stay a link
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(f"{path}.lock", timeout=_LOCK_SECONDS):
+            lines = [
+                line.text
+                for line in _open(path).lines
+                if canonical(line.text).removeprefix("-") not in verdicts
+            ]
+            lines += [word if is_learnt else f"-{word}" for word in verdicts]
+            replace_file(path, "\n".join([*lines, ""]).encode())
+    except filelock.Timeout:
+        cause, mend = "another program keeps it locked", "close that one and try again"
+        raise dlx.SpecError(cause, mend=mend, file=str(path)) from None
+    except OSError as error:
+        cause = f"cannot write it: {str(error.strerror).lower()}"
+        raise dlx.SpecError(cause, file=str(path)) from None
+
+
+def _open(path: Path) -> dlx.Spec:
+    return dlx.Spec.read(path) if os.path.exists(path) else dlx.Spec(_HEADING)
+
+
+def _verdicts_in(line: str) -> list[tuple[str, bool]]:
+    text = re.sub(r"(?<!\w)-\s+", "-", canonical(line.partition("#")[0]))
+    return [(entry.removeprefix("-"), not entry.startswith("-")) for entry in entries(text)]

@@ -1,0 +1,273 @@
+"""The full-screen game, for the mouse or the keyboard alone."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+import dlx
+from dlx_plugins.balda._board import (
+    FREE,
+    Board,
+    IllegalMove,
+    Move,
+    move_along,
+    require_open,
+    require_path,
+)
+from dlx_plugins.balda._letters import LATIN_KEYS, canonical, last_from_latin
+from dlx_plugins.balda._match import COMPUTER, PERSON, Match, question, refusal
+from dlx_plugins.balda._widgets import Clickable, Question, squares
+
+_COMMANDS = [
+    ("enter", "Enter", "play"),
+    ("escape", "Esc", "clear"),
+    ("f2", "F2", "pass"),
+    ("f3", "F3", "undo"),
+    ("f4", "F4", "hint"),
+    ("ctrl+q", "Ctrl-Q", "quit"),
+]
+_ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_MOST_KEYS = 96
+
+
+@dataclass
+class _Draft:
+    """The move that the person is putting together."""
+
+    cell: int | None = None
+    keys: str = ""
+    letter: str = ""
+    path: list[int] = field(default_factory=list)
+
+
+class BaldaApp(App[BaseException]):
+    """It returns the exception that ended the game, if one did, to be raised off the screen."""
+
+    CSS_PATH = "_screen.tcss"
+    AUTO_FOCUS = None
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
+
+    def __init__(self, match: Match):
+        super().__init__()
+        self.match = match
+        self._draft = _Draft()
+        self._cursor = len(match.board.letters) // 2
+        self._news = f"Level {match.level}, seed {match.seed}."
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="table"):
+            with Vertical(id="board"):
+                yield from squares(self.match.board)
+            with Vertical(id="side"):
+                with Horizontal(id="score"):
+                    yield from (Static(id=f"score-{player}") for player in (PERSON, COMPUTER))
+                with VerticalScroll(id="lists", can_focus=False), Horizontal():
+                    for player in PERSON, COMPUTER:
+                        yield Static(id=f"words-{player}", classes="words", markup=False)
+                yield Static(id="message", markup=False)
+        with Grid(id="keys"):
+            for letter in self.match.alphabet[:_MOST_KEYS]:
+                text = f"{letter} {LATIN_KEYS.get(letter, '') if self.match.is_russian else ''}"
+                yield Clickable(
+                    text, f"letter({ord(letter)})", id=f"key-{ord(letter)}", classes="key"
+                )
+        with Horizontal(id="commands"):
+            for _, key, action in _COMMANDS:
+                yield Clickable(f"{action.title()} ({key})", action, id=action)
+
+    def on_mount(self) -> None:
+        self._turn_taken(self._news)
+
+    async def on_key(self, event: events.Key) -> None:
+        if isinstance(self.screen, Question):
+            return
+        commands = {key: action for key, _, action in _COMMANDS}
+        if event.key in commands:
+            await self.run_action(commands[event.key])
+        elif event.key in _ARROWS:
+            self._move_cursor(*_ARROWS[event.key])
+        elif event.key == "space":
+            self.action_pick(self._cursor)
+        elif event.key == "backspace":
+            self._erase()
+        elif event.character and (event.character.isalpha() or event.character == "'"):
+            self._type(event.character)
+
+    def action_pick(self, cell: int) -> None:
+        """A free cell begins a move; any other adds to the word, or takes its last letter off."""
+        if not self._is_persons_turn:
+            return
+        self._cursor, draft = cell, self._draft
+        try:
+            if draft.letter and (cell == draft.cell or self.match.board.letters[cell] != FREE):
+                path = draft.path[:-1] if draft.path[-1:] == [cell] else [*draft.path, cell]
+                require_path(self._drafted_board, path)
+                draft.path, draft.keys = path, ""
+            else:
+                require_open(self.match.board, cell)
+                self._draft = _Draft(cell)
+        except IllegalMove as rule:
+            self._show(rule)
+        else:
+            self._show()
+
+    def action_letter(self, code: int) -> None:
+        self._draft.keys = ""
+        self._type(chr(code))
+
+    def action_play(self) -> None:
+        draft, position = self._draft, self.match.position
+        if draft.cell is None or not draft.letter:
+            self.action_pick(self._cursor)
+            return
+        try:
+            move = move_along(position.board, position.used, draft.cell, draft.letter, draft.path)
+            if self.match.is_new(move.word):
+                self.push_screen(Question(question(move.word)), lambda yes: self._vouch(move, yes))
+            else:
+                self._turn_taken(self.match.play(move))
+        except IllegalMove as rule:
+            self._show(rule)
+
+    def action_clear(self) -> None:
+        self._draft = _Draft()
+        self._show()
+
+    def action_pass(self) -> None:
+        if self._is_persons_turn:
+            self._turn_taken(self.match.play(None))
+
+    def action_undo(self) -> None:
+        self._turn_taken(self.match.undo())
+
+    def action_hint(self) -> None:
+        if not self._is_persons_turn:
+            return
+        move = None
+        with suppress(dlx.Stopped):
+            move = self.match.hint()
+        if move:
+            self._draft = _Draft(move.cell, letter=move.letter, path=list(move.path))
+            self._cursor = move.cell
+        self._news = f"Hint: {self.match.board.describe(move) if move else 'I see no move; pass'}."
+        self._show()
+
+    def action_interrupt(self) -> None:
+        self.exit(KeyboardInterrupt())
+
+    @property
+    def _is_persons_turn(self) -> bool:
+        return self.match.player == PERSON and not self.match.position.is_over
+
+    @property
+    def _drafted_board(self) -> Board:
+        cell, letter = self._draft.cell, self._draft.letter or FREE
+        return self.match.board if cell is None else self.match.board.with_letter(cell, letter)
+
+    def _move_cursor(self, down: int, right: int) -> None:
+        board = self.match.board
+        row, column = divmod(self._cursor, board.width)
+        if 0 <= row + down < board.height and 0 <= column + right < board.width:
+            self._cursor += down * board.width + right
+            self._draft.keys = ""
+        self._show()
+
+    def _type(self, key: str) -> None:
+        if not self._is_persons_turn:
+            return
+        is_free = self.match.board.letters[self._cursor] == FREE
+        if self._draft.cell is None or (is_free and self._cursor != self._draft.cell):
+            self.action_pick(self._cursor)
+            if self._draft.cell != self._cursor:
+                return
+        keys = self._draft.keys + key
+        letter = last_from_latin(keys) if self.match.is_russian else canonical(key)
+        if letter.isalpha():
+            self._draft.keys, self._draft.letter = keys, letter
+        self._show()
+
+    def _erase(self) -> None:
+        if self._draft.path:
+            self._draft.path.pop()
+        else:
+            self._draft = _Draft(self._draft.cell)
+        self._show()
+
+    def _vouch(self, move: Move, is_word: bool | None) -> None:
+        if is_word:
+            self._turn_taken(f"{self.match.learn(move.word)} {self.match.play(move)}")
+        else:
+            self._show(IllegalMove(refusal(move.word)))
+
+    def _turn_taken(self, news: str) -> None:
+        self._news, self._draft = news, _Draft()
+        self._show()
+        self._part("lists").scroll_end(animate=False)
+        if self.match.computer_is_due:
+            self.call_after_refresh(self._let_computer_play)
+
+    def _let_computer_play(self) -> None:
+        if self.match.computer_is_due:  # unless an undo came first
+            try:
+                self._turn_taken(f"{self._news}\n{self.match.play_computer()}")
+            except dlx.Stopped as stop:
+                self.exit(stop)
+
+    def _show(self, broken: IllegalMove | None = None) -> None:
+        for player in PERSON, COMPUTER:
+            words = [
+                f"{len(m.word):>2} {m.word}" if m else " 0 (pass)"
+                for m in self.match.moves_of(player)
+            ]
+            self._text(f"score-{player}").update(f"{player}: {self.match.points(player)}")
+            self._text(f"words-{player}").update("\n".join(words))
+        message = self._text("message").set_class(broken is not None, "wrong")
+        message.update(str(broken) if broken else f"{self._news}\n{self._prompt()}")
+        self._show_squares()
+
+    def _show_squares(self) -> None:
+        """The person's word while there is one, else the computer's last, numbered in order."""
+        last = next(reversed(self.match.moves_of(COMPUTER)), None)
+        theirs = list(last.path) if last and not self._draft.letter else []
+        path = theirs or self._draft.path
+        for cell, letter in enumerate(self._drafted_board.letters):
+            shown = "·" if letter == FREE else letter
+            square = self._text(self.match.board.name(cell))
+            square.set_class(cell in theirs, "theirs")
+            square.set_class(cell in self._draft.path, "mine")
+            square.set_class(cell == (last.cell if last and theirs else self._draft.cell), "newest")
+            above = "\n" if square.has_class("tall") else ""
+            face = f"[{shown}]" if cell == self._cursor else shown
+            order = str(path.index(cell) + 1) if cell in path else " "
+            text = Content.assemble(above, face, "\n", (order, "not bold not underline dim"))
+            square.update(text, layout=False)
+
+    def _prompt(self) -> str:
+        draft = self._draft
+        if self.match.position.is_over:
+            return self.match.result()
+        if self.match.computer_is_due:
+            return "Thinking..."
+        if draft.cell is None:
+            return "Choose a free cell (click, or arrows) and type a letter."
+        if not draft.letter:
+            return f"Type a letter for {self.match.board.name(draft.cell)}, or click one below."
+        if not draft.path:
+            return "Pick the word's cells in order (click, or arrows and Space)."
+        word = "".join(self._drafted_board.letters[cell] for cell in draft.path)
+        return f"{word}: pick more cells, or Play."
+
+    def _part(self, name: str) -> Widget:
+        return self.screen_stack[0].get_widget_by_id(name)
+
+    def _text(self, name: str) -> Static:
+        return self.screen_stack[0].get_widget_by_id(name, Static)

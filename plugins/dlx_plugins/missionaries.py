@@ -1,0 +1,205 @@
+"""Missionaries and cannibals: the fewest crossings of a river."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import dlx
+
+MAX_PEOPLE = 100_000
+_MOST_DRAWN_SINGLY = 6
+
+Party = tuple[int, int]  # missionaries, cannibals
+State = tuple[int, int, bool]  # the party on the left bank, and whether the boat is there
+
+
+@dataclass(frozen=True)
+class River:
+    """The state space. Everyone starts on the left bank."""
+
+    missionaries: int
+    cannibals: int
+    boat: int
+
+    @property
+    def start(self) -> State:
+        return self.missionaries, self.cannibals, True
+
+    def is_goal(self, state: State) -> bool:
+        return state[:2] == (0, 0)
+
+    def moves(self, state: State) -> Iterator[tuple[Party, State]]:
+        missionaries, cannibals, boat_is_left = state
+        if not _is_safe(missionaries, cannibals):
+            return
+        if boat_is_left:
+            for m, c in self._loads(missionaries, cannibals, order=-1):
+                yield (m, c), (missionaries - m, cannibals - c, False)
+        else:
+            across = self.missionaries - missionaries, self.cannibals - cannibals
+            for m, c in self._loads(*across, order=1):
+                yield (m, c), (missionaries + m, cannibals + c, True)
+
+    def heuristic(self, state: State) -> float:
+        """The crossings that would remain if nobody ate anybody."""
+        missionaries, cannibals, boat_is_left = state
+        if self.is_goal(state):
+            return 0
+        rowing_back = 0 if boat_is_left else 1
+        excess = missionaries + cannibals + rowing_back - self.boat
+        if excess <= 0:
+            return rowing_back + 1
+        if self.boat == 1:
+            return math.inf
+        return rowing_back + 2 * math.ceil(excess / (self.boat - 1)) + 1
+
+    def _loads(self, missionaries: int, cannibals: int, order: int) -> Iterator[Party]:
+        """Who may leave a bank so that both stay safe: few first, or many if `order` is -1."""
+        for m in range(min(missionaries, self.boat) + 1)[::order]:
+            staying = missionaries - m
+            across = self.missionaries - staying
+            fewest = max(0 if m else 1, cannibals - staying if staying else 0)
+            most = min(cannibals, self.boat - m)
+            if across:
+                most = min(most, across - (self.cannibals - cannibals))
+            for c in range(fewest, most + 1)[::order]:
+                yield m, c
+
+
+@dataclass
+class Missionaries(dlx.Puzzle):
+    """Ferry missionaries and cannibals across a river in the fewest crossings.
+
+    The boat carries from one person up to its size. Cannibals may never outnumber the
+    missionaries present on a bank, and those in a boat at that bank count. The settings, with
+    their defaults:
+
+        missionaries: 3    up to 100,000
+        cannibals: 3       up to 100,000
+        boat: 2
+
+    `dlx count` gives the number of shortest plans.
+    """
+
+    name = "missionaries"
+    example = "puzzle: missionaries\nmissionaries: 3\ncannibals: 3\nboat: 2\n"
+
+    missionaries: int
+    cannibals: int
+    boat: int
+
+    @classmethod
+    def recognises(cls, spec: dlx.Spec) -> bool:
+        return "missionaries" in spec or "cannibals" in spec
+
+    @classmethod
+    def parse(cls, spec: dlx.Spec) -> Self:
+        puzzle = cls(
+            spec.integer("missionaries", 3, high=MAX_PEOPLE),
+            spec.integer("cannibals", 3, high=MAX_PEOPLE),
+            spec.integer("boat", 2, low=1),
+        )
+        if spec.body:
+            raise dlx.SpecError(
+                "this line is not a setting",
+                spec.body[0].number,
+                mend="write `missionaries: 3`, `cannibals: 3` or `boat: 2`, or start it with #",
+            )
+        return puzzle
+
+    def obstacle(self) -> str | None:
+        if not _is_safe(self.missionaries, self.cannibals):
+            return (
+                f"the start is already unsafe: {_party(0, self.cannibals)} outnumber "
+                f"{_party(self.missionaries, 0)}"
+            )
+        if self.boat == 1 and self.missionaries + self.cannibals > 1:
+            return "the boat carries only one, who must always row it back"
+        return None
+
+    def model(self) -> dlx.StateSpace[State, Party]:
+        return River(self.missionaries, self.cannibals, self.boat)
+
+    def answer(self, solution: tuple[Party, ...]) -> dict[str, Any]:
+        return {"crossings": [{"missionaries": m, "cannibals": c} for m, c in solution]}
+
+    def check(self, answer: Any) -> bool:
+        crossings = answer.get("crossings") if isinstance(answer, dict) else None
+        if not isinstance(crossings, list) or not all(map(self._fits_boat, crossings)):
+            return False
+        states = list(self._states(crossings))
+        everyone_is_over = [(m, c) == (0, 0) for m, c, _ in states]
+        return everyone_is_over == [False] * len(crossings) + [True] and all(
+            _is_safe(m, c) and _is_safe(self.missionaries - m, self.cannibals - c)
+            for m, c, _ in states
+        )
+
+    def draw(self, answer: Any) -> dlx.Picture:
+        crossings = answer["crossings"]
+        titles = [
+            f"{number}. {_party(crossing['missionaries'], crossing['cannibals'])} "
+            + ("over" if number % 2 else "back")
+            for number, crossing in enumerate(crossings, 1)
+        ]
+        start, *later = map(self._banks, self._states(crossings))
+        return dlx.Picture(
+            start,
+            title=f"{len(crossings):,} crossing{'' if len(crossings) == 1 else 's'}",
+            steps=[
+                dlx.Picture(cells, title=title) for cells, title in zip(later, titles, strict=True)
+            ],
+        )
+
+    def _fits_boat(self, crossing: Any) -> bool:
+        return (
+            isinstance(crossing, dict)
+            and crossing.keys() == {"missionaries", "cannibals"}
+            and all(type(people) is int and people >= 0 for people in crossing.values())
+            and 1 <= sum(crossing.values()) <= self.boat
+        )
+
+    def _states(self, crossings: list[dict[str, int]]) -> Iterator[State]:
+        missionaries, cannibals, boat_is_left = self.missionaries, self.cannibals, True
+        yield missionaries, cannibals, boat_is_left
+        for crossing in crossings:
+            sign = -1 if boat_is_left else 1
+            missionaries += sign * crossing["missionaries"]
+            cannibals += sign * crossing["cannibals"]
+            boat_is_left = not boat_is_left
+            yield missionaries, cannibals, boat_is_left
+
+    def _banks(self, state: State) -> dict[tuple[int, int], dlx.Cell]:
+        """One row: the left bank, the river with the boat, the right bank."""
+        missionaries, cannibals, boat_is_left = state
+        water, boat = dlx.Cell("~", piece="river", color="#a8d5f2"), dlx.Cell("B", piece="boat")
+        row = [
+            *self._bank(missionaries, cannibals),
+            *([boat, water, water] if boat_is_left else [water, water, boat]),
+            *self._bank(self.missionaries - missionaries, self.cannibals - cannibals),
+        ]
+        return {(0, column): cell for column, cell in enumerate(row)}
+
+    def _bank(self, missionaries: int, cannibals: int) -> Iterator[dlx.Cell]:
+        singly = max(self.missionaries, self.cannibals) <= _MOST_DRAWN_SINGLY
+        groups = ("M", missionaries, self.missionaries), ("C", cannibals, self.cannibals)
+        for letter, present, total in groups:
+            if singly:
+                yield from [dlx.Cell(letter, piece=letter)] * present
+                yield from [dlx.Cell(".")] * (total - present)
+            else:
+                yield dlx.Cell(f"{present:>{len(str(total))}}{letter}", piece=letter)
+
+
+def _is_safe(missionaries: int, cannibals: int) -> bool:
+    return cannibals >= 0 and (missionaries == 0 or missionaries >= cannibals)
+
+
+def _party(missionaries: int, cannibals: int) -> str:
+    groups = (missionaries, "missionary", "missionaries"), (cannibals, "cannibal", "cannibals")
+    return " and ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in groups if n)
+
+
+@dlx.hookimpl
+def dlx_puzzles() -> list[type[dlx.Puzzle]]:
+    return [Missionaries]
