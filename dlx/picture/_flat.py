@@ -25,7 +25,7 @@ from dlx.picture._scene import (
 )
 from dlx.picture._text import one_line
 
-_READABLE = 6
+_READABLE = 9
 """The side of the smallest cell that text is written in."""
 _USUAL_SIDE, _LONGEST_SIDE = 1400, 4000
 _RULE, _MARK, _MARKED_BLANK = "#b6bbc2", "#e8590c", "#ffe8a3"
@@ -42,12 +42,14 @@ def flat(
     beside, above = max(map(len, left), default=0), max(map(len, top), default=0)
     width, height = len(across) + beside, len(rows) + above
     longest = max(width, height, 1)
+    if (left or top) and longest * _READABLE > _LONGEST_SIDE:
+        remark = line("The labels are left out: they would be too small to read.", color=FAINT)
+        return stacked([remark, flat(cells, spans, colors, unit, (), ())])
     unit = min(unit, max(_USUAL_SIDE / longest, _READABLE), _LONGEST_SIDE / longest)
 
     tiles = _tiles(cells)
     in_tiles = {place for tile in tiles for place in tile}
     squares = {place: cell for place, cell in cells.items() if place not in in_tiles}
-    labels = _labels(left, top)
     # Ruled in fives, as clue puzzles are on paper.
     in_fives = bool(left and top) and max(len(rows), len(across)) >= 10
     shapes = [
@@ -58,30 +60,22 @@ def flat(
         shapes += _tile(tile, _background(cells[tile[0]], colors), unit)
     for place, cell in cells.items():
         shapes += _contents(place, cell, _background(cell, colors), unit)
-    if unit >= _READABLE:
-        for (row, column), cell in labels.items():
-            shift = across.start if column < 0 else 0, rows.start if row < 0 else 0
-            shapes += _label(column + shift[0], row + shift[1], cell, fill(cell, colors), unit)
+    for row, labels in enumerate(left):
+        for column, cell in enumerate(labels, across.start - len(labels)):
+            shapes += _label(column, row, cell, fill(cell, colors), unit)
+    for column, labels in enumerate(top):
+        for row, cell in enumerate(labels, rows.start - len(labels)):
+            shapes += _label(column, row, cell, fill(cell, colors), unit)
 
     origin = (beside - across.start) * unit, (above - rows.start) * unit
     scene = Scene(width * unit, height * unit, [], [(origin, Scene(0, 0, shapes))])
-    if unit < _READABLE and (labels or any(map(text_on_color, cells.values()))):
-        return stacked([scene, line("Letters and clues are left out: too small.", color=FAINT)])
+    if unit < _READABLE and any(map(text_on_color, cells.values())):
+        return stacked([line("The letters are left out.", color=FAINT), scene])
     return scene
 
 
 def _background(cell: Cell, colors: Colors) -> str:
     return fill(cell, colors) or (_MARKED_BLANK if cell.marked else BLANK)
-
-
-def _labels(left: Labels, top: Labels) -> dict[Place, Cell]:
-    """Labels at negative places, the last of each line next to the cells."""
-    places: dict[Place, Cell] = {}
-    for row, labels in enumerate(left):
-        places |= {(row, at): cell for at, cell in enumerate(labels, -len(labels))}
-    for column, labels in enumerate(top):
-        places |= {(at, column): cell for at, cell in enumerate(labels, -len(labels))}
-    return places
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from math import sqrt
+from math import inf, sqrt
 from textwrap import wrap
 
 from dlx.picture import _geometry as geometry
@@ -30,10 +30,10 @@ MAX_STEPS = 100
 """Of one picture. It caps the steps of assembly and the layer maps too."""
 MAX_LINES = 200
 """Of one title, or of one picture's notes."""
-MAX_CELLS = 300_000
-"""Of one file. The drawing that crosses this line is the last."""
-# What the smallest drawing and a line of notes count as, so that the area is bounded too.
-_LEAST_CELLS, _LINE_CELLS = 400, 100
+MAX_CELLS = 150_000
+"""Of one file, with labels and lines of notes. The drawing that crosses this line is the last."""
+MAX_AREA = 16_000_000
+"""Of the drawings on one page, in pixels, so that a PNG of it can still be read."""
 
 _WIDTH, _GAP, _LINE_LENGTH = 1000, 28, 110
 _SHOWN_ENOUGH = 0.6
@@ -42,7 +42,7 @@ _CORNERS = ("Front right", "Back right", "Back left", "Front left")
 
 def page(pictures: Sequence[Picture], total: int) -> Scene:
     """One picture in full, or several, the first of `total`, as a gallery."""
-    sheet = Sheet()
+    sheet = Sheet(MAX_AREA)
     if len(pictures) == 1:
         return padded(sheet.picture(pictures[0]), 24)
     # A title that all share is written once.
@@ -53,11 +53,10 @@ def page(pictures: Sequence[Picture], total: int) -> Scene:
             break
         title = str(number) if shared or not picture.title else f"{number}. {picture.title}"
         panels.append(sheet.picture(replace(picture, title=title), small=True))
-    area = sum((panel.width + _GAP) * (panel.height + _GAP) for panel in panels)
     parts = [
         _text([pictures[0].title] if shared else [], 20),
-        tiled(panels, max(_WIDTH, 1.2 * sqrt(area)), _GAP),
         _remark(left_out(len(panels), total, "pictures")),
+        _spread(panels, 1.3 * _WIDTH),
     ]
     return padded(stacked(parts, 14), 24)
 
@@ -69,35 +68,34 @@ def left_out(drawn: int, total: int, things: str) -> str:
 
 
 class Sheet:
-    """Lays out the drawings of one file, and counts them against `MAX_CELLS`."""
+    """Lays out the drawings of one file, and counts them against the caps."""
 
-    def __init__(self) -> None:
-        self._cells = 0
+    def __init__(self, area: float = inf):
+        self._cells_left = MAX_CELLS
+        self._area_left = area
 
     @property
     def full(self) -> bool:
-        return self._cells >= MAX_CELLS
+        return self._cells_left <= 0 or self._area_left <= 0
 
     def picture(self, picture: Picture, *, small: bool = False, bare: bool = False) -> Scene:
         """Title, drawing, notes and steps. A `bare` one has no title and no views of a solid."""
+        gap = 4 if small else 14
         notes = _text(picture.notes, 13 if small else 15)
-        self._cells += _LINE_CELLS * len(notes.parts)
         title = _text([] if bare else [picture.title], 14 if small else 20)
-        parts = [title, self._drawing(picture, small, bare)]
+        labels = sum(map(len, [*picture.left, *picture.top]))
+        self._cells_left -= 1 + len(picture.cells) + labels + len(notes.parts)
+        body = stacked([title, self._drawing(picture, small, bare), notes], gap)
+        self._area_left -= _area(body)
         steps = []
         for step in picture.steps[:MAX_STEPS]:
             if not self.full:
                 steps.append(self.picture(step, small=True))
-        parts += [
-            notes,
-            tiled(steps, _WIDTH, _GAP / 2),
-            _remark(left_out(len(steps), len(picture.steps), "steps")),
-        ]
-        return stacked(parts, 4 if small else 14)
+        remark = _remark(left_out(len(steps), len(picture.steps), "steps"))
+        return stacked([body, remark, _spread(steps, _WIDTH / 2 if small else _WIDTH)], gap)
 
     def _drawing(self, picture: Picture, small: bool, bare: bool) -> Scene:
         cells, left, top = picture.cells, picture.left, picture.top
-        self._cells += max(_LEAST_CELLS, len(cells) + sum(map(len, [*left, *top])))
         spans = geometry.extent(picture)
         if refusal := geometry.too_large(spans):
             return _remark(refusal)
@@ -133,7 +131,7 @@ class Sheet:
         for number, piece in enumerate(order[:MAX_STEPS], 1):
             if self.full:
                 break
-            self._cells += len(turns[0])
+            self._cells_left -= len(turns[0])
             built = [_so_far(turn, order[:number], colors) for turn in turns]
             shares = [min(share_shown(cells, piece), _SHOWN_ENOUGH) for cells in built]
             corner = shares.index(max(shares))
@@ -142,7 +140,7 @@ class Sheet:
                 caption += f", {_CORNERS[corner].lower()}"
             steps.append(_captioned(isometric(built[corner], turns[corner], colors, unit), caption))
         remark = _remark(left_out(len(steps), len(order), "steps of assembly"))
-        return stacked([line("Assembly", 16), tiled(steps, _WIDTH, _GAP * 0.75), remark], 8)
+        return stacked([line("Assembly", 16), remark, _spread(steps, _WIDTH, 20)], 8)
 
 
 def _so_far(cells: Cells, pieces: list[Hashable], colors: Colors) -> Cells:
@@ -180,7 +178,16 @@ def _layer_maps(
         scene.shapes.append(floor)
         maps.append(_captioned(scene, f"Layer {number}"))
     remark = _remark(left_out(len(maps), len(levels), "layers"))
-    return stacked([tiled(maps, width, unit * 0.75), remark])
+    return stacked([remark, _spread(maps, width, unit * 0.75)])
+
+
+def _spread(scenes: list[Scene], width: float, gap: float = _GAP) -> Scene:
+    """Scenes tiled at this width, or wider where the page would grow long and thin."""
+    return tiled(scenes, max(width, 1.2 * sqrt(sum(map(_area, scenes)))), gap)
+
+
+def _area(scene: Scene) -> float:
+    return (scene.width + _GAP) * (scene.height + _GAP)
 
 
 def _captioned(scene: Scene, caption: str) -> Scene:

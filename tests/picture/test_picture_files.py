@@ -131,7 +131,7 @@ def test_users_text_stays_text():
 def test_a_gallery_says_what_it_leaves_out():
     found = texts(*[Picture.from_rows(["A"])] * (MAX_GALLERY + 5))
     assert found.count("A") == MAX_GALLERY
-    assert found[-1] == "Showing 100 of 105 pictures; the rest are left out."
+    assert found[0] == "Showing 100 of 105 pictures; the rest are left out."
 
 
 def test_steps_and_notes_say_what_they_leave_out():
@@ -144,12 +144,19 @@ def test_steps_and_notes_say_what_they_leave_out():
 def test_large_pictures_end_a_gallery_early(monkeypatch):
     monkeypatch.setattr(_sheet, "MAX_CELLS", 2000)
     large = [Picture.from_rows(["A" * 30] * 30)] * 10
-    assert texts(*large)[-1] == "Showing 3 of 10 pictures; the rest are left out."
+    assert texts(*large)[0] == "Showing 3 of 10 pictures; the rest are left out."
     assert b"Showing 3 of 10 pictures" in encode(large, ".html")
 
 
-def test_a_long_strip_says_that_its_letters_are_gone():
-    assert texts(Picture.from_rows(["A" * 5000])) == ["Letters and clues are left out: too small."]
+def test_wide_pictures_end_a_gallery_early():
+    sparse = [Picture({(100, 100): Cell("A")})] * 100
+    assert texts(*sparse)[0] == "Showing 8 of 100 pictures; the rest are left out."
+
+
+def test_a_long_strip_says_that_its_text_is_gone():
+    assert texts(Picture.from_rows(["A" * 5000])) == ["The letters are left out."]
+    clued = Picture({(0, 499): Cell("#", color="#000000")}, top=[[Cell("1")]] * 500)
+    assert texts(clued) == ["The labels are left out: they would be too small to read."]
 
 
 def test_png_keeps_within_its_pixels(monkeypatch):
