@@ -1,0 +1,190 @@
+"""A problem in flat arrays, and the parts into which its search divides."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Flags = NDArray[np.bool_]
+
+
+class Part(NamedTuple):
+    """The solutions that hold every option of `take` and none of `omit`.
+
+    Parts are what threads, checkpoints and clusters pass around. They speak of the problem's own
+    option numbers, so any kernel can search a part that another has left.
+    """
+
+    take: tuple[int, ...] = ()
+    omit: tuple[int, ...] = ()
+    weight: int = 1
+    """How many times its solutions count: more than once where it stands for symmetric twins."""
+    fixed_by: tuple[int, ...] = ()
+    """A product of declared symmetries. If given, this is a part of the solutions that it fixes."""
+    share: float = 1.0
+    """A guess at its share of the whole search."""
+
+    def narrowed(self, take: list[int], omit: list[int], share: float) -> "Part":
+        return self._replace(
+            take=(*self.take, *take), omit=(*self.omit, *omit), share=self.share * share
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Option k has the entries starts[k]:starts[k + 1]. Primary items come first.
+
+    An entry's value is its weight for a primary item; for a secondary one it is a colour from 1
+    up, or 0 for a use that conflicts with every other.
+    """
+
+    starts: Ints
+    items: Ints
+    values: Ints
+    low: Ints
+    high: Ints
+    width: int
+    origin: tuple[Ints, Ints] | None = field(default=None, repr=False)
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def primary(self) -> int:
+        return len(self.low)
+
+    @cached_property
+    def exact(self) -> int:
+        """How many items must be covered exactly once. In a residual they come first."""
+        return int(np.count_nonzero((self.low == 1) & (self.high == 1)))
+
+    @cached_property
+    def option_numbers(self) -> Ints:
+        """What the whole problem calls each option."""
+        return np.arange(self.height, dtype=np.int32) if self.origin is None else self.origin[0]
+
+    @cached_property
+    def item_numbers(self) -> Ints:
+        return np.arange(self.width, dtype=np.int32) if self.origin is None else self.origin[1]
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The option of each entry."""
+        return np.repeat(np.arange(self.height, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many options use each item."""
+        return np.bincount(self.items, minlength=self.width)
+
+    @cached_property
+    def heaviest(self) -> Ints:
+        """Each primary item's largest weight, and at least 1."""
+        heaviest = np.ones(self.primary, np.int64)
+        heavy = (self.values > 1) & (self.items < self.primary)
+        np.maximum.at(heaviest, self.items[heavy], self.values[heavy])
+        return heaviest
+
+    @property
+    def max_depth(self) -> int:
+        """No search makes more decisions in a row: one an option, and one to close a bound."""
+        return min(self.height, int(self.high.sum())) + self.primary - self.exact
+
+    def options_with(self, entries: Flags) -> Flags:
+        """Which options own at least one of these entries."""
+        found = np.zeros(self.height, np.bool_)
+        found[self.owners[entries]] = True
+        return found
+
+    def column(self, item: int) -> Ints:
+        return self.owners[self.items == item]
+
+    def residual(self, part: Part) -> "Matrix":
+        """What is left to solve in a part, in the form that kernels expect.
+
+        Every option fits the bounds and has a primary item. Items that no longer matter are gone,
+        and the rest run: exact, bounded, secondary.
+        """
+        taken = self._among(part.take)
+        low, high, colors = self._after(taken[self.owners])
+        # One comparison serves both kinds: a weight past the room left, or another colour.
+        least = np.concatenate([np.zeros_like(high), colors]).astype(np.int32)
+        most = np.concatenate([high, np.where(colors, colors.clip(0), np.iinfo(np.int32).max)])
+        least[self.primary :][colors < 0] = 1
+        unfit = (self.values < least[self.items]) | (self.values > most.astype(np.int32)[self.items])
+        alive = self.options_with(self.items < self.primary) & ~self.options_with(unfit)
+        alive &= ~(taken | self._among(part.omit))
+        low[high < 0] = high[high < 0] = 1  # overfilled: it has no options now, so make it need one
+        return self._keep(alive, low, high, colors == 0)
+
+    def without(self, options: Flags, items: Flags) -> "Matrix":
+        """Drop options, and exact or secondary items, that make no difference."""
+        dropped = items[: self.primary]
+        low, high = np.where(dropped, 0, self.low), np.where(dropped, 0, self.high)
+        return self._keep(~options, low, high, ~items[self.primary :])
+
+    def reordered(self, order: Ints) -> "Matrix":
+        """The same problem with its options in another order."""
+        lengths = np.diff(self.starts)[order]
+        starts = offsets(lengths)
+        source = np.arange(starts[-1]) + np.repeat(self.starts[order] - starts[:-1], lengths)
+        origin = self.option_numbers[order], self.item_numbers
+        items, values = self.items[source], self.values[source]
+        return Matrix(starts, items, values, self.low, self.high, self.width, origin)
+
+    def _among(self, numbers: tuple[int, ...]) -> Flags:
+        """Options that this matrix has already lost are passed over."""
+        if not numbers or not self.height:
+            return np.zeros(self.height, np.bool_)
+        listed = np.zeros(max(*numbers, self.option_numbers.max()) + 1, np.bool_)
+        listed[list(numbers)] = True
+        return listed[self.option_numbers]
+
+    def _after(self, taken: Flags) -> tuple[Ints, Ints, Ints]:
+        """The bounds left, and each secondary item's colour: 0 if free, -1 if used up."""
+        items, values = self.items[taken], self.values[taken]
+        used = np.zeros(self.width, np.int64)
+        np.add.at(used, items, values)
+        colors = np.zeros(self.width, np.int64)
+        colors[items] = np.where(values, values, -1)
+        used = used[: self.primary]
+        return (self.low - used).clip(0), self.high - used, colors[self.primary :]
+
+    def _keep(self, alive: Flags, low: Ints, high: Ints, open_secondary: Flags) -> "Matrix":
+        living = alive[self.owners]
+        sizes = np.bincount(self.items[living], minlength=self.width)
+        exact = (low == 1) & (high == 1)
+        bounded = ~exact & (high > 0) & ((low > 0) | (sizes[: self.primary] > 0))
+        optional = bounded & (low == 0) & (high == 1)
+        if optional.any():
+            # "At most once" is what a secondary item says, and those cost the kernels less. But
+            # an option needs some other item through which the search can reach it.
+            is_exact = np.concatenate([exact, np.zeros_like(open_secondary)])
+            loose = alive & ~self.options_with(is_exact[self.items])
+            needed = self.items[loose[self.owners]]
+            optional[needed[needed < self.primary]] = False
+            bounded &= ~optional
+        secondary = np.concatenate([optional, open_secondary]) & (sizes > 1)
+        primary = np.concatenate([np.flatnonzero(exact), np.flatnonzero(bounded)])
+        kept = np.concatenate([primary, np.flatnonzero(secondary)])
+        renamed = np.full(self.width, -1, np.int32)
+        renamed[kept] = np.arange(len(kept))
+        items = renamed[self.items]
+        living &= items >= 0
+        items, values = items[living], self.values[living]
+        if optional.any():
+            values[(items >= len(primary)) & (self.items[living] < self.primary)] = 0
+        starts = offsets(np.bincount(self.owners[living], minlength=self.height)[alive])
+        origin = self.option_numbers[alive], self.item_numbers[kept]
+        return Matrix(starts, items, values, low[primary], high[primary], len(kept), origin)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run starts, and then where the last ends."""
+    starts = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
