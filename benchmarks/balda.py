@@ -18,22 +18,43 @@ from dlx_plugins.balda._levels import Position, greedy, strong
 from dlx_plugins.missionaries import River
 
 Result = TypeVar("Result")
+Finds = dict[tuple[int, str, int, str], Move]  # keyed by their order
 
 MID_GAME = 10  # moves played, of the 20 that fill a 5x5 board
 
 
 class PrefixSetSearch:
-    """Plain Python: one walk from each cell, which tries every letter on entering a free one."""
+    """Two searches in plain Python, which stop where the letters so far begin no word."""
 
     def __init__(self, words: Iterable[str]):
         self.words = set(words)
         self.prefixes = {word[:end] for word in self.words for end in range(1, len(word) + 1)}
         self.alphabet = sorted(set("".join(self.words)))
 
-    def moves(self, board: Board, used: frozenset[str]) -> list[Move]:
+    def letter_by_letter(self, board: Board, used: frozenset[str]) -> list[Move]:
+        """The usual one: put each letter in each open cell, and search the board."""
+        words, prefixes, neighbours = self.words, self.prefixes, board.neighbours
+        found: Finds = {}
+
+        def extend(prefix: str, path: tuple[int, ...], cells: Iterable[int]) -> None:
+            if prefix in words and new in path and prefix not in used:
+                found[-len(prefix), prefix, new, letter] = Move(prefix, bytes(path), new)
+            for cell in cells:
+                if cell not in path and (longer := prefix + letters[cell]) in prefixes:
+                    extend(longer, (*path, cell), neighbours[cell])
+
+        filled = [cell for cell, letter in enumerate(board.letters) if letter != FREE]
+        for new in {near for cell in filled for near in neighbours[cell]}.difference(filled):
+            for letter in self.alphabet:
+                letters = board.with_letter(new, letter).letters
+                extend("", (), [*filled, new])
+        return [found[key] for key in sorted(found)]
+
+    def one_walk(self, board: Board, used: frozenset[str]) -> list[Move]:
+        """The kernel's own algorithm: search once, and try each letter on entering a free cell."""
         words, prefixes, alphabet = self.words, self.prefixes, self.alphabet
         letters, neighbours = board.letters, board.neighbours
-        found: dict[tuple[int, str, int, str], Move] = {}
+        found: Finds = {}
 
         def extend(prefix: str, path: tuple[int, ...], cells: Iterable[int], new: int) -> None:
             if new >= 0 and prefix in words and prefix not in used:
@@ -67,26 +88,37 @@ def opening(dictionary: Dictionary, seed: int) -> Position:
     return Position(Board.starting_with(word), frozenset([word]))
 
 
-def compare_finders(positions: int) -> None:
-    """Both sides return a sorted list of `Move` objects. Neither is charged for its index."""
+def mid_game(dictionary: Dictionary, seed: int) -> Position:
+    position, random = opening(dictionary, seed), Random(seed)
+    for _ in range(MID_GAME):
+        position = position.after(greedy(position, dictionary.finder, random))
+    return position
+
+
+def compare_finders(count: int) -> None:
+    """Each returns a sorted list of `Move` objects. None is charged for indexing the words."""
     dictionary = Dictionary.built_in()
-    finder, plain = dictionary.finder, PrefixSetSearch(dictionary.words)
-    rows = []
-    for seed in range(positions):
-        position, random = opening(dictionary, seed), Random(seed)
-        for _ in range(MID_GAME):
-            position = position.after(greedy(position, finder, random))
-        board, used = position.board, position.used
-        ours, moves = fastest(partial(finder.moves, board, used, dlx.Limits()), 7)
-        theirs, expected = fastest(partial(plain.moves, board, used), 7)
-        if moves != expected:
+    plain = PrefixSetSearch(dictionary.words)
+    finders: dict[str, Callable[[Board, frozenset[str]], list[Move]]] = {
+        "dlx": partial(dictionary.finder.moves, limits=dlx.Limits()),
+        "plain Python, letter by letter": plain.letter_by_letter,
+        "plain Python, one walk": plain.one_walk,
+    }
+    seconds = dict.fromkeys(finders, 0.0)
+    moves = 0
+    for seed in range(count):
+        board, used, _, _ = mid_game(dictionary, seed)
+        results = set()
+        for name, find in finders.items():
+            taken, found = fastest(partial(find, board, used), 9)
+            seconds[name] += taken
+            results.add(tuple((move.word, move.cell, move.letter) for move in found))
+        if len(results) > 1:
             raise SystemExit(f"the finders disagree on {board}")
-        rows.append((len(moves), ours * 1000, theirs * 1000, theirs / ours))
-    count, ours, theirs, ratio = map(statistics.median, zip(*rows, strict=True))
-    print(
-        f"finder, medians of {positions} positions: {count:.0f} moves in {ours:.3f} ms; plain Python "
-        f"{theirs:.2f} ms; {ratio:.1f} times as fast (least {min(row[3] for row in rows):.1f})"
-    )
+        moves += len(found)
+    print(f"all moves, means of {count} mid-game positions with {moves / count:.0f} moves:")
+    for name, total in seconds.items():
+        print(f"  {name:32}{total / count * 1000:8.3f} ms {total / seconds['dlx']:7.1f}x")
 
 
 def play_strong_against_greedy(games: int) -> None:

@@ -179,7 +179,7 @@ def _require_letter(board: Board, cell: int, letter: str) -> None:
 
 
 def _paths(board: Board, word: str, crossing: bool) -> Iterator[list[int]]:
-    # `ends[i]`: the cells from which word[i:] can be read if crossing is allowed. No others can help.
+    # `ends[i]` holds the cells from which word[i:] can be read, if crossing is allowed.
     ends: list[set[int]] = []
     for letter in reversed(word if len(word) <= len(board.letters) else ""):
         cells = {cell for cell, found in enumerate(board.letters) if found == letter}

@@ -1,8 +1,8 @@
 """Every move of a position. Importing this module imports numba."""
 
 import functools
-from collections.abc import Container, Iterable, Iterator
-from itertools import accumulate, chain, islice, repeat
+from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 
@@ -10,6 +10,8 @@ import dlx
 from dlx_plugins.balda import _kernel, _trie
 from dlx_plugins.balda._board import FREE, MAX_SIDE, Board, Move, neighbours
 from dlx_plugins.balda._letters import MIN_WORD
+
+_Rank = tuple[int, str, int, str]
 
 _END_OF_PATH = bytes([_kernel.END_OF_PATH])
 
@@ -19,47 +21,51 @@ class MoveFinder:
 
     def __init__(self, words: Iterable[str]):
         fitting = {word for word in words if MIN_WORD <= len(word) <= MAX_SIDE**2}
-        self._trie = _trie.build(sorted(fitting))
-        self._codes = {letter: code for code, letter in enumerate(self._trie.alphabet)}
+        self._nodes, self._alphabet, self._words = _trie.build(sorted(fitting))
+        self._numbers = {word: number for number, word in enumerate(self._words)}
+        self._codes = {letter: code for code, letter in enumerate(self._alphabet)}
         self._codes[FREE] = _kernel.FREE
 
     def moves(
-        self, board: Board, used: Container[str], limits: dlx.Limits, most: int | None = None
+        self, board: Board, used: Iterable[str], limits: dlx.Limits, most: int | None = None
     ) -> list[Move]:
         """The longest first, then by word, cell and letter. `most` keeps only so many."""
-        batches = self._batches(board, limits)
-        found: Iterable[Move] = next(batches)
-        if second := next(batches, None):
-            found = _merged(chain([found, second], batches))
-        return list(islice((move for move in found if move[0] not in used), most))
-
-    def _batches(self, board: Board, limits: dlx.Limits) -> Iterator[Iterator[Move]]:
-        nodes, _, words = self._trie
-        links, first_link = _links(board.height, board.width, board.diagonals)
+        size = len(board.letters)
+        links = _links(board.height, board.width, board.diagonals)
         codes = map(self._codes.get, board.letters, repeat(_kernel.FOREIGN))
-        letters = np.fromiter(codes, np.int64, len(board.letters))
-        frames = np.zeros((len(letters) + 1, _kernel.FRAME), np.int64)
-        depth = 0
-        while depth != _kernel.FINISHED:
+        letters = np.fromiter(codes, np.int64, size)
+        skipped = np.array(sorted(map(self._numbers.get, used, repeat(_trie.NO_WORD))), np.int64)
+        memory = _kernel.scratch(size, len(self._alphabet))
+        merged: dict[_Rank, Move] = {}
+        waiting = 0
+        while True:
             limits.check()
-            depth, found, cells, paths = _kernel.walk(
-                nodes, links, first_link, letters, frames, depth
+            waiting, words, cells, paths = _kernel.walk(
+                self._nodes, links, letters, skipped, memory, waiting
             )
-            fields = words[found].tolist(), paths.tobytes().split(_END_OF_PATH), cells.tobytes()
+            fields = zip(
+                self._words[words[:most]].tolist(),
+                paths.tobytes().split(_END_OF_PATH, most or -1),
+                cells.tobytes(),
+                strict=False,
+            )
             # What `Move(...)` would do, without a Python call for each.
-            yield map(tuple.__new__, repeat(Move), zip(*fields, strict=False))
+            batch = list(map(tuple.__new__, repeat(Move), fields))
+            if not waiting and not merged:
+                return batch
+            merged.update((_rank(move), move) for move in batch)
+            if not waiting:
+                return [merged[rank] for rank in sorted(merged)[:most]]
 
 
-def _merged(batches: Iterable[Iterable[Move]]) -> list[Move]:
-    moves: dict[tuple[int, str, int, str], Move] = {}
-    for batch in batches:
-        for move in batch:
-            moves.setdefault((-len(move.word), move.word, move.cell, move.letter), move)
-    return [moves[key] for key in sorted(moves)]
+def _rank(move: Move) -> _Rank:
+    return -len(move.word), move.word, move.cell, move.letter
 
 
 @functools.cache
-def _links(height: int, width: int, diagonals: bool) -> tuple[_kernel.Array, _kernel.Array]:
-    lists = [*neighbours(height, width, diagonals), range(height * width)]
-    starts = accumulate(map(len, lists), initial=0)
-    return np.fromiter(chain(*lists), np.int64), np.fromiter(starts, np.int64)
+def _links(height: int, width: int, diagonals: bool) -> _kernel.Array:
+    size = height * width
+    links = np.zeros((size + 1, size + 1), np.int64)
+    for cell, near in enumerate([*neighbours(height, width, diagonals), range(size)]):
+        links[cell, : len(near) + 1] = len(near), *near
+    return links

@@ -11,117 +11,125 @@ Array = np.ndarray[Any, Any]
 
 FREE, FOREIGN = -1, -2  # a cell with no letter, and one whose letter is in no word
 END_OF_PATH = 255
-FINISHED = -1
 
-# A frame of the walk: the trie node so far, the cell that led to it, the next place to look in
-# `links`, the next child to try in a free cell, and the depth of the new letter, if it is placed.
-_NODE, _CELL, _LINK, _CHILD, _PLACED = range(5)
-FRAME = 5
+_STEPS = 1 << 17
+_FIND_BITS, _LETTER_BITS, _CELL_BITS = 11, 21, 7
+_FINDS = 1 << _FIND_BITS
 
-_STEPS = 1 << 20
-_FINDS = 1 << 12
-_CELL_BITS = 7
-_LETTER_BITS = 21
-_FIND_BITS = 12
+
+def scratch(cells: int, alphabet: int) -> Array:
+    """Memory for a walk. A cell waits on the stack at most once a letter for each of 9 ways in."""
+    return np.empty(2 * (cells + 1) + 9 * cells * alphabet + 1, np.int64)
 
 
 @kernel
 def walk(
-    nodes: Array, links: Array, first_link: Array, letters: Array, frames: Array, depth: int
+    nodes: Array, links: Array, letters: Array, used: Array, memory: Array, waiting: int
 ) -> tuple[int, Array, Array, Array]:
-    """Search for a while, from where `frames` and `depth` left off; zeros are the beginning.
+    """Search depth first for a while. `waiting` is 0 at first, then what the last call returned.
 
-    A cell's neighbours are `links[first_link[cell] : first_link[cell + 1]]`. One more cell, off
-    the board, neighbours all others, and the walk starts there.
+    A row of `links` holds a cell's number of neighbours, then those. The last row is a cell off
+    the board that neighbours all others: the walk starts there.
 
-    Returns the depth to go on from, or `FINISHED`, and the moves found meanwhile in order of word
-    and cell: their words, their cells, and their paths with `END_OF_PATH` after each.
+    Returns the number of steps still waiting, 0 at the end, and the moves found meanwhile whose
+    words are not in the sorted `used`: their words, their cells, and their paths, each followed by
+    `END_OF_PATH`.
     """
     size = len(letters)
-    on_path = np.zeros(size + 1, np.bool_)
-    if depth == 0 and frames[0, _LINK] == 0:
-        frames[0, _CELL], frames[0, _LINK] = size, first_link[size]
-    for level in range(depth + 1):
-        on_path[frames[level, _CELL]] = True
-
-    keys = np.empty(_FINDS, np.int64)
-    paths = np.empty((_FINDS, size + 1), np.uint8)
+    trail, depth_of = memory[: size + 1], memory[size + 1 : 2 * size + 2]
+    stack = memory[2 * size + 2 :]
+    if not waiting:
+        depth_of[:] = 0
+        stack[0], waiting = _step(0, size, 0, 0), 1
+    around = _letters_around(links, letters)
+    keys, paths = np.empty(_FINDS, np.int64), np.empty((_FINDS, size + 1), np.uint8)
     found = 0
     for _ in range(_STEPS):
-        node, link, placed = frames[depth, _NODE], frames[depth, _LINK], frames[depth, _PLACED]
-        child = cell = 0
-        while link < first_link[frames[depth, _CELL] + 1] and not child:
-            cell = links[link]
-            if letters[cell] != FREE:
-                child = 0 if on_path[cell] else _child(nodes, node, letters[cell])
-            elif not placed:
-                child = frames[depth, _CHILD] or nodes[node, FIRST_CHILD]
-                if child < nodes[node + 1, FIRST_CHILD]:
-                    frames[depth, _CHILD] = child + 1
-                    placed = depth + 1
-                    break
-                child = frames[depth, _CHILD] = 0
-            link += 1
-        frames[depth, _LINK] = link
-        if not child:
-            on_path[frames[depth, _CELL]] = False
-            depth -= 1
-            if depth == FINISHED:
-                break
-            continue
+        if not waiting or found == _FINDS:
+            break
+        waiting -= 1
+        node, here, depth, placed = _parts(stack[waiting])
+        trail[depth], depth_of[here] = stack[waiting], depth
 
-        depth += 1
-        on_path[cell] = True
-        frames[depth, _NODE], frames[depth, _CELL] = child, cell
-        frames[depth, _LINK], frames[depth, _CHILD] = first_link[cell], 0
-        frames[depth, _PLACED] = placed
-        if placed and nodes[child, WORD] != NO_WORD:
-            key = nodes[child, WORD] << _CELL_BITS | frames[placed, _CELL]
-            key = key << _LETTER_BITS | nodes[frames[placed, _NODE], LETTER]
-            keys[found] = key << _FIND_BITS | found
+        if placed and nodes[node, WORD] != NO_WORD:
+            new_node, new_cell, _, _ = _parts(trail[placed])
+            move = (nodes[node, WORD] << _CELL_BITS | new_cell) << _LETTER_BITS
+            keys[found] = (move | nodes[new_node, LETTER]) << _FIND_BITS | found
             for level in range(depth):
-                paths[found, level] = frames[level + 1, _CELL]
+                paths[found, level] = _parts(trail[level + 1])[1]
             paths[found, depth] = END_OF_PATH
             found += 1
-            if found == _FINDS:
-                break
-    words, cells, joined = _in_order(keys[:found], paths)
-    return depth, words, cells, joined
+
+        mask, first, end = nodes[node, MASK], nodes[node, FIRST_CHILD], nodes[node + 1, FIRST_CHILD]
+        if placed and not mask & around[here]:
+            continue
+        for link in range(1, links[here, 0] + 1):
+            cell = links[here, link]
+            letter = letters[cell]
+            if letter >= 0:
+                bit = min(letter, LAST_BIT)
+                if not mask >> bit & 1:
+                    continue
+                if depth_of[cell] <= depth and _parts(trail[depth_of[cell]])[1] == cell:
+                    continue
+                child = first + popcount(mask & ((1 << bit) - 1))
+                while bit == LAST_BIT and child < end and nodes[child, LETTER] != letter:
+                    child += 1
+                stack[waiting] = _step(child, cell, depth + 1, placed)
+                waiting += child < end
+            elif letter == FREE and not placed and around[cell]:
+                for child in range(first, end):
+                    # Most letters lead nowhere. Which ones is hard to predict, so do not branch.
+                    goes_on = (nodes[child, MASK] & around[cell]) != 0
+                    stack[waiting] = _step(child, cell, depth + 1, depth + 1)
+                    waiting += goes_on | (nodes[child, WORD] != NO_WORD)
+    words, cells, joined = _in_order(keys[:found], paths, used)
+    return waiting, words, cells, joined
 
 
 @inline
-def _child(nodes: Array, node: int, letter: int) -> int:
-    """The child of `node` for `letter`, or 0."""
-    bit = min(letter, LAST_BIT)
-    if letter == FOREIGN or not nodes[node, MASK] >> bit & 1:
-        return 0
-    child: int = nodes[node, FIRST_CHILD] + popcount(nodes[node, MASK] & ((1 << bit) - 1))
-    if bit < LAST_BIT:
-        return child
-    for sibling in range(child, nodes[node + 1, FIRST_CHILD]):
-        if nodes[sibling, LETTER] == letter:
-            return sibling
-    return 0
+def _step(node: int, cell: int, depth: int, placed: int) -> int:
+    """Entering a cell. `placed` is the depth of the new letter, or 0 if that is still to come."""
+    return node << 24 | cell << 16 | depth << 8 | placed
 
 
 @inline
-def _in_order(keys: Array, paths: Array) -> tuple[Array, Array, Array]:
-    """Sort the finds, and keep the first path of each move."""
+def _parts(step: int) -> tuple[int, int, int, int]:
+    return step >> 24, step >> 16 & 255, step >> 8 & 255, step & 255
+
+
+@inline
+def _letters_around(links: Array, letters: Array) -> Array:
+    """For each cell, a mask of its neighbours' letters."""
+    masks = np.zeros(len(letters), np.int64)
+    for cell in range(len(letters)):
+        if letters[cell] >= 0:
+            for link in range(1, links[cell, 0] + 1):
+                masks[links[cell, link]] |= 1 << min(letters[cell], LAST_BIT)
+    return masks
+
+
+@inline
+def _in_order(keys: Array, paths: Array, used: Array) -> tuple[Array, Array, Array]:
+    """Sort the finds by word, cell and letter, and keep the first path of each move."""
     keys.sort()
     words, cells = np.empty(len(keys), np.int64), np.empty(len(keys), np.uint8)
     joined = np.empty(len(keys) * paths.shape[1], np.uint8)
-    count = length = 0
-    previous = -1
-    for key in keys:
-        move = key >> _FIND_BITS
-        if move != previous:
-            previous = move
-            words[count] = move >> (_LETTER_BITS + _CELL_BITS)
-            cells[count] = move >> _LETTER_BITS & ((1 << _CELL_BITS) - 1)
-            count += 1
-            for cell in paths[key & (_FINDS - 1)]:
-                joined[length] = cell
-                length += 1
-                if cell == END_OF_PATH:
-                    break
+    count = length = next_used = 0
+    for index in range(len(keys)):
+        move, find = keys[index] >> _FIND_BITS, keys[index] & (_FINDS - 1)
+        word = move >> (_LETTER_BITS + _CELL_BITS)
+        while next_used < len(used) and used[next_used] < word:
+            next_used += 1
+        if next_used < len(used) and used[next_used] == word:
+            continue
+        if index and keys[index - 1] >> _FIND_BITS == move:
+            continue
+        words[count], cells[count] = word, move >> _LETTER_BITS & ((1 << _CELL_BITS) - 1)
+        count += 1
+        for level in range(paths.shape[1]):
+            joined[length] = paths[find, level]
+            length += 1
+            if paths[find, level] == END_OF_PATH:
+                break
     return words[:count], cells[:count], joined[:length]

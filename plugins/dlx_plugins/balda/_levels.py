@@ -86,8 +86,10 @@ class _Lookahead(NamedTuple):
         moves = self.candidates
         if state is not self.root:
             moves = self.finder.moves(state.board, state.used, self.limits, _REPLIES)
-        for move in moves or [None]:
+        for move in moves:
             yield move, state.after(move)
+        if not moves:
+            yield None, state.after(None)
 
     def score(self, state: Position) -> float:
         return state.lead

@@ -1,0 +1,105 @@
+"""Clues, and what follows from them without a search."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+MAX_SIDE = 1000
+MAX_COLORS = 32
+
+
+class Block(NamedTuple):
+    """A run of cells in one colour. Colour 0 is the background, which no block has."""
+
+    length: int
+    color: int = 1
+
+
+class Color(NamedTuple):
+    letter: str
+    name: str
+    rgb: str
+
+
+Clue = tuple[Block, ...]
+
+WHITE = Color(".", "white", "#ffffff")
+BLACK = Color("#", "black", "#000000")
+
+
+@dataclass(frozen=True)
+class Clues:
+    """All that a solver may know of a puzzle."""
+
+    rows: tuple[Clue, ...]
+    columns: tuple[Clue, ...]
+    palette: tuple[Color, ...] = (WHITE, BLACK)
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def letters(self) -> str:
+        return "".join(color.letter for color in self.palette)
+
+    def lines(self) -> list[tuple[Clue, range]]:
+        """Each row, then each column, with its cells. Cells are numbered in reading order."""
+        width, cells = self.width, range(self.width * self.height)
+        rows = [(clue, cells[y * width : (y + 1) * width]) for y, clue in enumerate(self.rows)]
+        return rows + [(clue, cells[x::width]) for x, clue in enumerate(self.columns)]
+
+    def line_name(self, line: int) -> str:
+        return f"row {line + 1}" if line < self.height else f"column {line - self.height + 1}"
+
+    def broken_line(self, picture: Sequence[str]) -> str | None:
+        """The first line whose clue a picture of the right size and letters does not meet."""
+        letters, text = self.letters, "".join(picture)
+        for line, (clue, cells) in enumerate(self.lines()):
+            if runs(text[cells.start : cells.stop : cells.step], letters) != clue:
+                return self.line_name(line)
+        return None
+
+    def obstacle(self) -> str | None:
+        for line, (clue, cells) in enumerate(self.lines()):
+            if (needed := packed_starts(clue)[-1]) > len(cells):
+                name = self.line_name(line)
+                return f"the clue of {name} needs {needed} cells, but the line has {len(cells)}"
+        across, down = _totals(self.rows), _totals(self.columns)
+        for number, color in enumerate(self.palette):
+            if across[number] != down[number]:
+                kind = "filled" if len(self.palette) == 2 else color.name
+                return (
+                    f"the row clues add up to {across[number]} {kind} cells, "
+                    f"but the column clues to {down[number]}"
+                )
+        return None
+
+
+def runs(line: Iterable[str], letters: str) -> tuple[tuple[int, int], ...]:
+    """The length and colour of each block in a line of a picture."""
+    blank = letters[0]
+    return tuple([(len([*run]), letters.index(c)) for c, run in groupby(line) if c != blank])
+
+
+def packed_starts(clue: Clue) -> list[int]:
+    """Where each block starts when all are pushed to the front, and then where the last ends."""
+    starts, end, previous = [], 0, 0
+    for length, color in clue:
+        starts.append(end + (color == previous))
+        end, previous = starts[-1] + length, color
+    return [*starts, end]
+
+
+def _totals(clues: Iterable[Clue]) -> Counter[int]:
+    totals = Counter[int]()
+    for clue in clues:
+        for length, color in clue:
+            totals[color] += length
+    return totals

@@ -1,0 +1,96 @@
+"""The compiled search, as Python sees it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx_plugins.nonogram._clues import Clues
+from dlx_plugins.nonogram._kernels import lines, state, tree
+
+
+class Native:
+    """Line logic, probing and search, each done a given amount of work at a time."""
+
+    def __init__(self, clues: Clues):
+        self.finished = False
+        self._state = s = state.new_state(clues)
+        self._registers = s.registers.data  # far quicker to index than the array
+        masks = s.grids.view(np.uint8).reshape(len(s.choices_left), -1, s.grids.itemsize)
+        self._rows = masks[:, : s.height * s.palette_size]
+
+    @property
+    def work(self) -> int:
+        return self._registers[state.WORK]
+
+    @property
+    def nodes(self) -> int:
+        return self._registers[state.NODES]
+
+    @property
+    def closest(self) -> int:
+        """The fewest choices that any node has had left."""
+        return self._registers[state.CLOSEST]
+
+    def settle(self, work: int) -> bool:
+        """Apply line logic, and say whether it has come to its end. This precedes `advance`."""
+        self._registers[state.DEADLINE] = self.work + work
+        status = lines.settle(self._state)
+        self.finished = status == state.CONTRADICTION
+        return status != state.PAUSED
+
+    def advance(self, work: int) -> bytes | None:
+        """Search on, and return the next picture if it comes within that much work."""
+        s = self._state
+        if self.nodes == 0 and self._registers[state.PHASE] == state.FRESH and self._is_decided():
+            self.finished = True  # without the search kernel, which may be yet to compile
+            return self._picture()
+        self._registers[state.DEADLINE] = self.work + work
+        status = tree.advance(s)
+        self.finished = self._registers[state.PHASE] == state.FAILED and not self._depth
+        return self._picture() if status == state.SOLVED else None
+
+    def open_cells(self) -> int:
+        return int(np.count_nonzero(self._allowed(state.CURRENT).sum(axis=1) > 1))
+
+    def block_places(self) -> int:
+        """The number of places that the blocks have in all, by their own clues."""
+        s = self._state
+        blocks = np.diff(s.first_block)
+        filled = np.diff(np.concatenate(([0], s.block_length.cumsum()))[s.first_block])
+        sizes = np.repeat((s.width, s.height), (s.height, s.width))
+        gaps = (blocks - 1) * (s.palette_size == 2)
+        return int(blocks @ (sizes - filled - gaps + 1)) + s.height * s.width
+
+    def allowed_at_root(self) -> list[int]:
+        """For each cell, a bit for each colour that the root had left when its lines last settled."""
+        allowed = self._allowed(state.ROOT)
+        bits = np.int64(1) << np.arange(self._state.palette_size)
+        colors: list[int] = (bits @ allowed).ravel().tolist()
+        return colors
+
+    def spent_branches(self) -> Iterator[tuple[int, ...]]:
+        """Sets of choices below which every picture has been found."""
+        made: list[int] = []
+        for choice in self._state.path[: self._depth].tolist():
+            if choice < 0:
+                yield (*made, ~choice)
+            else:
+                made.append(choice)
+
+    @property
+    def _depth(self) -> int:
+        return self._registers[state.DEPTH]
+
+    def _is_decided(self) -> bool:
+        s = self._state
+        return bool(s.choices_left[state.CURRENT] == s.height * s.width)
+
+    def _picture(self) -> bytes:
+        return bytes(self._allowed(state.CURRENT).argmax(axis=1).astype(np.uint8).data)
+
+    def _allowed(self, grid: int) -> NDArray[np.uint8]:
+        """By row, colour and column."""
+        s = self._state
+        bits = np.unpackbits(self._rows[grid], axis=1, count=s.width, bitorder="little")
+        return bits.reshape(s.height, s.palette_size, s.width)

@@ -1,0 +1,126 @@
+"""The nonogram as dlx sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
+from dlx_plugins.nonogram import _formats, _model
+from dlx_plugins.nonogram._clues import Clue, Clues
+
+Answer = dict[str, list[str]]
+
+
+class Nonogram(Puzzle):
+    """Find the picture from the lengths of the blocks in each row and column.
+
+    Write `rows`, then one clue a line from the top, and `columns`, then one clue a line from the
+    left. Part a clue's numbers with spaces or commas, and write 0 for an empty line. `title`, `by`,
+    `width` and `height` are optional. For colours, declare each, as in `color r #cc0000`, and put
+    its letter after a length: `2r 1 3r`. Blocks of different colours need no gap.
+
+    Files in the formats .non, .nin, .mk, .cwd and webpbn XML, and tournament sets, are read as they
+    are.
+    """
+
+    name = "nonogram"
+    example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
+
+    def __init__(self, clues: Clues, title: str = "", author: str = ""):
+        self._clues = clues
+        self.title = ", by ".join(filter(None, (title, author))) if title or not author else f"By {author}"
+        self._left_by_line_logic: int | None = None  # cells; known once the search has begun
+
+    @classmethod
+    def recognises(cls, spec: Spec) -> bool:
+        return _formats.recognises(spec)
+
+    @classmethod
+    def parse_all(cls, spec: Spec) -> list[Self]:
+        return [cls(*entry) for entry in _formats.read(spec)]
+
+    @classmethod
+    def parse(cls, spec: Spec) -> Self:
+        first, *others = cls.parse_all(spec)
+        if others:
+            raise SpecError(f"the file holds {len(others) + 1} puzzles", mend="use parse_all")
+        return first
+
+    def obstacle(self) -> str | None:
+        return self._clues.obstacle()
+
+    def model(self) -> ExactCover:
+        return _model.exact_cover(self._clues)
+
+    def answer(self, solution: tuple[_model.Label, ...]) -> Answer:
+        return self._answer(_model.picture(self._clues, solution))
+
+    def search(self, limits: Limits) -> Iterator[Answer]:
+        if self.obstacle():
+            return
+        from dlx_plugins.nonogram._search import Search
+
+        search = Search(self._clues, limits)
+        self._left_by_line_logic = search.apply_line_logic()
+        yield from map(self._answer, search.pictures())
+
+    def check(self, answer: Any) -> bool:
+        clues = self._clues
+        rows = answer.get("rows") if isinstance(answer, dict) and len(answer) == 1 else None
+        return (
+            isinstance(rows, list)
+            and len(rows) == clues.height
+            and all(isinstance(row, str) and len(row) == clues.width for row in rows)
+            and set("".join(rows)) <= set(clues.letters)
+            and clues.broken_line(rows) is None
+        )
+
+    def draw(self, answer: Answer) -> Picture:
+        return self._picture(answer, answer)
+
+    def remarks(self, answers: Sequence[Answer], complete: bool) -> Iterator[str | Picture]:
+        if answers:
+            yield self._verdict_of_line_logic()
+        if len(answers) == 1 and (complete or self._left_by_line_logic == 0):
+            yield "The solution is unique."
+        elif len(answers) > 1:
+            picture = self._picture(answers[0], answers[1])
+            differing = sum(cell.marked for cell in picture.cells.values())
+            yield f"The puzzle is ambiguous: the first two solutions differ in {differing} cells."
+            yield picture
+
+    def _verdict_of_line_logic(self) -> str:
+        if self._left_by_line_logic is None:  # another engine found the answers
+            from dlx_plugins.nonogram._search import Search
+
+            self._left_by_line_logic = Search(self._clues, Limits()).apply_line_logic()
+        if not self._left_by_line_logic:
+            return "Line logic alone solves it."
+        cells = self._clues.height * self._clues.width
+        return f"Line logic is not enough: it leaves {self._left_by_line_logic} of {cells} cells open."
+
+    def _answer(self, colors: bytes) -> Answer:
+        text, width = colors.decode().translate(self._clues.letters), self._clues.width
+        return {"rows": [text[start : start + width] for start in range(0, len(text), width)]}
+
+    def _picture(self, answer: Answer, other: Answer) -> Picture:
+        """The answer, with marks where the other differs."""
+        kinds = {
+            (color.letter, marked): Cell(color.letter, color=color.rgb, marked=marked)
+            for color in self._clues.palette
+            for marked in (False, True)
+        }
+        cells = {
+            (row, column): kinds[letter, letter != other["rows"][row][column]]
+            for row, letters in enumerate(answer["rows"])
+            for column, letter in enumerate(letters)
+        }
+        left = [self._labels(clue) for clue in self._clues.rows]
+        return Picture(cells, left=left, top=[self._labels(clue) for clue in self._clues.columns])
+
+    def _labels(self, clue: Clue) -> list[Cell]:
+        palette = self._clues.palette
+        labels = [
+            Cell(str(length), color=palette[color].rgb if len(palette) > 2 else None)
+            for length, color in clue
+        ]
+        return labels or [Cell("0")]
