@@ -2,15 +2,21 @@
 
 import numpy as np
 
+from dlx.jit import kernel
 from dlx_plugins.nonogram._kernels.masks import Mask, as_mask, folded, load, lowest, mirror, store
 from dlx_plugins.nonogram._kernels.state import (
     CLOCK,
     CONTRADICTION,
     CURRENT,
     DEADLINE,
+    FRESH,
     PAUSED,
+    PHASE,
     REMOVED,
     SETTLED,
+    START,
+    LINES,
+    CLOSEST,
     WORK,
     State,
     color_count,
@@ -143,3 +149,27 @@ def propagate(s: State, grid: int) -> int:
     s.choices_left[grid] -= removed
     s.registers[WORK], s.registers[REMOVED] = work + removed // 4, removed
     return status
+
+
+@helper
+def _allow_everything(s: State) -> None:
+    colors, lines, one = color_count(s), s.height + s.width, as_mask(s.grids, 1)
+    for index in range(lines * colors):
+        store(s.grids, index, (one << (s.width if index < s.height * colors else s.height)) - 1)
+    store(s.grids, lines * colors, (one << s.height) - 1)
+    store(s.grids, lines * colors + 1, (one << s.width) - 1)
+    s.choices_left[CURRENT] = s.height * s.width * colors
+
+
+def _settle(s: State) -> int:
+    """Line logic from an empty grid. Most puzzles need no more, so it is a kernel of its own."""
+    if s.registers[PHASE] == START:
+        _allow_everything(s)
+        s.registers[PHASE] = LINES
+    status = propagate(s, CURRENT)
+    if status == SETTLED:
+        s.registers[PHASE], s.registers[CLOSEST] = FRESH, s.choices_left[CURRENT]
+    return status
+
+
+settle = kernel(_settle, _nrt=False)

@@ -39,7 +39,8 @@ CURRENT, BRANCHED, ROOT, PROBES = range(4)
     LOADED,  # if not, the cell that has the only ones
     REMOVED,  # entries in use
     SWEEPS,  # of belief propagation, still to do at this node
-) = range(14)
+    CLOSEST,  # the fewest choices that any node has had left
+) = range(15)
 
 # Phases.
 START, LINES, RESTORED, FRESH, PROBING, WEIGHING, FAILED = range(7)
@@ -103,7 +104,7 @@ def new_state(clues: Clues) -> State:
         first_block=np.cumsum([0, *map(len, lines)], dtype=np.int64),
         block_length=np.array([block.length for clue in lines for block in clue], np.int64),
         block_color=np.array([block.color for clue in lines for block in clue], np.int64),
-        registers=np.zeros(SWEEPS + 1, np.int64),
+        registers=np.zeros(CLOSEST + 1, np.int64),
         grids=np.empty(grids * grid, mask),
         choices_left=numbers(grids),
         cache=np.zeros(2 * grid << cache_bits, mask),
@@ -124,6 +125,7 @@ def new_state(clues: Clues) -> State:
     )
 
 KNOBS = np.zeros(10)
+
 
 def helper(function: Function) -> Function:
     """Kernels allocate nothing, so they can do without counting references to these arrays."""

@@ -6,19 +6,9 @@ from dlx.jit import kernel
 from dlx_plugins.nonogram._kernels.beliefs import belief, weigh_line
 from dlx_plugins.nonogram._kernels.grids import allows, assume, copy, rule_out
 from dlx_plugins.nonogram._kernels.lines import propagate
-from dlx_plugins.nonogram._kernels.masks import as_mask, count, load, store
+from dlx_plugins.nonogram._kernels.masks import count, load, store
 from dlx_plugins.nonogram._kernels.probing import begin_probing, is_open, probe
 from dlx_plugins.nonogram._kernels.state import *
-
-
-@helper
-def _start(s: State) -> None:
-    colors, lines, one = color_count(s), s.height + s.width, as_mask(s.grids, 1)
-    for index in range(lines * colors):
-        store(s.grids, index, (one << (s.width if index < s.height * colors else s.height)) - 1)
-    store(s.grids, lines * colors, (one << s.height) - 1)
-    store(s.grids, lines * colors + 1, (one << s.width) - 1)
-    s.choices_left[CURRENT] = s.height * s.width * colors
 
 
 @routine
@@ -104,17 +94,11 @@ def _take_other_branch(s: State) -> None:
 
 
 def _advance(s: State) -> int:
-    """Search until the deadline, a solution (left in the current grid), or the end.
-
-    It also reports SETTLED, once, if line logic alone leaves cells open.
-    """
+    """Search until the deadline, a solution (left in the current grid), or the end."""
     registers, lines = s.registers, s.height + s.width
     while registers[WORK] < registers[DEADLINE]:
         phase = registers[PHASE]
-        if phase == START:
-            _start(s)
-            registers[PHASE] = RESTORED
-        elif phase in (LINES, RESTORED):
+        if phase in (LINES, RESTORED):
             registers[CLOCK] += 1
             status = propagate(s, CURRENT)
             if status == CONTRADICTION:
@@ -124,8 +108,7 @@ def _advance(s: State) -> int:
                 return SOLVED
             elif status == SETTLED:
                 registers[PHASE], registers[QUIET] = PROBING if phase == LINES else FRESH, 0
-                if phase == RESTORED and registers[NODES] == 0:
-                    return SETTLED
+                registers[CLOSEST] = min(registers[CLOSEST], s.choices_left[CURRENT])
         elif phase == FRESH:
             begin_probing(s)
             registers[PHASE] = PROBING
