@@ -37,6 +37,14 @@ class ModelError(ValueError):
     """A problem was stated wrongly: an unknown item, a colour on a primary item, and the like."""
 
 
+class UsageError(ValueError):
+    """A search was asked for what it cannot do, such as an engine for a state space."""
+
+
+class ClusterError(RuntimeError):
+    """A Dask cluster cannot be reached, has no fit workers, or failed."""
+
+
 class PluginError(Exception):
     """A plugin broke its contract. The message names the plugin and the mend."""
 
@@ -60,7 +68,7 @@ def blamed_on(plugin: str, method: str) -> Iterator[None]:
     """Turn a crash in a plugin's code into an error that says where to look."""
     try:
         yield
-    except (SpecError, Stopped, PluginError, MemoryError):
+    except (SpecError, Stopped, PluginError, UsageError, MemoryError):
         raise
     except Exception as error:
         raise PluginError(f"plugin {plugin!r} failed in {method}: {describe(error)}") from error

@@ -109,7 +109,7 @@ class Matrix:
         Every option fits the bounds and has a primary item. Items that no longer matter are gone,
         and the rest run: exact, bounded, secondary.
         """
-        taken = self._among(part.take)
+        taken = self.among(part.take)
         low, high, colors = self._after(taken[self.owners])
         # One comparison serves both kinds: a weight past the room left, or another colour.
         least = np.concatenate([np.zeros_like(high), colors]).astype(np.int32)
@@ -117,7 +117,7 @@ class Matrix:
         least[self.primary :][colors < 0] = 1
         unfit = (self.values < least[self.items]) | (self.values > most.astype(np.int32)[self.items])
         alive = self.options_with(self.items < self.primary) & ~self.options_with(unfit)
-        alive &= ~(taken | self._among(part.omit))
+        alive &= ~(taken | self.among(part.omit))
         low[high < 0] = high[high < 0] = 1  # overfilled: it has no options now, so make it need one
         return self._keep(alive, low, high, colors == 0)
 
@@ -136,7 +136,7 @@ class Matrix:
         items, values = self.items[source], self.values[source]
         return Matrix(starts, items, values, self.low, self.high, self.width, origin)
 
-    def _among(self, numbers: tuple[int, ...]) -> Flags:
+    def among(self, numbers: tuple[int, ...]) -> Flags:
         """Options that this matrix has already lost are passed over."""
         if not numbers or not self.height:
             return np.zeros(self.height, np.bool_)

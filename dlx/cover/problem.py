@@ -219,6 +219,20 @@ def require_size(options: int, entries: int) -> None:
         raise SpecError(f"the options are past the limit of {limits.MAX_ENTRIES:,} items in all")
 
 
+def plain_obstacle(problem: ExactCover) -> str | None:
+    """Names the primary items that must be covered and are in no option."""
+    used = set(problem._items)
+    bare = [
+        item
+        for number, item in enumerate(problem.primary)
+        if number not in used and problem._bounds.get(item, (1, 1))[0]
+    ]
+    if not bare:
+        return None
+    more = f" (nor {len(bare) - 1:,} more)" if len(bare) > 1 else ""
+    return f"no option covers the item {shown(bare[0])}{more}"
+
+
 def labels_of(problem: ExactCover, options: Iterable[int]) -> tuple[Any, ...]:
     chosen = sorted(options)
     return tuple(map(problem._labels.get, chosen, chosen))

@@ -7,23 +7,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from dlx.cover.matrix import Ints, Matrix, Part
+from dlx.cover.plans import Plan
 from dlx.cover.symmetry import Group
 from dlx.limits import Limits, clock
 
 
 def split_evenly(
-    matrix: Matrix, parts: Sequence[Part], pieces: int, seconds: float, limits: Limits
+    plan: Plan, parts: Sequence[Part], pieces: int, seconds: float, limits: Limits
 ) -> list[Part]:
-    """Branch on the largest part until there are so many pieces, or the seconds are spent."""
-    deadline = clock() + seconds
-    heap, settled = [(-part.share, part) for part in parts], []
+    """Branch on the largest part until there are so many pieces, or the seconds are spent.
+
+    It branches as the plan's kernel would, so that the pieces add up to no more work.
+    """
+    deadline, matrix = clock() + seconds, plan.matrix
+    heap, settled = [(-part.share, part) for part in parts if plan.holds(part)], []
     heapq.heapify(heap)
     while heap and len(heap) < pieces and clock() < deadline:
         limits.check()
         _, part = heapq.heappop(heap)
         rest = matrix.residual(part)
         if rest.exact:
-            options = rest.option_numbers[rest.column(int(rest.sizes[: rest.exact].argmin()))]
+            options = rest.option_numbers[rest.column(plan.first_item(rest))]
             children = [part.narrowed([each], [], 1 / len(options)) for each in options.tolist()]
         elif rest.height:
             first = rest.option_numbers[:1].tolist()
@@ -36,7 +40,7 @@ def split_evenly(
     return settled + [part for _, part in heap]
 
 
-def split_by_symmetry(matrix: Matrix, group: Group, pieces: int, widest: bool) -> list[Part]:
+def split_by_symmetry(plan: Plan, group: Group, pieces: int, widest: bool) -> list[Part]:
     """Weighted parts that count all solutions, though they hold only some.
 
     Branch on an item that at most one option can use. Options that the item's own symmetries carry
@@ -44,6 +48,7 @@ def split_by_symmetry(matrix: Matrix, group: Group, pieces: int, widest: bool) -
     that fix that option still apply, which keeps the count exact for pieces on an axis. `widest`
     prefers the items with most symmetries, such as pieces; otherwise the fewest branches win.
     """
+    matrix, lateness = group.matrix, plan.lateness(group.matrix)
     single = np.ones(matrix.width, np.bool_)
     single[: matrix.primary] = matrix.high == 1
     single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
@@ -60,9 +65,11 @@ def split_by_symmetry(matrix: Matrix, group: Group, pieces: int, widest: bool) -
         item, column, stabiliser, leaders = choice
         is_optional = item >= matrix.primary or matrix.low[item] == 0
         share = 1 / (2 * len(column) if is_optional else len(column))
-        for leader, orbit in zip(*np.unique(leaders, return_counts=True), strict=True):
-            child = part.narrowed([int(leader)], [], share)._replace(weight=part.weight * int(orbit))
-            queue.append((child, stabiliser[group.options[stabiliser, leader] == leader]))
+        for leader in np.unique(leaders):
+            orbit = column[leaders == leader]
+            option = int(orbit[lateness[orbit].argmin()])
+            child = part.narrowed([option], [], share)._replace(weight=part.weight * len(orbit))
+            queue.append((child, stabiliser[group.options[stabiliser, option] == option]))
         if is_optional:
             queue.append((part.narrowed([], column.tolist(), 0.5), stabiliser))
     return parts

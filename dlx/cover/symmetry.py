@@ -45,7 +45,7 @@ class Group:
     """All that the declared symmetries generate, or as much of it as is within the limits."""
 
     def __init__(self, matrix: Matrix, declared: Sequence[Ints]):
-        self._matrix = matrix
+        self.matrix = matrix
         self._declared = declared
         self._identity = Element((), matrix.item_numbers, matrix.option_numbers)
         self._generators: list[Element] = []
@@ -87,7 +87,7 @@ class Group:
         element = self._identity
         for index in word:
             element = element.then(self._element(index))
-        return _merge_orbits(self._matrix, element.options)
+        return _merge_orbits(self.matrix, element.options)
 
     def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
         """One solution from each orbit, given all of them.
@@ -108,7 +108,7 @@ class Group:
                 yield solution
 
     def _element(self, index: int) -> Element:
-        options = _option_permutation(self._matrix, self._declared[index])
+        options = _option_permutation(self.matrix, self._declared[index])
         if options is None:
             raise ModelError(
                 f"symmetry {index} is not one: it must carry each option to an option, "
@@ -117,7 +117,7 @@ class Group:
         return Element((index,), self._declared[index], options)
 
     def _extend(self, generator: Element) -> bool:
-        limit = min(MAX_ORDER, _MAX_TABLE // max(self._matrix.height, 1))
+        limit = min(MAX_ORDER, _MAX_TABLE // max(self.matrix.height, 1))
         generators, elements = [*self._generators, generator], dict(self._elements)
         queue = list(elements.values())
         for element in queue:

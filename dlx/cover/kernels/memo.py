@@ -7,6 +7,8 @@ is slower, but it never answers for the wrong state.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from dlx.cover.kernels.machine import inline, kernel, mix
 from dlx.cover.matrix import Ints
 
@@ -25,6 +27,14 @@ class Memo(NamedTuple):
     reg: Ints
     rows: Ints  # a row whose first word is 0 is free; every state below the root has bit 0 set
     sums: Ints  # by level: that node's sum so far
+
+
+def new_memo(rows: int, key_words: int, sum_words: int, levels: int) -> Memo:
+    return Memo(
+        reg=np.array([rows, key_words, sum_words, 0], np.int64),
+        rows=np.zeros(rows * (key_words + sum_words), np.int64),
+        sums=np.zeros(levels * sum_words, np.int64),
+    )
 
 
 @inline

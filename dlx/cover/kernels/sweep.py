@@ -33,8 +33,9 @@ from dlx.cover.kernels.stack import (
 from dlx.cover.matrix import Ints
 from dlx.jit import popcount, trailing_zeros
 
-# Registers.
-STAGES, WORDS, COUNTERS, MOST_CHUNKS = range(4)
+# Registers. Before the stage CACHED_FROM some options are left out, so counts there are not the
+# whole problem's, and the cache is neither read nor written.
+STAGES, WORDS, COUNTERS, MOST_CHUNKS, CACHED_FROM = range(5)
 WORK_PER_NODE, WORK_PER_LOOKUP = 14, 50
 
 
@@ -153,7 +154,8 @@ def search(stack: Stack, sweep: Sweep, cache: Memo) -> None:
         if remembering:
             for word in range(size):
                 memo.sums[level * size + word] = word == 0 or (solved and word == 1)
-            if degree > 1:  # a forced move is quicker made than looked up
+            # A forced move is quicker made than looked up.
+            if degree > 1 and stage >= w.reg[CACHED_FROM]:
                 work += WORK_PER_LOOKUP + size
                 if recall(w, memo, level, stage, listing):
                     degree = 0
@@ -165,7 +167,7 @@ def search(stack: Stack, sweep: Sweep, cache: Memo) -> None:
 
         while level >= 0 and s.left[level] == 0:
             if remembering and level:
-                if s.degree[level] > 1:
+                if s.degree[level] > 1 and w.stage[level] >= w.reg[CACHED_FROM]:
                     remember(memo, w.state, level * words, memo.sums, level * size, size)
                 if add_to_parent(memo, level):
                     s.reg[PAUSE_AT] = 0

@@ -17,8 +17,7 @@ _BUFFER = 1 << 18
 class Walk(Protocol):
     """A search of one part that runs in steps."""
 
-    @property
-    def engine(self) -> str: ...
+    part: Part
 
     @property
     def done(self) -> bool: ...
@@ -55,8 +54,6 @@ class Sample(NamedTuple):
 
 class KernelWalk(ABC):
     """`matrix` is what is left to solve in `part`."""
-
-    engine: str
 
     def __init__(self, matrix: Matrix, part: Part, depth: int):
         self.matrix = matrix

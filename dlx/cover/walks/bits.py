@@ -23,8 +23,6 @@ def suits_bits(matrix: Matrix) -> bool:
 class BitsWalk(KernelWalk):
     """`delay` puts exact items off: each unit makes an item's options count double."""
 
-    engine = "bits"
-
     def __init__(self, matrix: Matrix, part: Part, delay: Ints | None = None):
         super().__init__(matrix, part, matrix.max_depth)
         kinds, kind_of_entry = _kinds(matrix)

@@ -12,9 +12,8 @@ PATIENCE = 300
 
 
 class HandoverWalk:
-    engine = "links"
-
     def __init__(self, matrix: Matrix, part: Part):
+        self.part = part
         self._links = LinksWalk(matrix, part)
         self._due = PATIENCE * len(matrix.items)
         self._shrunk = matrix

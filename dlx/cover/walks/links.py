@@ -11,8 +11,6 @@ _ENTRIES_IN_CACHE = 200_000
 
 
 class LinksWalk(KernelWalk):
-    engine = "links"
-
     def __init__(self, matrix: Matrix, part: Part):
         super().__init__(matrix, part, matrix.max_depth)
         width, levels, heads = matrix.width, len(self.stack.mark), np.zeros(matrix.width, np.int32)

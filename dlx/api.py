@@ -1,0 +1,108 @@
+"""The functions that users call. docs/api.md describes their arguments."""
+
+import operator
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from dlx.answers import drawable
+from dlx.cover import ExactCover
+from dlx.errors import SpecError, UsageError
+from dlx.limits import Limits
+from dlx.puzzle import Puzzle
+from dlx.registry import Registry
+from dlx.run.reports import Estimate, Progress
+from dlx.searches import Settings, search_of
+from dlx.space import StateSpace
+from dlx.spec import Spec
+
+Problem: TypeAlias = ExactCover | StateSpace[Any, Any] | Puzzle
+Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]]
+
+ESTIMATE_SECONDS = 3.0
+
+
+def solve(
+    problem: Problem,
+    *,
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+) -> Any:
+    """One solution, or None if there is none. Running out of time raises `Stopped`.
+
+    A cover's solution is a tuple of labels, a state space's is a shortest path's moves, and a
+    puzzle's is its checked answer.
+    """
+    return next(solutions(problem, 1, timeout=timeout, engine=engine, threads=threads), None)
+
+
+def solutions(
+    problem: Problem,
+    limit: int | None = None,
+    *,
+    distinct: bool = False,
+    symmetries: Symmetries | None = None,
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Iterator[Any]:
+    """Each solution once, lazily. The timeout runs from this call."""
+    settings = Settings(engine, threads, distinct, symmetries, progress)
+    found = search_of(problem, settings, Limits(timeout)).solutions(_checked(limit))
+    if isinstance(problem, Puzzle):
+        return (drawable(answer, problem) for answer in found)
+    return found
+
+
+def count(
+    problem: Problem,
+    limit: int | None = None,
+    *,
+    distinct: bool = False,
+    symmetries: Symmetries | None = None,
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    cluster: Any = None,
+) -> int:
+    """The exact number of solutions, or `limit` if there are at least so many."""
+    settings = Settings(engine, threads, distinct, symmetries, progress, checkpoint, cluster)
+    return search_of(problem, settings, Limits(timeout)).count(_checked(limit))
+
+
+def estimate(
+    problem: ExactCover | Puzzle,
+    *,
+    distinct: bool = False,
+    symmetries: Symmetries | None = None,
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+) -> Estimate:
+    """What `count` would give and take, predicted in a few seconds, or within the timeout."""
+    search = search_of(problem, Settings(engine, threads, distinct, symmetries), Limits(timeout))
+    return search.estimate(min(ESTIMATE_SECONDS, search.limits.seconds_left / 2))
+
+
+def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
+    """The puzzle in a spec file, read by the installed plugin that `puzzle` or the file names."""
+    registry = Registry()
+    registry.load_installed()
+    first, *more = registry.parse(Spec.read(path), puzzle)
+    if more:
+        raise SpecError(
+            f"it holds {len(more) + 1} puzzles",
+            mend="read them with their class's `parse_all`",
+            file=os.fspath(path),
+        )
+    return first
+
+
+def _checked(limit: int | None) -> int | None:
+    if limit is not None and operator.index(limit) < 0:
+        raise UsageError(f"limit must be 0 or more, not {limit}")
+    return limit

@@ -1,0 +1,100 @@
+"""Counting a cover's solutions to the end."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from dlx.limits import clock
+from dlx.run.checkpoint import Checkpoint
+from dlx.run.cluster import ClusterCrew, connected
+from dlx.run.crew import Crew
+from dlx.run.job import Job, Start
+from dlx.run.meter import Meter
+from dlx.run.reports import Progress
+
+ROUND_SECONDS = 0.1
+SAVE_SECONDS = 2.0
+
+_log = logging.getLogger("dlx")
+
+
+class Count:
+    """`found` holds what is known to exist, even after a timeout or Ctrl-C."""
+
+    def __init__(self, job: Job, distinct: bool):
+        self._job = job
+        self._distinct = distinct
+        self._total = 0
+        self.engine = job.engine
+        if distinct:
+            job.group.require_whole()
+
+    @property
+    def found(self) -> int:
+        return -(-self._total // len(self._job.group)) if self._distinct else self._total
+
+    def run(
+        self,
+        limit: int | None,
+        progress: Callable[[Progress], object] | None,
+        checkpoint: str | os.PathLike[str] | None,
+        cluster: Any,
+    ) -> bool:
+        """Returns whether the count is complete, as it is unless it has reached the limit."""
+        job, file = self._job, None
+        if checkpoint is not None:
+            file = Checkpoint(checkpoint, job.whole, job.declared if self._distinct else None)
+        saved = file.load() if file else None
+        if saved:
+            self._total = saved.total
+            if not saved.parts:
+                return True
+        with ExitStack() as stack:
+            client = None if cluster is None else stack.enter_context(connected(cluster, job.threads))
+            start = job.resume(saved) if saved else job.start(self._distinct)
+            self.engine = start.plans[()].engine
+            crew = stack.enter_context(self._crew(start, client))
+            if file:
+                file.save(crew.ledger())
+            try:
+                self._drive(crew, limit, progress, file)
+            finally:
+                crew.halt()
+                self._total = crew.total
+                job.limits.nodes += start.nodes + crew.nodes
+                if file:
+                    file.save(crew.ledger())
+        return crew.done
+
+    def _crew(self, start: Start, client: Any) -> Crew | ClusterCrew:
+        is_parallel = all(plan.is_parallel for plan in start.plans.values())
+        if client is not None and is_parallel:
+            return ClusterCrew(client, start.plans, start.paused())
+        if client is not None and start.paused().parts:
+            _log.info("this count runs here, not on the cluster: memo needs one shared cache")
+        threads = self._job.threads if is_parallel else 1
+        return Crew(start.plans, start.ledger, threads, start.begun)
+
+    def _drive(
+        self,
+        crew: Crew | ClusterCrew,
+        limit: int | None,
+        progress: Callable[[Progress], object] | None,
+        file: Checkpoint | None,
+    ) -> None:
+        limits, saved_at = self._job.limits, clock()
+        self._total = crew.total
+        meter = Meter(progress, self.found, crew.share_left if progress else 1.0)
+        while not crew.done and (limit is None or self.found < limit):
+            limits.check()
+            crew.work(min(ROUND_SECONDS, limits.seconds_left))
+            self._total = crew.total
+            if meter.is_due and not crew.done:
+                meter.report(self.found, crew.share_left)
+            if file and clock() - saved_at >= SAVE_SECONDS:
+                file.save(crew.ledger())
+                saved_at = clock()
+        if crew.done:
+            meter.report(self.found, 0.0)

@@ -1,0 +1,32 @@
+"""What a long search tells its caller."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a search has come."""
+
+    share: float
+    """Done so far, from 0 to 1. It is a guess, and never goes back."""
+    count: int
+    """Solutions so far."""
+    seconds: float
+    """Spent in this run."""
+    rate: float
+    """Solutions a second, in this run."""
+    seconds_left: float | None
+    """None until there is something to go by."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What counting all solutions would give and take. The ranges are two standard errors wide."""
+
+    solutions: float | None
+    """None where no probe reached a solution, which does not mean that there is none."""
+    solutions_range: tuple[float, float] | None
+    seconds: float
+    seconds_range: tuple[float, float]
+    exact: bool
+    """The count was quick, so these are its results: `solutions` is an exact int."""
