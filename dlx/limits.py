@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from contextlib import AbstractContextManager, nullcontext
 
 from dlx.errors import Stopped
 
@@ -67,3 +68,7 @@ class Limits:
         """Raise `Stopped` if the time is up."""
         if clock() >= self._deadline:
             raise Stopped
+
+    def _enforced(self) -> AbstractContextManager[None]:
+        """Put around code that never calls `check`, and that may be stopped anywhere."""
+        return nullcontext()

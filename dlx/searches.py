@@ -252,7 +252,8 @@ class PuzzleSearch(Search):
 
     @contextmanager
     def _modelled(self, counting: bool) -> Iterator[Search]:
-        settings, model = self.settings, model_of(self._puzzle)
+        with self.limits._enforced():
+            settings, model = self.settings, model_of(self._puzzle)
         if settings.symmetries is None and (counting or settings.distinct):
             with blamed_on(self._name, "symmetries"):
                 symmetries = self._puzzle.symmetries()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from dlx import limits
 from dlx.errors import ModelError, SpecError, shown
+from dlx.spec import Spec
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -41,8 +42,9 @@ class ExactCover:
     ):
         self.primary = tuple(primary)
         self.secondary = tuple(secondary)
+        self._names = self.primary + self.secondary
         self._numbers: dict[Hashable, int] = {}
-        for number, item in enumerate(self.primary + self.secondary):
+        for number, item in enumerate(self._names):
             if self._numbers.setdefault(item, number) != number:
                 raise ModelError(f"item {shown(item)} is declared twice")
         self._bounds = {item: self._span(item, span) for item, span in (bounds or {}).items()}
@@ -75,11 +77,11 @@ class ExactCover:
         return problem
 
     @classmethod
-    def from_dlx(cls, text: str) -> "ExactCover":
+    def from_dlx(cls, source: str | Spec) -> "ExactCover":
         """Read Knuth's DLX text. Raises `SpecError` with the line."""
         from dlx.cover.text_reader import read
 
-        return read(text)
+        return read(Spec(source, "<text>") if isinstance(source, str) else source)
 
     def add(
         self,
@@ -109,8 +111,7 @@ class ExactCover:
             ) from None
         if len(set(numbers)) < len(numbers):
             twice = next(number for number in numbers if numbers.count(number) > 1)
-            item = (self.primary + self.secondary)[twice]
-            raise ModelError(f"option {len(self)} uses item {shown(item)} twice")
+            raise ModelError(f"option {len(self)} uses item {shown(self._names[twice])} twice")
         index = len(self._starts) - 1
         if index >= limits.MAX_OPTIONS or len(self._items) > limits.MAX_ENTRIES:
             require_size(index + 1, len(self._items))
@@ -126,11 +127,11 @@ class ExactCover:
         """(low, high) for each primary item that was given bounds."""
         return dict(self._bounds)
 
-    def options(self) -> list[Option]:
-        """The options, in the order they were added."""
-        names, colors = self.primary + self.secondary, [None, *self._colors]
+    def options(self, indices: Iterable[int] | None = None) -> list[Option]:
+        """The options with these indices, or all of them in the order they were added."""
+        names, colors, every = self._names, [None, *self._colors], range(len(self))
         found = []
-        for index in range(len(self)):
+        for index in every if indices is None else map(every.__getitem__, indices):
             span = slice(self._starts[index], self._starts[index + 1])
             entries = list(zip(self._items[span], self._values[span], strict=True))
             valued = [(number, value) for number, value in entries if value]

@@ -9,8 +9,9 @@ FORMATS = (".svg", ".png", ".html")
 MAX_GALLERY = 100
 
 
-def encode(pictures: Sequence[Picture], suffix: str) -> bytes:
-    """One picture in full, or the first `MAX_GALLERY` of several as a gallery."""
+def encode(pictures: Sequence[Picture], suffix: str, total: int = 0) -> bytes:
+    """One picture in full, or the first `MAX_GALLERY` as a gallery, out of `total` if more."""
+    total = max(total, len(pictures))
     suffix = suffix.lower()
     if suffix not in FORMATS:
         raise ValueError(f"cannot write {suffix!r} pictures; use {', '.join(FORMATS)}")
@@ -20,11 +21,11 @@ def encode(pictures: Sequence[Picture], suffix: str) -> bytes:
     if suffix == ".html":
         from dlx.picture._html import html
 
-        return html(shown, len(pictures), title).encode()
+        return html(shown, total, title).encode()
 
     from dlx.picture._sheet import page
 
-    scene = page(shown, len(pictures))
+    scene = page(shown, total)
     if suffix == ".png":
         from dlx.picture._png import png
 

@@ -1,0 +1,4 @@
+from dlx.cli._main import run
+
+if __name__ == "__main__":
+    run()

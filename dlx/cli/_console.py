@@ -1,0 +1,83 @@
+"""Writing to the terminal. Results go to standard output, and all else to standard error."""
+
+import logging
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from typing import TextIO
+
+from dlx.picture import Picture
+from dlx.picture._text import one_line
+
+_WIDTH_IN_PIPES = 10_000
+
+before_writing: list[Callable[[], None]] = []
+"""Lets a progress bar get out of the way."""
+
+
+def show(result: str | Picture) -> None:
+    """Write text or a picture to standard output. Control characters in it stay text."""
+    write(_rendered(result, sys.stdout) + "\n", sys.stdout)
+
+
+def note(remark: str | Picture) -> None:
+    """Like `show`, to standard error."""
+    write(_rendered(remark, sys.stderr) + "\n", sys.stderr)
+
+
+def write(text: str, stream: TextIO) -> None:
+    if before_writing and stream.isatty():
+        for callback in before_writing:
+            callback()
+    stream.write(text)
+    stream.flush()
+
+
+def is_unicode(stream: TextIO) -> bool:
+    return (stream.encoding or "utf").lower().startswith("utf")
+
+
+def has_color(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    units = (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60))
+    for unit, length in units:
+        if seconds >= 2 * length:
+            return f"{rounded(seconds / length)} {unit}s"
+    return f"{rounded(seconds)} seconds"
+
+
+def rounded(value: float, digits: int = 2) -> str:
+    value = float(f"{value:.{digits}g}")
+    return f"{value:,.0f}" if 10**digits <= value < 1e12 else f"{value:.{digits}g}"
+
+
+def _rendered(content: str | Picture, stream: TextIO) -> str:
+    if not isinstance(content, Picture):
+        return "\n".join(map(one_line, str(content).split("\n")))
+    from dlx.picture._terminal import render
+
+    width = shutil.get_terminal_size().columns if stream.isatty() else _WIDTH_IN_PIPES
+    return render(content, color=has_color(stream), unicode=is_unicode(stream), width=width)
+
+
+class NoteHandler(logging.Handler):
+    """dlx's log as notes, with tracebacks only under --debug."""
+
+    debug = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        kind = "warning: " if record.levelno >= logging.WARNING else ""
+        note(f"dlx: {kind}{record.getMessage()}")
+        if self.debug and record.exc_info:
+            note(logging.Formatter().formatException(record.exc_info))

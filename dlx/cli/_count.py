@@ -1,0 +1,53 @@
+"""`dlx count`."""
+
+from typing import Any
+
+import click
+
+from dlx.cli._console import note, show
+from dlx.cli._options import limit_option, search_options, spec_argument, stats_option
+from dlx.cli._outcome import Request
+from dlx.cli._session import Status, session
+from dlx.errors import UsageError
+from dlx.puzzle import Puzzle
+from dlx.searches import Settings
+
+
+@click.command()
+@spec_argument
+@limit_option
+@click.option("--checkpoint", metavar="FILE", help="Save the count there, and resume from it.")
+@click.option("--cluster", metavar="ADDRESS", help="Count on a Dask cluster, or on `local`.")
+@stats_option
+@search_options
+def count(
+    spec: str,
+    name: str | None,
+    limit: int | None,
+    timeout: float | None,
+    as_json: bool,
+    stats: bool,
+    **options: Any,
+) -> Status:
+    """Print the exact number of solutions of the puzzle in SPEC."""
+    settings, worst = Settings(**options), Status.ANSWERED
+
+    def read() -> list[Puzzle]:
+        puzzles = session().read(spec, name)
+        if len(puzzles) > 1 and settings.checkpoint is not None:
+            raise UsageError(f"a checkpoint holds one count, but {spec} has {len(puzzles)} puzzles")
+        return puzzles
+
+    for outcome in Request(settings, timeout, as_json, stats).each(read, name, False):
+        search = outcome.run(lambda search: search.count(limit))
+        if outcome.status in (Status.STOPPED, Status.INTERRUPTED):
+            worst = outcome.status
+            if settings.checkpoint is not None:
+                note(f"dlx: the same command resumes from {settings.checkpoint}")
+            if worst == Status.INTERRUPTED:
+                break
+        elif not as_json:
+            if not search.found and (reason := search.obstacle()):
+                note(f"{outcome.label}No solution: {reason}.")
+            show(str(search.found))
+    return worst

@@ -1,0 +1,30 @@
+"""`dlx export`."""
+
+import sys
+
+import click
+
+from dlx.cli._console import note
+from dlx.cli._options import spec_argument
+from dlx.cli._session import session, session_options
+from dlx.cover import ExactCover
+from dlx.cover.text_writer import beyond_knuth, lines
+from dlx.errors import UsageError
+from dlx.searches import model_of
+
+
+@click.command()
+@spec_argument
+@session_options
+def export(spec: str, name: str | None) -> None:
+    """Write the puzzle in SPEC as an exact-cover problem, in Knuth's DLX text."""
+    puzzle, *more = session().read(spec, name)
+    if more:
+        raise UsageError(f"DLX text holds one problem, but {spec} has {len(more) + 1} puzzles")
+    problem = model_of(puzzle)
+    if not isinstance(problem, ExactCover):
+        raise UsageError(f"{puzzle.name} is a state-space search, so it has no DLX text")
+    for excess in beyond_knuth(problem):
+        note(f"dlx: warning: this file is beyond Knuth's own programs: {excess}")
+    sys.stdout.writelines(lines(problem))
+    sys.stdout.flush()

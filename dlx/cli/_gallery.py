@@ -1,0 +1,61 @@
+"""The picture file that `-o` names."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from dlx.cli._console import note
+from dlx.errors import SpecError
+from dlx.picture import Picture
+from dlx.picture._files import FORMATS, MAX_GALLERY, encode
+
+
+class Gallery:
+    """It refuses a bad name at once, before a long search is spent on it."""
+
+    def __init__(self, path: Path):
+        self._path = path
+        self._pictures: list[Picture] = []
+        self._total = 0
+        if path.suffix.lower() not in FORMATS:
+            mend = f"end its name with {', '.join(FORMATS[:-1])} or {FORMATS[-1]}"
+            raise SpecError("cannot tell which kind of picture to write", mend=mend, file=str(path))
+        if path.is_dir():
+            raise self._failure("this is a folder")
+        if not path.parent.is_dir():
+            raise self._failure("there is no such folder")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise self._failure("permission denied")
+
+    @property
+    def has_room(self) -> bool:
+        return self._total < MAX_GALLERY
+
+    def add(self, picture: Picture | None) -> None:
+        """Past the cap, solutions are only counted, and need no picture."""
+        if picture is not None and self.has_room:
+            self._pictures.append(picture)
+        self._total += 1
+
+    def save(self) -> None:
+        if not self._pictures:
+            return
+        data = encode(self._pictures, self._path.suffix, self._total)
+        target = Path(os.path.realpath(self._path))
+        # A full disk must not cost the picture that was there before. A device cannot be replaced.
+        is_device = target.exists() and not target.is_file()
+        draft = target if is_device else target.with_name(f".{os.getpid()}.dlx-draft")
+        try:
+            draft.write_bytes(data)
+            if not is_device:
+                draft.replace(target)
+        except OSError as error:
+            if not is_device:
+                with suppress(OSError):
+                    draft.unlink()
+            raise self._failure(str(error.strerror).lower()) from None
+        cut = f": the first {MAX_GALLERY} of {self._total:,}" if self._total > MAX_GALLERY else ""
+        note(f"wrote {self._path}{cut}")
+
+    def _failure(self, cause: str) -> SpecError:
+        return SpecError(f"cannot write it: {cause}", file=str(self._path))

@@ -1,0 +1,58 @@
+"""Options that several commands have."""
+
+import math
+
+import click
+
+from dlx.cli._session import Function, session_options
+from dlx.searches import ENGINES, MAX_THREADS
+
+
+def _not_nan(_: object, __: object, seconds: float | None) -> float | None:
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("it must be a number of seconds")
+    return seconds
+
+
+def spec_argument(command: Function) -> Function:
+    command = click.option(
+        "--puzzle", "name", metavar="NAME", help="Which puzzle it is, if the spec does not say."
+    )(command)
+    return click.argument("spec")(command)
+
+
+def search_options(command: Function) -> Function:
+    options = [
+        click.option(
+            "--distinct", is_flag=True, help="Treat turned and mirrored solutions as one."
+        ),
+        click.option("--json", "as_json", is_flag=True, help="Print a JSON object."),
+        click.option(
+            "--engine", type=click.Choice(ENGINES), default="auto", help="The exact-cover kernel."
+        ),
+        click.option(
+            "--threads",
+            type=click.IntRange(1, MAX_THREADS),
+            metavar="N",
+            help="By default a long search uses every core.",
+        ),
+        click.option(
+            "--timeout",
+            type=click.FloatRange(0),
+            metavar="SECONDS",
+            callback=_not_nan,
+            help="Stop after so long.",
+        ),
+    ]
+    command = session_options(command)
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+limit_option = click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help="Stop at so many solutions."
+)
+stats_option = click.option(
+    "--stats", is_flag=True, help="Tell the items, options, nodes and engine."
+)

@@ -1,0 +1,98 @@
+"""What one run of `dlx` shares among its commands: the plugins, and the switch for debugging."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from dlx.cli._console import NoteHandler
+from dlx.limits import Limits
+from dlx.puzzle import Puzzle
+from dlx.registry import Registry
+from dlx.spec import Spec
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+BUILT_IN_COMMANDS = ("solve", "count", "estimate", "export", "plugins", "new")
+
+
+class Status(IntEnum):
+    ANSWERED = 0
+    IMPOSSIBLE = 1
+    BAD_INPUT = 2
+    STOPPED = 3
+    FAULT = 4
+    INTERRUPTED = 130
+
+
+class Session:
+    def __init__(self) -> None:
+        self.log = NoteHandler()
+        self.plugin_files: list[Path] = []
+        self._registry: Registry | None = None
+        self._loaded: set[Path] = set()
+
+    @property
+    def registry(self) -> Registry:
+        if self._registry is None:
+            self._registry = Registry(BUILT_IN_COMMANDS)
+            self._registry.load_installed()
+        for path in self.plugin_files:
+            if path.resolve() not in self._loaded:
+                self._loaded.add(path.resolve())
+                self._registry.load_file(path)
+        return self._registry
+
+    def read(self, spec: str, name: str | None) -> list[Puzzle]:
+        return self.registry.parse(Spec.read(spec), name)
+
+
+def session() -> Session:
+    return click.get_current_context().ensure_object(Session)
+
+
+def session_options(command: Function) -> Function:
+    """These work before the command's name and after it."""
+
+    def add_files(context: click.Context, _: object, paths: tuple[Path, ...]) -> None:
+        context.ensure_object(Session).plugin_files += paths
+
+    def debug(context: click.Context, _: object, is_on: bool) -> None:
+        context.ensure_object(Session).log.debug |= is_on
+
+    shared: dict[str, Any] = {"expose_value": False, "is_eager": True}
+    command = click.option(
+        "--debug", is_flag=True, callback=debug, help="Show tracebacks.", **shared
+    )(command)
+    return click.option(
+        "--plugin",
+        metavar="FILE.py",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        callback=add_files,
+        help="Load a plugin from one file.",
+        **shared,
+    )(command)
+
+
+class AlarmLimits(Limits):
+    """A command owns its process, so it may use a signal to stop code that never checks."""
+
+    @contextmanager
+    def _enforced(self) -> Iterator[None]:
+        can_signal = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+        if not can_signal or self.seconds_left > 1e8:
+            yield
+            return
+        previous = signal.signal(signal.SIGALRM, lambda *_: self.check())
+        try:
+            signal.setitimer(signal.ITIMER_REAL, self.seconds_left + 0.01, 0.05)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)

@@ -1,0 +1,70 @@
+"""Any exact-cover problem, in Knuth's DLX text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import dlx
+
+
+@dataclass
+class Cover(dlx.Puzzle):
+    """Any exact-cover problem, in Knuth's DLX text.
+
+    A file whose name ends in .dlx needs no header. The first line names the primary items, then
+    perhaps a lone | and the secondary ones. `2|a` and `1:3|a` bound how often a primary item is
+    covered. Each later line is an option: `x:c` colours a secondary item, and `a*3` takes three
+    units of a bounded one. Lines that start with | are comments.
+    """
+
+    name = "cover"
+    example = "puzzle: cover\na b 1:2|c | x\na x:red\nb c x:red\nc\na b x:blue\n"
+
+    problem: dlx.ExactCover
+
+    @classmethod
+    def recognises(cls, spec: dlx.Spec) -> bool:
+        return spec.name.lower().endswith(".dlx") or spec.text[:1000].lstrip().startswith("|")
+
+    @classmethod
+    def parse(cls, spec: dlx.Spec) -> Self:
+        return cls(dlx.ExactCover.from_dlx(spec))
+
+    def model(self) -> dlx.ExactCover:
+        return self.problem
+
+    def answer(self, solution: tuple[int, ...]) -> dict[str, list[int]]:
+        return {"options": list(solution)}
+
+    def check(self, answer: Any) -> bool:
+        problem, chosen = self.problem, answer["options"]
+        if len(set(chosen)) < len(chosen) or not all(0 <= each < len(problem) for each in chosen):
+            return False
+        units, colors = Counter[Hashable](), defaultdict(set)
+        primary = frozenset(problem.primary)
+        for option in problem.options(chosen):
+            if primary.isdisjoint(option.items) and not option.weights:
+                return False
+            units.update(option.items)
+            units.update(option.weights)
+            for item, color in option.colors.items():
+                colors[item].add(color)
+        bounds = dict.fromkeys(primary, (1, 1)) | problem.bounds
+        return all(low <= units[item] <= high for item, (low, high) in bounds.items()) and all(
+            units[item] + len(colors[item]) <= 1 for item in {*units, *colors} - primary
+        )
+
+    def draw(self, answer: Any) -> dlx.Picture:
+        lines = []
+        for option in self.problem.options(answer["options"]):
+            words = [str(item) for item in option.items]
+            words += [f"{item}*{weight}" for item, weight in option.weights.items()]
+            words += [f"{item}:{color}" for item, color in option.colors.items()]
+            lines.append(f"option {option.label}: {' '.join(words)}")
+        return dlx.Picture(notes=lines or ["no options: nothing needs covering"])
+
+
+@dlx.hookimpl
+def dlx_puzzles() -> list[type[dlx.Puzzle]]:
+    return [Cover]
