@@ -14,7 +14,9 @@ from dlx_plugins.balda._storage import data_folder, replace_file
 
 Verdicts = dict[str, bool]  # True for a learnt word, False for a banned one
 
-_HEADING = "# Balda's learnt words, one a line. A minus before a word bans it."
+_FORMAT = "1"
+_HEADING = f"# Balda's learnt words, format {_FORMAT}: one a line. A minus before a word bans it."
+_NAMED_FORMAT = re.compile(r"\s*# Balda's learnt words, format (\d+)")
 _LOCK_SECONDS = 30
 
 
@@ -49,7 +51,7 @@ def record(words: Iterable[str], is_learnt: bool) -> None:
                 if canonical(line.text).removeprefix("-") not in verdicts
             ]
             lines += [word if is_learnt else f"-{word}" for word in verdicts]
-            replace_file(path, "\n".join([*lines, ""]).encode())
+            replace_file(path, "\n".join([*lines, ""]).encode(), is_locked=True)
     except filelock.Timeout:
         cause, mend = "another program keeps it locked", "close that one and try again"
         raise dlx.SpecError(cause, mend=mend, file=str(path)) from None
@@ -59,7 +61,11 @@ def record(words: Iterable[str], is_learnt: bool) -> None:
 
 
 def _open(path: Path) -> dlx.Spec:
-    return dlx.Spec.read(path) if os.path.exists(path) else dlx.Spec(_HEADING)
+    spec = dlx.Spec.read(path) if os.path.exists(path) else dlx.Spec(_HEADING)
+    if (named := _NAMED_FORMAT.match(spec.text)) and named[1] != _FORMAT:
+        cause = f"the file is in format {quoted(named[1])}, and this release reads {_FORMAT}"
+        raise dlx.SpecError(cause, 1, mend="upgrade dlx", file=spec.name)
+    return spec
 
 
 def _verdicts_in(line: str) -> list[tuple[str, bool]]:

@@ -20,10 +20,14 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(_APPLICATION, appauthor=False)
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Whenever the process dies, the file holds either all of the old or all of the new."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+def replace_file(path: Path, content: bytes, *, is_locked: bool = False) -> None:
+    """Whenever the process dies, the file holds either all of the old or all of the new.
+
+    Under a lock every draft has the same name, so that kills leave no heap of them.
+    """
+    draft = path.with_name(f".{path.name}.{'draft' if is_locked else uuid.uuid4().hex}")
     try:
+        draft.unlink(missing_ok=True)
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
