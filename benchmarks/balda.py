@@ -1,6 +1,6 @@
-"""Balda's move finder and strong level, and the growth of `missionaries`.
+"""Balda's move finder and strong level.
 
-python -m benchmarks.balda [finder] [strength] [missionaries] [--games N] [--positions N]
+python -m benchmarks.balda [finder] [strength] [--games N] [--positions N]
 """
 
 import argparse
@@ -15,7 +15,6 @@ import dlx
 from dlx_plugins.balda._board import FREE, Board, Move
 from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._levels import Position, greedy, strong
-from dlx_plugins.missionaries import River
 
 Result = TypeVar("Result")
 Finds = dict[tuple[int, str, int, str], Move]  # keyed by their order
@@ -74,12 +73,14 @@ class PrefixSetSearch:
         return [found[key] for key in sorted(found)]
 
 
-def fastest(run: Callable[[], Result], repeats: int) -> tuple[float, Result]:
+def fastest(
+    run: Callable[[], Result], repeats: int, clock: Callable[[], float] = time.process_time
+) -> tuple[float, Result]:
     seconds = []
     for _ in range(repeats):
-        started = time.perf_counter()
+        started = clock()
         result = run()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
     return min(seconds), result
 
 
@@ -116,7 +117,9 @@ def compare_finders(count: int) -> None:
         if len(results) > 1:
             raise SystemExit(f"the finders disagree on {board}")
         moves += len(found)
-    print(f"all moves, means of {count} mid-game positions with {moves / count:.0f} moves:")
+    print(
+        f"all moves, CPU time, means of {count} mid-game positions with {moves / count:.0f} moves:"
+    )
     for name, total in seconds.items():
         print(f"  {name:32}{total / count * 1000:8.3f} ms {total / seconds['dlx']:7.1f}x")
 
@@ -130,7 +133,8 @@ def play_strong_against_greedy(games: int) -> None:
         position, random = opening(dictionary, game // 2), Random(game)
         player, other = (strong, greedy) if game % 2 else (greedy, strong)
         while not position.is_over:
-            seconds, move = fastest(partial(player, position, dictionary.finder, random), 1)
+            think = partial(player, position, dictionary.finder, random)
+            seconds, move = fastest(think, 1, time.perf_counter)  # what a person waits
             position, slowest = position.after(move), max(slowest, seconds)
             player, other = other, player
         leads.append(position.lead if player is strong else -position.lead)
@@ -140,27 +144,15 @@ def play_strong_against_greedy(games: int) -> None:
     )
 
 
-def grow_missionaries() -> None:
-    for people in 2_500, 5_000, 10_000:
-        seconds, plan = fastest(partial(dlx.solve, River(people, people, boat=4)), 3)
-        if plan is None or len(plan) != 2 * people - 3:
-            raise SystemExit(f"a wrong plan for {people} of each")
-        print(
-            f"missionaries, {people:,} of each, boat of 4: {len(plan):,} crossings in "
-            f"{seconds:.3f} s; {seconds / len(plan) * 1e6:.1f} us a crossing"
-        )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="all three if left out")
+    parser.add_argument("parts", nargs="*", help="both if left out")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--positions", type=int, default=30)
     options = parser.parse_args()
     parts: dict[str, Callable[[], None]] = {
         "finder": partial(compare_finders, options.positions),
         "strength": partial(play_strong_against_greedy, options.games),
-        "missionaries": grow_missionaries,
     }
     if not parts.keys() >= set(options.parts):
         parser.error(f"choose from {', '.join(parts)}")

@@ -77,6 +77,7 @@ def balda(
         word = _random_start(listed.words & dictionary.words, size or _USUAL_SIDE, seed)
     else:
         word = _given_start(start, size, listed.alphabet)
+    _require_printable(word)
     board = Board.starting_with(word, diagonals)
     match = Match(board, dictionary, level=level, seed=seed, first=_FIRST[first])
     if plain or not _has_terminal():
@@ -114,6 +115,7 @@ def list_words(banned: bool) -> None:
     """List the learnt words, one a line."""
     verdicts = _learnt.read()
     if chosen := sorted(word for word, is_learnt in verdicts.items() if is_learnt != banned):
+        _require_printable("".join(chosen))
         show("\n".join(chosen))
     learnt = sum(verdicts.values())
     note(f"{learnt:,} learnt and {len(verdicts) - learnt:,} banned, in {_learnt.location()}")
@@ -150,6 +152,17 @@ def _given_start(start: str, size: int | None, alphabet: str) -> str:
     if problem:
         raise dlx.SpecError(f"{quoted(start)} cannot be the starting word: {problem}")
     return word
+
+
+def _require_printable(letters: str) -> None:
+    """A board of question marks would be of no use."""
+    try:
+        letters.encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        raise dlx.SpecError(
+            f"the output's encoding, {sys.stdout.encoding}, lacks the letters of these words",
+            mend="use a UTF-8 locale, or set PYTHONIOENCODING=utf-8",
+        ) from None
 
 
 def _has_terminal() -> bool:

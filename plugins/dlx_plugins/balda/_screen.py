@@ -228,10 +228,10 @@ class BaldaApp(App[BaseException]):
                 f"{len(m.word):>2} {m.word}" if m else " 0 (pass)"
                 for m in self.match.moves_of(player)
             ]
-            self._text(f"score-{player}").update(f"{player}: {self.match.points(player)}")
-            self._text(f"words-{player}").update("\n".join(words))
+            _write(self._text(f"score-{player}"), f"{player}: {self.match.points(player)}")
+            _write(self._text(f"words-{player}"), "\n".join(words))
         message = self._text("message").set_class(broken is not None, "wrong")
-        message.update(str(broken) if broken else f"{self._news}\n{self._prompt()}")
+        _write(message, str(broken) if broken else f"{self._news}\n{self._prompt()}")
         self._show_squares()
 
     def _show_squares(self) -> None:
@@ -249,7 +249,7 @@ class BaldaApp(App[BaseException]):
             face = f"[{shown}]" if cell == self._cursor else shown
             order = str(path.index(cell) + 1) if cell in path else " "
             text = Content.assemble(above, face, "\n", (order, "not bold not underline dim"))
-            square.update(text, layout=False)
+            _write(square, text, layout=False)
 
     def _prompt(self) -> str:
         draft = self._draft
@@ -271,3 +271,9 @@ class BaldaApp(App[BaseException]):
 
     def _text(self, name: str) -> Static:
         return self.screen_stack[0].get_widget_by_id(name, Static)
+
+
+def _write(widget: Static, text: str | Content, *, layout: bool = True) -> None:
+    """Redrawing what has not changed would make every click lag."""
+    if widget.content != text:
+        widget.update(text, layout=layout)
