@@ -24,6 +24,9 @@ class Puzzle(ABC):
     example: ClassVar[str] = ""
     """A small spec with a solution, for `dlx plugins NAME` and the contract tests."""
 
+    endings: ClassVar[Sequence[str]] = ()
+    """File names that end so, in any case, need no `puzzle:` line: for example `.dlx`."""
+
     title: str = ""
     """Shown above the solutions. The spec's title, unless `parse` sets another."""
 

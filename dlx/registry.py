@@ -105,7 +105,9 @@ class Registry:
             return self.named(line.text, line.number)
         if not spec.text or spec.text.isspace():
             raise SpecError("the file is empty")
-        takers = [kind for kind in self.puzzles.values() if _recognises(kind, spec)]
+        kinds = self.puzzles.values()
+        takers = [kind for kind in kinds if Path(spec.name).suffix.lower() in kind.endings]
+        takers = takers or [kind for kind in kinds if _recognises(kind, spec)]
         if len(takers) == 1:
             return takers[0]
         names = " or ".join(kind.name for kind in takers) or self._names()

@@ -1,6 +1,6 @@
 """Grids of characters, and flat or solid figures of filled cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from dlx import limits
@@ -10,6 +10,14 @@ from dlx.spec._lines import SEPARATORS, Line, blocks
 FILLED, EMPTY = "1#*", "0."
 
 Row = tuple[int, Sequence[str]]  # the line's number, and the cells
+
+
+class Figure(list[tuple[int, ...]]):
+    """The filled cells. `size` has the sides of the drawing, with its empty margins."""
+
+    def __init__(self, cells: Iterable[tuple[int, ...]], size: tuple[int, ...]):
+        super().__init__(cells)
+        self.size = size
 
 
 def tokens(text: str) -> list[str]:
@@ -36,13 +44,14 @@ def grid(lines: Sequence[Line]) -> list[list[str]]:
     return [cells for _, cells in rows]
 
 
-def figure(lines: Sequence[Line]) -> list[tuple[int, int]]:
+def figure(lines: Sequence[Line]) -> Figure:
     _limit_size(lines)
     rows = [(line.number, "".join(tokens(line.text))) for line in _drawn(lines) if line.text]
-    return [(row, column) for _, row, column in _filled([rows], lines)]
+    layer = _filled([rows], lines)
+    return Figure((cell[1:] for cell in layer), layer.size[1:])
 
 
-def solid(lines: Sequence[Line]) -> list[tuple[int, int, int]]:
+def solid(lines: Sequence[Line]) -> Figure:
     _limit_size(lines)
     drawn = _drawn(lines)
     if any("/" in line.text for line in drawn):
@@ -101,7 +110,7 @@ def _side_by_side(lines: Sequence[Line]) -> list[list[Row]]:
     return layers
 
 
-def _filled(layers: Sequence[Sequence[Row]], lines: Sequence[Line]) -> list[tuple[int, int, int]]:
+def _filled(layers: Sequence[Sequence[Row]], lines: Sequence[Line]) -> Figure:
     rows = [row for layer in layers for row in layer]
     for number, cells in rows:
         if stray := "".join(cells).strip(FILLED + EMPTY):
@@ -128,7 +137,7 @@ def _filled(layers: Sequence[Sequence[Row]], lines: Sequence[Line]) -> list[tupl
     if not filled:
         first = lines[0].number if lines else None
         raise SpecError("the figure is empty", first, mend="draw its cells as 1 or #")
-    return filled
+    return Figure(filled, (len(layers), len(layers[0]), len(rows[0][1])))
 
 
 def _require_one_width(rows: Sequence[Row]) -> None:

@@ -17,6 +17,7 @@ from dlx.spec import _drawings, _text
 from dlx.spec._lines import Line, blocks, each_line, is_comment, words
 
 _SETTING = re.compile(r"([^\W\d_][\w-]{0,40})\s*[:=](.*)")
+_HEADING = re.compile(r"\[[^][]*\][\s,;]*")  # begins a section of the body
 _REMARK = re.compile(r"\s#\s.*")
 _TIMES = re.compile(r"\s*[x×х*,;]\s*|\s+", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
@@ -129,11 +130,11 @@ class Spec:
         """The body, or the given lines, as equally long rows of cells."""
         return _drawings.grid(self.body if lines is None else lines)
 
-    def figure(self, lines: Sequence[Line] | None = None) -> list[tuple[int, int]]:
+    def figure(self, lines: Sequence[Line] | None = None) -> _drawings.Figure:
         """The filled cells of a flat drawing, as (row, column)."""
         return _drawings.figure(self._drawing() if lines is None else lines)
 
-    def solid(self, lines: Sequence[Line] | None = None) -> list[tuple[int, int, int]]:
+    def solid(self, lines: Sequence[Line] | None = None) -> _drawings.Figure:
         """The filled cells of a drawing in layers, as (layer, row, column), bottom layer first."""
         return _drawings.solid(self._drawing() if lines is None else lines)
 
@@ -221,7 +222,7 @@ class _Header:
         """Prose right above a grid is its title, if it cannot be a row of that grid."""
         found = blocks(rest)
         rows = [line for block in found for line in block]
-        if len(rows) < 2 or not _is_prose(rows[0].text):
+        if len(rows) < 2 or not _is_prose(rows[0].text) or _HEADING.fullmatch(rows[0].text):
             return
         first, second = (_drawings.cells_of(row.text) for row in rows[:2])
         is_phrase = len(words(rows[0].text)) > 1 and " " in rows[0].text

@@ -19,13 +19,14 @@ class Cover(dlx.Puzzle):
     """
 
     name = "cover"
+    endings = (".dlx",)
     example = "puzzle: cover\na b 1:2|c | x\na x:red\nb c x:red\nc\na b x:blue\n"
 
     problem: dlx.ExactCover
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
-        return spec.name.lower().endswith(".dlx") or spec.text[:1000].lstrip().startswith("|")
+        return spec.text[:1000].lstrip().startswith("|")
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:

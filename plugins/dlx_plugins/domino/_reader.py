@@ -1,0 +1,109 @@
+"""From a domino spec to its regions, given pips and sums."""
+
+import re
+from dataclasses import dataclass
+
+import dlx
+from dlx import shapes
+
+Point = tuple[int, ...]
+
+SET_OF_CELLS = {(highest + 1) * (highest + 2): highest for highest in range(10)}
+
+_CELL = re.compile(r"([^0-9.])?([0-9])?")
+_SUM = re.compile(r"([^\s0-9,;])\s*[:=]?\s*([0-9]{1,9})[\s,;]*")
+
+
+@dataclass(frozen=True)
+class Layout:
+    regions: dict[Point, str]
+    given: dict[Point, int]
+    sums: dict[str, int]
+    """Regions that are left out are free."""
+    shares_equally: bool
+
+    @property
+    def highest(self) -> int | None:
+        """The set's highest number, or None if no set has so many cells."""
+        return SET_OF_CELLS.get(len(self.regions))
+
+    @property
+    def pips(self) -> int:
+        return _pips_of(len(self.regions))
+
+
+def _pips_of(cells: int) -> int:
+    return cells * SET_OF_CELLS.get(cells, 0) // 2
+
+
+def read_layout(spec: dlx.Spec) -> Layout:
+    grid = _as_regions(spec.grid())
+    lines = [line.number for line in spec.body if line.text]
+    regions: dict[Point, str] = {}
+    given: dict[Point, int] = {}
+    for row, marks in enumerate(grid):
+        for column, mark in enumerate(marks):
+            if mark != ".":
+                if not (match := _CELL.fullmatch(mark)):
+                    mend = "give a cell one character, or a region and its pips as in A5"
+                    raise dlx.SpecError(f"{mark[:40]!r} is not a cell", lines[row], mend=mend)
+                regions[row, column] = match[1] or ""
+                if match[2]:
+                    given[row, column] = int(match[2])
+    if not regions:
+        raise dlx.SpecError("the figure is empty", lines[0], mend="draw its cells as letters")
+    highest = SET_OF_CELLS.get(len(regions), 9)
+    for (row, _), pips in given.items():
+        if pips > highest:
+            cause = f"{len(regions)} cells take the double-{highest} set, which has no {pips}"
+            raise dlx.SpecError(cause, lines[row])
+    setting = spec.get("sums", "equal")
+    _adopt_digits(regions, lines, must=setting.lower() != "none")
+    sums = _sums(setting, spec.line_of("sums"), regions)
+    return Layout(regions, given, sums, setting.lower() == "equal")
+
+
+def _as_regions(grid: list[list[str]]) -> list[list[str]]:
+    """No set above double-1 can show only 0 and 1, so such a grid draws a figure, not pips."""
+    marks = [mark for row in grid for mark in row]
+    if set(marks) <= {"0", "1"} and len(marks) > 6:
+        return [["#" if mark == "1" else "." for mark in row] for row in grid]
+    return grid
+
+
+def _adopt_digits(regions: dict[Point, str], lines: list[int], must: bool) -> None:
+    """Give each patch of bare digits to the one region that it touches, or the only one."""
+    names = set(regions.values()) - {""}
+    for patch in shapes.parts(cell for cell, region in regions.items() if not region):
+        around = [(y + dy, x + dx) for y, x in patch for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+        owners = {regions.get(cell, "") for cell in around} - {""} or names or {"#"}
+        if len(owners) > 1 and must:
+            row, column = patch[0]
+            raise dlx.SpecError(
+                f"the digit in column {column + 1} could belong to {' or '.join(sorted(owners)[:9])}",
+                lines[row],
+                mend=f"part the cells by spaces and write its region first, as in {min(owners)}5",
+            )
+        regions.update(dict.fromkeys(patch, owners.pop() if len(owners) == 1 else "?"))
+
+
+def _sums(text: str, line: int | None, regions: dict[Point, str]) -> dict[str, int]:
+    names = dict.fromkeys(regions.values())
+    if text.lower() == "none":
+        return {}
+    if text.lower() == "equal":
+        return dict.fromkeys(names, _pips_of(len(regions)) // len(names))
+    if re.fullmatch("[0-9]{1,9}", text):
+        return dict.fromkeys(names, int(text))
+    if not text or _SUM.sub("", " ".join(text.split())):
+        mend = "give `equal`, `none`, one number for all, or sums such as A=10 B=14"
+        raise dlx.SpecError(f"cannot read the sums {text[:40]!r}", line, mend=mend)
+    sums: dict[str, int] = {}
+    for region, total in _SUM.findall(text):
+        if region not in names:
+            mend = f"the grid has {' '.join(list(names)[:40])}"
+            raise dlx.SpecError(f"there is no region {region!r}", line, mend=mend)
+        if region in sums:
+            raise dlx.SpecError(f"region {region!r} has two sums", line, mend="keep one")
+        sums[region] = int(total)
+    return sums

@@ -1,0 +1,135 @@
+"""Tiling a rectangle, or a board with holes, with different pentominoes."""
+
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any, Self
+
+import click
+
+import dlx
+import dlx.cli
+from dlx import shapes
+
+_PIECES, _SQUARES = 12, 5
+_MAX_MODELLED = 1_000_000
+
+
+@dataclass
+class Pentomino(dlx.Puzzle):
+    """Tile a rectangle or a drawn board with pentominoes, none of them twice.
+
+    Give `size: 6x10`, rows by columns, or draw the board with # for a cell and . for a hole. Any
+    of the 12 pieces may be left out. They turn and flip.
+    """
+
+    name = "pentomino"
+    example = "puzzle: pentomino\nsize: 3x5\n"
+
+    size: tuple[int, ...]
+    drawn: Sequence[tuple[int, ...]] | None = None
+
+    @classmethod
+    def parse(cls, spec: dlx.Spec) -> Self:
+        if not spec.body:
+            return cls(spec.size("size"))
+        figure = spec.figure()
+        if "size" in spec and spec.size("size") != figure.size:
+            raise dlx.SpecError(
+                f"the size disagrees with the drawing, which is {figure.size[0]}x{figure.size[1]}",
+                spec.line_of("size"),
+                mend="keep one of the two",
+            )
+        return cls(figure.size, figure)
+
+    def obstacle(self) -> str | None:
+        if self._area % _SQUARES:
+            return f"the board has {self._area:,} cells, which {_SQUARES} does not divide"
+        if self._area > _PIECES * _SQUARES:
+            return (
+                f"the board has {self._area:,} cells, but all {_PIECES} pentominoes together "
+                f"cover {_PIECES * _SQUARES}"
+            )
+        return self._packing.obstacle()
+
+    def model(self) -> dlx.ExactCover:
+        return self._packing.model()
+
+    def symmetries(self) -> list[dict[Hashable, Hashable]]:
+        return self._packing.symmetries()
+
+    def answer(self, solution: tuple[Any, ...]) -> dict[str, list[str]]:
+        letters = {cell: name for name, cells in solution for cell in cells}
+        rows, columns = map(range, self.size)
+        return {"rows": ["".join(letters.get((y, x), ".") for x in columns) for y in rows]}
+
+    def check(self, answer: Any) -> bool:
+        rows, cells = answer["rows"], defaultdict(list)
+        for place, cell in self.draw(answer).cells.items():
+            cells[cell.text].append(place)
+        sizes = {(len(rows), len(row)) for row in rows}
+        return sizes == {self.size} and self._packing.check(cells.items())
+
+    def draw(self, answer: Any) -> dlx.Picture:
+        return dlx.Picture.from_rows(answer["rows"])
+
+    @property
+    def _area(self) -> int:
+        return math.prod(self.size) if self.drawn is None else len(self.drawn)
+
+    @cached_property
+    def _packing(self) -> shapes.Packing:
+        if self._area > _MAX_MODELLED:
+            raise dlx.SpecError(f"the board is larger than the limit of {_MAX_MODELLED:,} cells")
+        pieces = [replace(piece, copies=(0, 1)) for piece in shapes.piece_set("pentominoes")]
+        return shapes.Packing(self.drawn or product(*map(range, self.size)), pieces)
+
+
+@click.command("pentomino")
+@click.argument("sides", nargs=-1, metavar="[M N]")
+@dlx.cli.solving
+def _command(sides: tuple[str, ...]) -> Pentomino:
+    """Tile a rectangle of M rows and N columns with pentominoes, none of them twice."""
+    if sides:
+        try:
+            return Pentomino(_size(" ".join(sides), 2))
+        except dlx.SpecError:
+            raise click.UsageError("give two whole numbers of 1 or more, as in 6 10") from None
+    size = _ask("Rows (M)", 1, 2)
+    return Pentomino(size if len(size) == 2 else size + _ask("Columns (N)", 1))
+
+
+def _ask(question: str, *counts: int) -> tuple[int, ...]:
+    """A person is asked again after a slip; a pipe is not."""
+    while True:
+        click.echo(f"{question}: ", nl=False, err=True)
+        typed = sys.stdin.buffer.readline(1000).decode(errors="replace")
+        if not sys.stdin.isatty() or not typed:
+            click.echo(err=True)
+        if not typed:
+            raise dlx.SpecError("the input ended", mend="give M and N, as in `dlx pentomino 6 10`")
+        try:
+            return _size(typed, *counts)
+        except dlx.SpecError:
+            complaint = f"a side must be a whole number of 1 or more, not {typed.strip()[:40]!r}"
+            if not sys.stdin.isatty():
+                raise dlx.SpecError(complaint, file="<stdin>") from None
+            dlx.cli.note(complaint)
+
+
+def _size(text: str, *counts: int) -> tuple[int, ...]:
+    return dlx.Spec(f"size: {' '.join(text.split())}").size("size", *counts)
+
+
+@dlx.hookimpl
+def dlx_puzzles() -> list[type[dlx.Puzzle]]:
+    return [Pentomino]
+
+
+@dlx.hookimpl
+def dlx_commands() -> list[click.Command]:
+    return [_command]

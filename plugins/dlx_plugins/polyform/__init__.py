@@ -1,0 +1,74 @@
+"""Your own packing puzzle, flat or solid."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import dlx
+from dlx import shapes
+from dlx_plugins.polyform._reader import read_packing
+
+__all__ = ["Polyform"]
+
+
+@dataclass
+class Polyform(dlx.Puzzle):
+    """Pack pieces of your choice into a flat or solid figure.
+
+    `pieces:` lists sets, parted by commas: monominoes to octominoes, each perhaps `one-sided`, and
+    soma. Letters after a set pick from it, and copies may come first: `2 tetrominoes`,
+    `0-1 pentominoes F X`, `any dominoes`. `copies:` and `flips: no` set the defaults.
+
+    The figure is `box: 6x10`, `box: 3x4x5`, or a drawing, in layers if it is solid. Sections
+    follow, each with a drawing:
+
+      [piece NAME]   a piece of your own; `copies:` and `flips:` may stand above its drawing
+      [optional]     the figure's cells that may stay empty (or set `optional: all`)
+      [placed NAME]  where one copy of a piece lies in advance
+      [figure]       the figure, if it does not come first
+    """
+
+    name = "polyform"
+    example = (
+        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n"
+        "[piece U]\n#.#\n###\n"
+    )
+
+    packing: shapes.Packing
+
+    @classmethod
+    def parse(cls, spec: dlx.Spec) -> Self:
+        return cls(read_packing(spec))
+
+    def obstacle(self) -> str | None:
+        return self.packing.obstacle()
+
+    def model(self) -> dlx.ExactCover:
+        return self.packing.model()
+
+    def symmetries(self) -> list[dict[Hashable, Hashable]]:
+        return self.packing.symmetries()
+
+    def answer(self, solution: tuple[Any, ...]) -> dict[str, list[dict[str, Any]]]:
+        laid = sorted((*self.packing.placed, *solution), key=lambda placement: placement[1])
+        return {"pieces": [{"name": name, "cells": [*map(list, cells)]} for name, cells in laid]}
+
+    def check(self, answer: Any) -> bool:
+        return self.packing.check((piece["name"], piece["cells"]) for piece in answer["pieces"])
+
+    def draw(self, answer: Any) -> dlx.Picture:
+        cells, copies = {}, Counter[str]()
+        if all(len(cell) == 2 for cell in self.packing.optional):
+            cells = dict.fromkeys(self.packing.optional, dlx.Cell())
+        for piece in answer["pieces"]:
+            name = piece["name"]
+            copies[name] += 1
+            cell = dlx.Cell(name, piece=name if copies[name] == 1 else f"{name} {copies[name]}")
+            cells.update(dict.fromkeys(map(tuple, piece["cells"]), cell))
+        return dlx.Picture(cells, notes=[] if answer["pieces"] else ["no piece is used"])
+
+
+@dlx.hookimpl
+def dlx_puzzles() -> list[type[dlx.Puzzle]]:
+    return [Polyform]
