@@ -7,15 +7,17 @@ from typing import Any, Self
 
 import dlx
 
-MAX_PEOPLE = 100_000
+__all__ = ["Missionaries"]
+
+_MAX_PEOPLE = 100_000
 _MOST_DRAWN_SINGLY = 6
 
-Party = tuple[int, int]  # missionaries, cannibals
-State = tuple[int, int, bool]  # the party on the left bank, and whether the boat is there
+_Party = tuple[int, int]  # missionaries, cannibals
+_State = tuple[int, int, bool]  # the party on the left bank, and whether the boat is there
 
 
 @dataclass(frozen=True)
-class River:
+class _River:
     """The state space. Everyone starts on the left bank."""
 
     missionaries: int
@@ -23,13 +25,13 @@ class River:
     boat: int
 
     @property
-    def start(self) -> State:
+    def start(self) -> _State:
         return self.missionaries, self.cannibals, True
 
-    def is_goal(self, state: State) -> bool:
+    def is_goal(self, state: _State) -> bool:
         return state[:2] == (0, 0)
 
-    def moves(self, state: State) -> Iterator[tuple[Party, State]]:
+    def moves(self, state: _State) -> Iterator[tuple[_Party, _State]]:
         missionaries, cannibals, boat_is_left = state
         if not _is_safe(missionaries, cannibals):
             return
@@ -41,7 +43,7 @@ class River:
             for m, c in self._loads(*across, order=1):
                 yield (m, c), (missionaries + m, cannibals + c, True)
 
-    def heuristic(self, state: State) -> float:
+    def heuristic(self, state: _State) -> float:
         """The crossings that would remain if nobody ate anybody."""
         missionaries, cannibals, boat_is_left = state
         if self.is_goal(state):
@@ -54,7 +56,7 @@ class River:
             return math.inf
         return rowing_back + 2 * math.ceil(excess / (self.boat - 1)) + 1
 
-    def _loads(self, missionaries: int, cannibals: int, order: int) -> Iterator[Party]:
+    def _loads(self, missionaries: int, cannibals: int, order: int) -> Iterator[_Party]:
         """Who may leave a bank so that both stay safe: few first, or many if `order` is -1."""
         for m in range(min(missionaries, self.boat) + 1)[::order]:
             staying = missionaries - m
@@ -96,8 +98,8 @@ class Missionaries(dlx.Puzzle):
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
         puzzle = cls(
-            spec.integer("missionaries", 3, high=MAX_PEOPLE),
-            spec.integer("cannibals", 3, high=MAX_PEOPLE),
+            spec.integer("missionaries", 3, high=_MAX_PEOPLE),
+            spec.integer("cannibals", 3, high=_MAX_PEOPLE),
             spec.integer("boat", 2, low=1),
         )
         if spec.body:
@@ -118,10 +120,10 @@ class Missionaries(dlx.Puzzle):
             return "the boat carries only one, who must always row it back"
         return None
 
-    def model(self) -> dlx.StateSpace[State, Party]:
-        return River(self.missionaries, self.cannibals, self.boat)
+    def model(self) -> dlx.StateSpace[_State, _Party]:
+        return _River(self.missionaries, self.cannibals, self.boat)
 
-    def answer(self, solution: tuple[Party, ...]) -> dict[str, Any]:
+    def answer(self, solution: tuple[_Party, ...]) -> dict[str, Any]:
         return {"crossings": [{"missionaries": m, "cannibals": c} for m, c in solution]}
 
     def check(self, answer: Any) -> bool:
@@ -159,7 +161,7 @@ class Missionaries(dlx.Puzzle):
             and 1 <= sum(crossing.values()) <= self.boat
         )
 
-    def _states(self, crossings: list[dict[str, int]]) -> Iterator[State]:
+    def _states(self, crossings: list[dict[str, int]]) -> Iterator[_State]:
         missionaries, cannibals, boat_is_left = self.missionaries, self.cannibals, True
         yield missionaries, cannibals, boat_is_left
         for crossing in crossings:
@@ -169,7 +171,7 @@ class Missionaries(dlx.Puzzle):
             boat_is_left = not boat_is_left
             yield missionaries, cannibals, boat_is_left
 
-    def _banks(self, state: State) -> dict[tuple[int, int], dlx.Cell]:
+    def _banks(self, state: _State) -> dict[tuple[int, int], dlx.Cell]:
         """One row: the left bank, the river with the boat, the right bank."""
         missionaries, cannibals, boat_is_left = state
         water, boat = dlx.Cell("~", piece="river", color="#a8d5f2"), dlx.Cell("B", piece="boat")

@@ -1,16 +1,13 @@
 import json
 from collections import Counter
 from itertools import product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.missionaries import Missionaries, River
-
-SPEC = Path(__file__).parents[2] / "specs" / "missionaries.txt"
+from dlx_plugins.missionaries import Missionaries, _River
 
 NONE = None, 0
 TABLE = {  # by the boat's size: fewest crossings and shortest plans, for 2 to 6 of each
@@ -66,7 +63,7 @@ def test_the_work_grows_linearly_to_ten_thousand():
     def states_asked_for_moves(people):
         asked = []
 
-        class Watched(River):
+        class Watched(_River):
             def moves(self, state):
                 asked.append(state)
                 return super().moves(state)
@@ -82,7 +79,7 @@ def test_the_work_grows_linearly_to_ten_thousand():
 def test_any_numbers_match_the_twin(missionaries, cannibals, boat):
     expected = try_every_load(missionaries, cannibals, boat)
     assert crossings_and_plans(Missionaries(missionaries, cannibals, boat)) == expected
-    assert dlx.count(River(missionaries, cannibals, boat)) == expected[1]
+    assert dlx.count(_River(missionaries, cannibals, boat)) == expected[1]
 
 
 def test_every_shortest_plan_is_listed_once():
@@ -126,13 +123,14 @@ def test_both_banks_are_drawn_after_each_crossing():
     ]
 
 
-def test_the_shipped_spec(cli):
-    solved = cli("solve", str(SPEC))
+def test_the_shipped_spec(cli, specs):
+    spec = specs / "missionaries.txt"
+    solved = cli("solve", spec)
     assert solved.code == 0
     assert "11 crossings" in solved.out
     assert solved.out.count("B") == 12
-    assert cli("count", str(SPEC)).out == "4\n"
-    listed = json.loads(cli("solve", str(SPEC), "--all", "--json").out)
+    assert cli("count", spec).out == "4\n"
+    listed = json.loads(cli("solve", spec, "--all", "--json").out)
     assert [len(answer["crossings"]) for answer in listed["solutions"]] == [11] * 4
 
 

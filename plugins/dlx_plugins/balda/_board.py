@@ -12,6 +12,7 @@ COLUMNS = "ABCDEFGHI"
 MIN_SIDE, MAX_SIDE = 3, len(COLUMNS)
 
 _LATIN_COLUMN = str.maketrans("АВСДЕН", "ABCDEH")  # as typed on a Russian layout
+_MOST_STEPS = 20_000  # in tracing a word; only a board full of one letter needs more
 
 
 class IllegalMove(Exception):
@@ -185,7 +186,9 @@ def _paths(board: Board, word: str, crossing: bool) -> Iterator[list[int]]:
         cells = {cell for cell, found in enumerate(board.letters) if found == letter}
         ends.insert(0, {c for c in cells if not ends or ends[0].intersection(board.neighbours[c])})
     unfinished = [[cell] for cell in ends[0]] if ends else []
-    while unfinished:
+    for _ in range(_MOST_STEPS):
+        if not unfinished:
+            return
         path = unfinished.pop()
         if len(path) == len(word):
             yield path
@@ -194,3 +197,4 @@ def _paths(board: Board, word: str, crossing: bool) -> Iterator[list[int]]:
             continue
         onward = ends[len(path)].intersection(board.neighbours[path[-1]])
         unfinished += [[*path, cell] for cell in onward if crossing or cell not in path]
+    raise IllegalMove(f"{quoted(word)} is too hard to trace: type its cells in place of the word.")

@@ -179,6 +179,7 @@ class BaldaApp(App[BaseException]):
         if 0 <= row + down < board.height and 0 <= column + right < board.width:
             self._cursor += down * board.width + right
             self._draft.keys = ""
+            self._part(board.name(self._cursor)).scroll_visible(animate=False)
         self._show()
 
     def _type(self, key: str) -> None:

@@ -19,7 +19,7 @@ def play(cli, word_list):
 
     def run(*lines, options=()):
         arguments = "--words", word_list, "--start", "вывод", "--first", "me", *options
-        result = cli("balda", "--plain", *arguments, stdin="\n".join(lines))
+        result = cli("balda", "--plain", "--seed", 0, *arguments, stdin="\n".join(lines))
         assert result.code == 0
         return result.out
 
@@ -29,7 +29,8 @@ def play(cli, word_list):
 def test_a_game_by_typed_lines(play):
     out = play("C2 О ОВОД", "pass", "pass", "pass")
     assert "You: О at C2 makes ОВОД (C2-C3-D3-E3), +4." in out
-    assert "   A B C D E\n1  . . . . .\n2  . . О . .\n3  В Ы В О Д\n" in out
+    assert "   A B C D E\n1  . . . . .\n2  . . . . .\n3  В Ы В О Д\n" in out
+    assert "\n2  . . О " in out
     assert out.endswith(
         "You: ОВОД\nComputer: ВОДА ДОМ\n"
         "Game over: two passes in a row. The computer wins: You 4, Computer 7.\n"

@@ -27,7 +27,7 @@ def test_the_nouns_are_common_ones_in_the_nominative():
 
 def test_the_computer_avoids_whole_words_only():
     dictionary = Dictionary.built_in()
-    assert OFFENSIVE | SOUND_TWO_LETTER_WORDS <= _opencorpora.nouns()
+    assert _opencorpora.nouns() >= OFFENSIVE | SOUND_TWO_LETTER_WORDS
     assert not dictionary.words & {*OFFENSIVE, "ЙО", "ЛЭ", "ЭФ"}
     assert dictionary.words >= {"СКИПИДАР", "ГРЕБЛЯ", "ХЕРУВИМ", "ЖИДКОСТЬ", "ЕЖ", "УМ", "ЩИ"}
 

@@ -81,6 +81,12 @@ def test_an_illegal_move_names_its_rule(match, line, rule):
         read_move(match, line)
 
 
+def test_a_word_with_countless_paths_asks_for_its_cells(match):
+    match = Match(Board(".AA." + "AAAA" * 3, 4, diagonals=True), match.dictionary)
+    with pytest.raises(IllegalMove, match="type its cells"):
+        read_move(match, "a1 c aaaaaaaaaaaa")
+
+
 def test_no_word_is_used_twice(match):
     match.play(read_move(match, "C2 О ОВОД"))
     with pytest.raises(IllegalMove, match="ОВОД has been used"):

@@ -54,9 +54,9 @@ class User:
         return sorted((s.id for s in squares), key=lambda name: int(self.reads(name).split()[-1]))
 
 
-def on_screen(match, script):
+def on_screen(match, script, size=(80, 24)):
     async def run():
-        async with BaldaApp(match).run_test(size=(80, 24)) as pilot:
+        async with BaldaApp(match).run_test(size=size) as pilot:
             await script(User(pilot))
 
     asyncio.run(run())
@@ -162,6 +162,15 @@ def test_the_corners_of_every_board_can_be_clicked(match, word):
             assert corner in user.reads("message")
 
     on_screen(match, script)
+
+
+def test_in_a_low_terminal_the_board_follows_the_cursor(match):
+    async def script(user):
+        await user.press("down down")
+        await user.click("C5")
+        assert "C5 stands alone" in user.reads("message")
+
+    on_screen(match, script, size=(80, 15))
 
 
 def test_another_alphabet_is_typed_as_it_is():
