@@ -1,6 +1,6 @@
 """Nonograms: dlx against an order encoding on CaDiCaL, warm, on one thread, in CPU seconds.
 
-python -m benchmarks.nonograms [random] [drawn] [large] [memory] [FILE or FOLDER ...]
+python -m benchmarks.nonograms [random] [drawn] [hard] [large] [memory] [FILE or FOLDER ...]
 """
 
 import argparse
@@ -47,6 +47,18 @@ def drawing(random: Random, height: int, width: int, shapes: int) -> Grid:
     return grid
 
 
+def dominoes(count: int) -> Grid:
+    """A staircase of bars: unique, with almost nothing for line logic or probing to hold on to."""
+    side = 2 * count + 1
+    grid = [[False] * side for _ in range(side)]
+    for step in range(count):
+        row, column = 2 * step, side - 3 - 2 * step
+        for offset in range(3):
+            grid[row][column + offset] = True
+        grid[row + 1][column + 2] = grid[row + 2][column + 2] = True
+    return grid
+
+
 def spec_of(grid: Grid) -> str:
     def clue(line: list[bool] | tuple[bool, ...]) -> str:
         return " ".join(str(len([*run])) for filled, run in groupby(line) if filled) or "0"
@@ -72,6 +84,14 @@ def drawn_grids(seed: int) -> Iterator[Named]:
             yield f"{width}x{height} {copy}", puzzle_of(drawing(random, height, width, shapes))
 
 
+def hard_grids(seed: int) -> Iterator[Named]:
+    random = Random(seed)
+    for count in 7, 8, 9, 10:
+        yield f"{count} dominoes", puzzle_of(dominoes(count))
+    for side, percent in (20, 20), (25, 25), (30, 15), (30, 42), (35, 46), (40, 50), (50, 54):
+        yield f"{side}x{side} {percent}%", puzzle_of(noise(random, side, side, percent / 100))
+
+
 def large_grids(seed: int) -> Iterator[Named]:
     for side in 100, 200:
         yield f"{side}x{side}", puzzle_of(noise(Random(seed), side, side, 0.8))
@@ -80,6 +100,7 @@ def large_grids(seed: int) -> Iterator[Named]:
 GENERATED: dict[str, Callable[[int], Iterator[Named]]] = {
     "random": random_grids,
     "drawn": drawn_grids,
+    "hard": hard_grids,
     "large": large_grids,
 }
 

@@ -14,27 +14,26 @@ class Native:
 
     def __init__(self, clues: Clues):
         self.finished = False
-        self._state = s = state.new_state(clues)
-        self._registers = s.registers.data  # far quicker to index than the array
+        self._state = s = state.State(clues)
         masks = s.grids.view(np.uint8).reshape(len(s.choices_left), -1, s.grids.itemsize)
-        self._rows = masks[:, : s.height * s.palette_size]
+        self._rows = masks[:, : s.height * s.colors]
 
     @property
     def work(self) -> int:
-        return self._registers[state.WORK]
+        return self._state.work
 
     @property
     def nodes(self) -> int:
-        return self._registers[state.NODES]
+        return self._state.nodes
 
     @property
     def closest(self) -> int:
         """The fewest choices that any node has had left."""
-        return self._registers[state.CLOSEST]
+        return self._state.closest
 
     def settle(self, work: int) -> bool:
         """Apply line logic, and say whether it has come to its end. This precedes `advance`."""
-        self._registers[state.DEADLINE] = self.work + work
+        self._state.deadline = self.work + work
         status = lines.settle(self._state)
         self.finished = status == state.CONTRADICTION
         return status != state.PAUSED
@@ -42,12 +41,12 @@ class Native:
     def advance(self, work: int) -> bytes | None:
         """Search on, and return the next picture if it comes within that much work."""
         s = self._state
-        if self.nodes == 0 and self._registers[state.PHASE] == state.FRESH and self._is_decided():
+        if self.nodes == 0 and self._state.phase == state.FRESH and self._is_decided():
             self.finished = True  # without the search kernel, which may be yet to compile
             return self._picture()
-        self._registers[state.DEADLINE] = self.work + work
+        self._state.deadline = self.work + work
         status = tree.advance(s)
-        self.finished = self._registers[state.PHASE] == state.FAILED and not self._depth
+        self.finished = self._state.phase == state.FAILED and not self._depth
         return self._picture() if status == state.SOLVED else None
 
     def open_cells(self) -> int:
@@ -59,13 +58,13 @@ class Native:
         blocks = np.diff(s.first_block)
         filled = np.diff(np.concatenate(([0], s.block_length.cumsum()))[s.first_block])
         sizes = np.repeat((s.width, s.height), (s.height, s.width))
-        gaps = (blocks - 1) * (s.palette_size == 2)
+        gaps = (blocks - 1) * (s.colors == 2)
         return int(blocks @ (sizes - filled - gaps + 1)) + s.height * s.width
 
     def allowed_at_root(self) -> list[int]:
         """For each cell, a bit for each colour that the root had left when its lines last settled."""
         allowed = self._allowed(state.ROOT)
-        bits = np.int64(1) << np.arange(self._state.palette_size)
+        bits = np.int64(1) << np.arange(self._state.colors)
         colors: list[int] = (bits @ allowed).ravel().tolist()
         return colors
 
@@ -80,7 +79,7 @@ class Native:
 
     @property
     def _depth(self) -> int:
-        return self._registers[state.DEPTH]
+        return self._state.depth
 
     def _is_decided(self) -> bool:
         s = self._state
@@ -93,4 +92,4 @@ class Native:
         """By row, colour and column."""
         s = self._state
         bits = np.unpackbits(self._rows[grid], axis=1, count=s.width, bitorder="little")
-        return bits.reshape(s.height, s.palette_size, s.width)
+        return bits.reshape(s.height, s.colors, s.width)

@@ -27,7 +27,9 @@ class Nonogram(Puzzle):
 
     def __init__(self, clues: Clues, title: str = "", author: str = ""):
         self._clues = clues
-        self.title = ", by ".join(filter(None, (title, author))) if title or not author else f"By {author}"
+        self.title = (
+            ", by ".join(filter(None, (title, author))) if title or not author else f"By {author}"
+        )
         self._left_by_line_logic: int | None = None  # cells; known once the search has begun
 
     @classmethod
@@ -96,7 +98,9 @@ class Nonogram(Puzzle):
         if not self._left_by_line_logic:
             return "Line logic alone solves it."
         cells = self._clues.height * self._clues.width
-        return f"Line logic is not enough: it leaves {self._left_by_line_logic} of {cells} cells open."
+        return (
+            f"Line logic is not enough: it leaves {self._left_by_line_logic} of {cells} cells open."
+        )
 
     def _answer(self, colors: bytes) -> Answer:
         text, width = colors.decode().translate(self._clues.letters), self._clues.width

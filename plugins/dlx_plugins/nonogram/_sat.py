@@ -39,7 +39,11 @@ class Sat:
     def encode(self, allowed: Sequence[int]) -> None:
         """`allowed` has for each cell a bit for each colour that line logic has left it."""
         lines = self._clues.lines()
-        known = {colors: self._cell_literals(colors) for colors in set(allowed) if colors.bit_count() == 1}
+        known = {
+            colors: self._cell_literals(colors)
+            for colors in set(allowed)
+            if colors.bit_count() == 1
+        }
         for _, cells in lines[: self._clues.height]:
             self._limits.check()
             self._cells += [known.get(allowed[c]) or self._cell_literals(allowed[c]) for c in cells]

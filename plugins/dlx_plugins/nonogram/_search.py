@@ -58,7 +58,9 @@ class Search:
             work, nodes, closest = native.work, native.nodes, native.closest
             picture = native.advance(min(SLICE, int(self._credit) + 1))
             self._limits.nodes += native.nodes - nodes
-            self._credit -= (native.work - work) * (PROGRESS_PRICE if native.closest < closest else 1)
+            self._credit -= (native.work - work) * (
+                PROGRESS_PRICE if native.closest < closest else 1
+            )
             if picture is not None:
                 self._credit += self._reward
                 self._found_natively += 1

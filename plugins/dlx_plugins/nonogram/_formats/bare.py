@@ -27,7 +27,9 @@ def recognises(lines: Sequence[Line], whole: bool) -> bool:
     if not all(map(is_number, words)) or not "".join(words + size).strip("01"):
         return False
     count = sum(map(int, size))
-    return sum(bool(fields(line.text)) for line in rest) <= count and (count <= len(rest) or not whole)
+    return sum(bool(fields(line.text)) for line in rest) <= count and (
+        count <= len(rest) or not whole
+    )
 
 
 def is_tournament(lines: Sequence[Line]) -> bool:

@@ -39,7 +39,9 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
         meanings = {**file.colors, "0": WHITE, "1": BLACK}
         cells = common.SEPARATORS.sub("", goal.text)
         common.check_goal(spec, clues, [meanings.get(cell) for cell in cells], goal.number)
-    return [Entry(clues, file.text("title") or file.heading, file.text("by") or file.text("author"))]
+    return [
+        Entry(clues, file.text("title") or file.heading, file.text("by") or file.text("author"))
+    ]
 
 
 class _File:
@@ -89,7 +91,9 @@ class _File:
                     blank.number,
                     mend=f"state the {key}, or write 0 for an empty one",
                 )
-            spec.warn(f"taking this blank line for an empty {name[:-1]}; write 0 for one", blank.number)
+            spec.warn(
+                f"taking this blank line for an empty {name[:-1]}; write 0 for one", blank.number
+            )
         return found
 
     def _open(self, header: re.Match[str], number: int) -> list[Line]:

@@ -4,10 +4,11 @@ A line weighs each arrangement of its blocks by how well it suits the crossing l
 from those weights gives its own.
 """
 
-from dlx_plugins.nonogram._kernels.masks import count, load
-from dlx_plugins.nonogram._kernels.state import WORK, State, color_count, helper, routine
+from dlx_plugins.nonogram._kernels.masks import count
+from dlx_plugins.nonogram._kernels.state import State, helper, routine
 
 _DOUBT = 1e-4  # no belief falls below this, so that none is ever final
+_HUGE = 1e290
 
 
 @helper
@@ -19,7 +20,7 @@ def belief(s: State, choice: int) -> float:
 
 @routine
 def weigh_line(s: State, line: int) -> None:
-    colors, sums, half = color_count(s), s.sums, len(s.beliefs) // 2
+    colors, sums, half = s.colors, s.sums, len(s.beliefs) // 2
     if line < s.height:
         size, origin, step, own = s.width, line * s.width * colors, colors, 0
     else:
@@ -27,8 +28,8 @@ def weigh_line(s: State, line: int) -> None:
     first, blocks = s.first_block[line], s.first_block[line + 1] - s.first_block[line]
     stride, choices = size + 1, 0
     for color in range(colors):
-        choices += count(load(s.grids, line * colors + color))
-    s.registers[WORK] += 1
+        choices += count(s.grids[line * colors + color])
+    s.work += 1
     if choices == size:
         return
     # Four tables in `sums`: by colour and cell, its weight and the change in its share; then by
@@ -36,7 +37,7 @@ def weigh_line(s: State, line: int) -> None:
     shares, before = colors * stride, 2 * colors * stride
     itself = before + (blocks + 1) * stride
     for color in range(colors):
-        allowed = load(s.grids, line * colors + color)
+        allowed = s.grids[line * colors + color]
         for place in range(size):
             possible = (allowed >> place) & 1 != 0
             heard = s.beliefs[half - own + origin + place * step + color] + _DOUBT
@@ -74,8 +75,8 @@ def weigh_line(s: State, line: int) -> None:
             sums[before + (block + 1) * stride + shift] = total
         front, previous = front + gap + length, color
     whole = sums[before + blocks * stride + shifts - 1]
-    s.registers[WORK] += size // 2 + shifts * (blocks + front // 8) // 4
-    if whole < 1e-290:
+    s.work += size // 2 + shifts * (blocks + front // 8) // 4
+    if whole < 1 / _HUGE:
         return
 
     after = before + blocks * stride  # that row is spent: now the weight of the line after a block
@@ -106,7 +107,7 @@ def weigh_line(s: State, line: int) -> None:
             # What a line tells a cell must leave out what it heard about that cell.
             sums[index] = max(sums[shares + index], 0.0) / sums[index] if sums[index] else 0.0
             total += sums[index]
-        scale = (1.0 - s.knobs[1]) / total
-        for color in range(colors):
-            index = own + origin + place * step + color
-            s.beliefs[index] = s.knobs[1] * s.beliefs[index] + scale * sums[color * stride + place]
+        if 0.0 < total < _HUGE:  # on very long lines, a sum can leave the range of floats
+            for color in range(colors):
+                index = own + origin + place * step + color
+                s.beliefs[index] = sums[color * stride + place] / total

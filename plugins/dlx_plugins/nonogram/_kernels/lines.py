@@ -3,25 +3,20 @@
 import numpy as np
 
 from dlx.jit import kernel
-from dlx_plugins.nonogram._kernels.masks import Mask, as_mask, folded, load, lowest, mirror, store
+from dlx_plugins.nonogram._kernels.grids import copy
+from dlx_plugins.nonogram._kernels.masks import Mask, folded, lowest, mirror
 from dlx_plugins.nonogram._kernels.state import (
-    CLOCK,
     CONTRADICTION,
     CURRENT,
-    DEADLINE,
     FRESH,
+    LINES,
     PAUSED,
-    PHASE,
-    REMOVED,
+    ROOT,
     SETTLED,
     START,
-    LINES,
-    CLOSEST,
-    WORK,
     State,
-    color_count,
-    grid_size,
     helper,
+    routine,
 )
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -41,26 +36,26 @@ def _solve_line(s: State, line: int, given: int, solved: int) -> None:
     can end given those before it; a pass backwards keeps the ends that also suit those after it.
     Carries run only upwards, so the second pass works on the mirror image.
     """
-    cache, scratch, colors = s.cache, s.scratch, color_count(s)
+    cache, scratch, colors = s.cache, s.scratch, s.colors
     size = s.width if line < s.height else s.height
     first, blocks = s.first_block[line], s.first_block[line + 1] - s.first_block[line]
-    nothing, edge = as_mask(cache, 0), as_mask(cache, 1)
+    nothing, edge = s.nothing, s.nothing + 1
     for color in range(colors):
-        store(cache, solved + color, nothing)
+        cache[solved + color] = nothing
 
-    blank, previous = load(cache, given), 0
+    blank, previous = cache[given], 0
     places = _slide(edge, blank)
     for block in range(blocks):
         length, color = s.block_length[first + block], s.block_color[first + block]
-        store(scratch, 2 * block, places)
+        scratch[2 * block] = places
         if color == previous:
             places = (places & blank) << 1
-        fits, span = load(cache, given + color), 1
+        fits, span = cache[given + color], 1
         while 2 * span < length:
             fits &= fits >> span
             span *= 2
         ends = (places & fits & (fits >> (length - span))) << length
-        store(scratch, 2 * block + 1, ends)
+        scratch[2 * block + 1] = ends
         places, previous = _slide(ends, blank), color
     if places >> size == 0:
         return
@@ -72,32 +67,32 @@ def _solve_line(s: State, line: int, given: int, solved: int) -> None:
         length, color = s.block_length[first + block], s.block_color[first + block]
         if color == previous:
             behind = (behind & blank) << 1
-        starts = behind & mirror(load(scratch, 2 * block + 1), size)
+        starts = behind & mirror(scratch[2 * block + 1], size)
         covered, span = starts, 1
         while 2 * span < length:
             covered |= covered << span
             span *= 2
         covered |= covered << (length - span)
-        store(cache, solved + color, load(cache, solved + color) | covered)
+        cache[solved + color] |= covered
         behind, previous = _slide(starts << length, blank), color
-        gaps |= behind & mirror(load(scratch, 2 * block), size - 1)
-    store(cache, solved, gaps & blank)
+        gaps |= behind & mirror(scratch[2 * block], size - 1)
+    cache[solved] = gaps & blank
     for color in range(colors):
-        store(cache, solved + color, mirror(load(cache, solved + color), size - 1))
+        cache[solved + color] = mirror(cache[solved + color], size - 1)
 
 
-@helper
+@routine
 def propagate(s: State, grid: int) -> int:
     """Solve a grid's waiting lines, all rows and all columns in turn, until none waits.
 
     It lists in `removed` the choices that it rules out. After a pause, call it again.
     """
-    grids, cache, colors = s.grids, s.cache, color_count(s)
-    base = grid * grid_size(s)
-    queues = base + grid_size(s) - 2
-    nothing, one = as_mask(grids, 0), as_mask(grids, 1)
-    waiting, crossing, down = load(grids, queues), load(grids, queues + 1), 0
-    work, deadline, removed, status = s.registers[WORK], s.registers[DEADLINE], 0, SETTLED
+    grids, cache, colors = s.grids, s.cache, s.colors
+    base = grid * s.grid_size
+    queues = base + s.grid_size - 2
+    nothing, one = s.nothing, s.nothing + 1
+    waiting, crossing, down = grids[queues], grids[queues + 1], 0
+    work, deadline, removed, status = s.work, s.deadline, 0, SETTLED
     while waiting | crossing != 0:
         if waiting == 0:
             waiting, crossing, down = crossing, nothing, 1 - down
@@ -111,64 +106,66 @@ def propagate(s: State, grid: int) -> int:
 
         digest = np.uint64(0)
         for color in range(colors):
-            digest = (digest ^ (digest >> np.uint64(29)) ^ folded(load(grids, masks + color))) * _GOLDEN
+            digest = (digest ^ (digest >> np.uint64(29)) ^ folded(grids[masks + color])) * _GOLDEN
         slot = (line << s.cache_bits) + np.int64(digest >> np.uint64(64 - s.cache_bits))
         given = 2 * colors * slot
         solved, differences, possible = given + colors, nothing, nothing
         for color in range(colors):
-            differences |= load(cache, given + color) ^ load(grids, masks + color)
+            differences |= cache[given + color] ^ grids[masks + color]
         work += colors // 2
         if differences != 0:
             for color in range(colors):
-                store(cache, given + color, load(grids, masks + color))
+                cache[given + color] = grids[masks + color]
             _solve_line(s, line, given, solved)
             work += 1 + (s.first_block[line + 1] - s.first_block[line]) // 3
         for color in range(colors):
-            possible |= load(cache, solved + color)
+            possible |= cache[solved + color]
         if possible == 0:
+            s.blame[line] += 1.0
             status = CONTRADICTION
             break
 
         others, bit = (1 - down) * s.height, one << index
         origin, step = (index, s.width) if down else (index * s.width, 1)
         for color in range(colors):
-            lost = load(grids, masks + color) ^ load(cache, solved + color)
-            store(grids, masks + color, load(cache, solved + color))
+            lost = grids[masks + color] ^ cache[solved + color]
+            grids[masks + color] = cache[solved + color]
             crossing |= lost
             while lost != 0:
                 place = lowest(lost)
                 lost &= lost - 1
                 other = base + (others + place) * colors + color
-                store(grids, other, load(grids, other) ^ bit)
-                s.removed[np.uint64(removed)] = (origin + place * step) * colors + color
+                grids[other] ^= bit
+                s.removed[removed] = (origin + place * step) * colors + color
                 removed += 1
         if grid == CURRENT:
-            s.changed_at[line] = s.registers[CLOCK]
-    store(grids, queues + down, waiting)
-    store(grids, queues + 1 - down, crossing)
+            s.changed_at[line] = s.clock
+    grids[queues + down] = waiting
+    grids[queues + 1 - down] = crossing
     s.choices_left[grid] -= removed
-    s.registers[WORK], s.registers[REMOVED] = work + removed // 4, removed
+    s.work, s.removed_count = work + removed // 4, removed
     return status
 
 
 @helper
 def _allow_everything(s: State) -> None:
-    colors, lines, one = color_count(s), s.height + s.width, as_mask(s.grids, 1)
+    colors, lines, one = s.colors, s.height + s.width, s.nothing + 1
     for index in range(lines * colors):
-        store(s.grids, index, (one << (s.width if index < s.height * colors else s.height)) - 1)
-    store(s.grids, lines * colors, (one << s.height) - 1)
-    store(s.grids, lines * colors + 1, (one << s.width) - 1)
+        s.grids[index] = (one << (s.width if index < s.height * colors else s.height)) - 1
+    s.grids[lines * colors] = (one << s.height) - 1
+    s.grids[lines * colors + 1] = (one << s.width) - 1
     s.choices_left[CURRENT] = s.height * s.width * colors
 
 
 def _settle(s: State) -> int:
     """Line logic from an empty grid. Most puzzles need no more, so it is a kernel of its own."""
-    if s.registers[PHASE] == START:
+    if s.phase == START:
         _allow_everything(s)
-        s.registers[PHASE] = LINES
+        s.phase = LINES
     status = propagate(s, CURRENT)
     if status == SETTLED:
-        s.registers[PHASE], s.registers[CLOSEST] = FRESH, s.choices_left[CURRENT]
+        copy(s, CURRENT, ROOT)
+        s.phase, s.closest = FRESH, s.choices_left[CURRENT]
     return status
 
 

@@ -2,7 +2,7 @@
 
 A mask is one of LLVM's integers of 64, 128, ... bits, so one line solver serves every width: it is
 a register for short lines, and LLVM writes the carries between words for long ones. The width is
-part of an array's type, so a kernel is compiled for each width that it meets.
+part of the state's type, so a kernel is compiled for each width that it meets.
 """
 
 import functools
@@ -25,15 +25,15 @@ def mask_dtype(longest_line: int) -> np.dtype[np.void]:
     return np.dtype([("words", np.uint64, (1 << (longest_line // 64).bit_length(),))])
 
 
-class _MaskType(types.Type):  # type: ignore[misc]
+class MaskType(types.Type):  # type: ignore[misc]
     def __init__(self, bits: int):
         self.bits = bits
         super().__init__(f"mask{bits}")
 
 
-@register_model(_MaskType)
+@register_model(MaskType)
 class _MaskModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _MaskType):
+    def __init__(self, manager: Any, kind: MaskType):
         super().__init__(manager, kind, ir.IntType(kind.bits))
 
 
@@ -42,48 +42,8 @@ def _intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
     return compiled
 
 
-def _element(array: Any) -> _MaskType:
-    return _MaskType(8 * array.dtype.size)
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    fields = context.make_array(kind)(context, builder, array)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, index, fields.nitems)
-    first = builder.bitcast(fields.data, ir.IntType(_element(kind).bits).as_pointer())
-    return builder.gep(first, [index])
-
-
 def _resized(builder: Any, value: Any, bits: int) -> Any:
     return (builder.zext if value.type.width < bits else builder.trunc)(value, ir.IntType(bits))
-
-
-@_intrinsic
-def load(_: Any, array: Any, index: Any) -> Any:
-    """`array[index]`"""
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=8)
-
-    return _element(array)(array, types.int64), emit
-
-
-@_intrinsic
-def store(_: Any, array: Any, index: Any, mask: Any) -> Any:
-    """`array[index] = mask`"""
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=8)
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64, _element(array)), emit
-
-
-@_intrinsic
-def as_mask(_: Any, array: Any, number: Any) -> Any:
-    """A number as a mask of the array's width."""
-    kind = _element(array)
-    return kind(array, types.int64), lambda _, b, __, args: _resized(b, args[1], kind.bits)
 
 
 @_intrinsic
@@ -131,14 +91,14 @@ def _define(operation: Any, emit: Callable[..., Any], result: Any = None) -> Non
     """Give masks a binary operator. Its right side may be a mask or a number that is 0 or more."""
 
     def typer(left: Any, right: Any) -> Any:
-        return (result or left) if isinstance(left, _MaskType) else None
+        return (result or left) if isinstance(left, MaskType) else None
 
     def lower(_: Any, builder: Any, __: Any, args: Any) -> Any:
         return emit(builder, args[0], _resized(builder, args[1], args[0].type.width))
 
     type_callable(operation)(lambda _: typer)
-    for right in (_MaskType, types.Integer):
-        lower_builtin(operation, _MaskType, right)(lower)
+    for right in (MaskType, types.Integer, types.Boolean):
+        lower_builtin(operation, MaskType, right)(lower)
 
 
 for _name, _emit in {

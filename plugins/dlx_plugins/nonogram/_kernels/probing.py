@@ -8,25 +8,14 @@ to solving nonograms" (2013), for any number of colours.
 
 from dlx_plugins.nonogram._kernels.grids import allows, assume, copy, rule_out
 from dlx_plugins.nonogram._kernels.lines import propagate
-from dlx_plugins.nonogram._kernels.masks import as_mask, count, load, lowest, store
+from dlx_plugins.nonogram._kernels.masks import count, lowest
 from dlx_plugins.nonogram._kernels.state import (
-    CLOCK,
     CONTRADICTION,
     CURRENT,
-    CURSOR,
-    DEADLINE,
-    LOADED,
-    OPEN,
     PAUSED,
     PROBES,
-    QUIET,
-    REMEMBERING,
-    REMOVED,
     SETTLED,
-    WORK,
     State,
-    color_count,
-    grid_size,
     helper,
     routine,
 )
@@ -35,7 +24,7 @@ from dlx_plugins.nonogram._kernels.state import (
 @helper
 def is_open(s: State, row: int, column: int) -> bool:
     colors = 0
-    for color in range(color_count(s)):
+    for color in range(s.colors):
         colors += allows(s, row, column, color)
     return colors > 1
 
@@ -43,16 +32,16 @@ def is_open(s: State, row: int, column: int) -> bool:
 @helper
 def _load_probes(s: State, cell: int) -> None:
     row, column = divmod(cell, s.width)
-    for color in range(color_count(s)):
+    for color in range(s.colors):
         copy(s, CURRENT, s.probe_grid[cell] + color)
         assume(s, s.probe_grid[cell] + color, row, column, color)
-    s.probed_at[cell] = s.registers[CLOCK]
+    s.probed_at[cell], s.loaded = s.clock, cell
 
 
 @routine
 def begin_probing(s: State) -> None:
     """List the open cells, and forget the probes of other branches."""
-    registers, colors, cells = s.registers, color_count(s), 0
+    colors, cells = s.colors, 0
     for row in range(s.height):
         for column in range(s.width):
             if is_open(s, row, column):
@@ -63,9 +52,9 @@ def begin_probing(s: State) -> None:
         s.probe_grid[s.open[index]] = PROBES + index * colors * remembering
         if remembering:
             _load_probes(s, s.open[index])
-    registers[OPEN], registers[REMEMBERING], registers[LOADED] = cells, remembering, -1
-    registers[CURSOR] = 0
-    registers[WORK] += s.height * s.width // 16
+    s.open_count, s.remembering, s.loaded = cells, remembering, -1
+    s.cursor, s.thorough = 0, True
+    s.work += s.height * s.width // 16
 
 
 @helper
@@ -74,8 +63,8 @@ def _catch_up(s: State, cell: int) -> None:
 
     A line needs solving only if each of the two grids knew something that the other did not.
     """
-    grids, colors, size = s.grids, color_count(s), grid_size(s)
-    since, nothing, one = s.probed_at[cell], as_mask(grids, 0), as_mask(grids, 1)
+    grids, colors, size = s.grids, s.colors, s.grid_size
+    since, nothing, one = s.probed_at[cell], s.nothing, s.nothing + 1
     first, work = s.probe_grid[cell], size // 32
     for line in range(s.height + s.width):
         if s.changed_at[line] <= since:
@@ -85,65 +74,73 @@ def _catch_up(s: State, cell: int) -> None:
         for grid in range(first, first + colors):
             news, own, lost = nothing, nothing, 0
             for index in range(line * colors, (line + 1) * colors):
-                current, probed = load(grids, index), load(grids, grid * size + index)
+                current, probed = grids[index], grids[grid * size + index]
                 both = current & probed
-                store(grids, grid * size + index, both)
+                grids[grid * size + index] = both
                 news, own = news | (probed ^ both), own | (current ^ both)
                 lost += count(probed ^ both)
             s.choices_left[grid] -= lost * (1 - down)
             queue = (grid + 1) * size - 2 + down
-            needed = as_mask(grids, (news != 0) & (own != 0))
-            store(grids, queue, load(grids, queue) | (needed << (line - down * s.height)))
-    s.probed_at[cell] = s.registers[CLOCK]
-    s.registers[WORK] += work // 2
+            needed = s.nothing + (news != 0) & (own != 0)
+            grids[queue] |= needed << (line - down * s.height)
+    s.probed_at[cell] = s.clock
+    s.work += work // 2
 
 
 @helper
 def _keep_shared(s: State, cell: int, row: int, column: int) -> None:
     """Rule out what every colour of the cell rules out."""
-    grids, colors, size = s.grids, color_count(s), grid_size(s)
+    grids, colors, size = s.grids, s.colors, s.grid_size
     first, live = s.probe_grid[cell], 0
     for color in range(colors):
         live |= allows(s, row, column, color) << color
     for index in range(s.height * colors):
-        lost = load(grids, index)
+        lost = grids[index]
         for color in range(colors):
             if live >> color & 1:
-                lost ^= lost & load(grids, (first + color) * size + index)
+                lost ^= lost & grids[(first + color) * size + index]
         while lost != 0:
             rule_out(s, CURRENT, index // colors, lowest(lost), index % colors)
             lost &= lost - 1
-    s.registers[WORK] += size // 32
+    s.work += size // 32
+
+
+@helper
+def _is_due(s: State, cell: int, row: int, column: int) -> bool:
+    """On the way down from a node that went well, only where both of a cell's lines have news."""
+    since = s.probed_at[cell]
+    return bool(
+        s.thorough or (s.changed_at[row] > since and s.changed_at[s.height + column] > since)
+    )
 
 
 @routine
 def probe(s: State) -> int:
     """Go round the open cells until one teaches something, or a whole round teaches nothing."""
-    registers, colors, size = s.registers, color_count(s), grid_size(s)
+    colors, size = s.colors, s.grid_size
     left = s.choices_left[CURRENT]
-    while registers[QUIET] < registers[OPEN] and s.choices_left[CURRENT] == left:
-        if registers[WORK] >= registers[DEADLINE]:
+    while s.quiet < s.open_count and s.choices_left[CURRENT] == left:
+        if s.work >= s.deadline:
             return PAUSED
-        cell = s.open[registers[CURSOR]]
+        cell = s.open[s.cursor]
         row, column = divmod(cell, s.width)
-        if is_open(s, row, column):
-            if not registers[REMEMBERING] and registers[LOADED] != cell:
-                registers[LOADED] = cell
+        if _is_due(s, cell, row, column) and is_open(s, row, column):
+            if not s.remembering and s.loaded != cell:
                 _load_probes(s, cell)
-            if s.probed_at[cell] < registers[CLOCK]:
+            if s.probed_at[cell] < s.clock:
                 _catch_up(s, cell)
             learnt = False
             for color in range(colors):
                 grid = s.probe_grid[cell] + color
                 queues = (grid + 1) * size - 2
-                waiting = load(s.grids, queues) | load(s.grids, queues + 1)
+                waiting = s.grids[queues] | s.grids[queues + 1]
                 if waiting != 0 and allows(s, row, column, color):
                     status = propagate(s, grid)
                     if status == CONTRADICTION:
                         rule_out(s, CURRENT, row, column, color)
                         return SETTLED
-                    learnt |= registers[REMOVED] > 0
-                    for index in range(registers[REMOVED] * registers[REMEMBERING]):
+                    learnt |= s.removed_count > 0
+                    for index in range(s.removed_count * s.remembering):
                         other, its_color = divmod(s.removed[index], colors)
                         rule_out(s, s.probe_grid[other] + its_color, row, column, color)
                     if status == PAUSED:
@@ -151,9 +148,7 @@ def probe(s: State) -> int:
                 s.gain[cell * colors + color] = left - s.choices_left[grid]
             if learnt:
                 _keep_shared(s, cell, row, column)
-                if s.knobs[0] and registers[REMEMBERING]:
-                    registers[QUIET] = 0
-            registers[WORK] += 1
-        registers[QUIET] += 1
-        registers[CURSOR] = registers[CURSOR] + 1 if registers[CURSOR] + 1 < registers[OPEN] else 0
+            s.work += 1
+        s.quiet += 1
+        s.cursor = s.cursor + 1 if s.cursor + 1 < s.open_count else 0
     return SETTLED

@@ -1,0 +1,96 @@
+"""Slow and plain twins of the nonogram solver. A picture is a list of rows; `.` is the background."""
+
+from itertools import groupby, product
+from random import Random
+
+from hypothesis import strategies as st
+
+import dlx
+from dlx_plugins.nonogram import Nonogram
+
+
+def clue(line):
+    return [(len(list(run)), letter) for letter, run in groupby(line) if letter != "."]
+
+
+def clues(picture):
+    return [clue(row) for row in picture], [clue(column) for column in zip(*picture, strict=True)]
+
+
+def spec(rows, columns):
+    def written(blocks):
+        return " ".join(f"{length}{letter.strip('#')}" for length, letter in blocks) or "0"
+
+    palette = ["color r #c00", "color g #0c0"]
+    return "\n".join([*palette, "rows", *map(written, rows), "columns", *map(written, columns)])
+
+
+def puzzle(rows, columns):
+    return Nonogram.parse(dlx.Spec(spec(rows, columns)))
+
+
+def arrangements(blocks, size):
+    if not blocks:
+        return ["." * size] if size >= 0 else []
+    (length, letter), *rest = blocks
+    block = letter * length + ("." if rest and rest[0][1] == letter else "")
+    return [
+        "." * shift + block + tail
+        for shift in range(size - len(block) + 1)
+        for tail in arrangements(rest, size - shift - len(block))
+    ]
+
+
+def solutions(rows, columns):
+    """Every way to lay the rows that also meets the columns."""
+    ways = [arrangements(blocks, len(rows)) for blocks in columns]
+    pictures = [[]]
+    for depth, blocks in enumerate(rows, 1):
+        fronts = [{way[:depth] for way in column} for column in ways]
+        longer = ([*top, row] for top, row in product(pictures, arrangements(blocks, len(columns))))
+        pictures = [
+            picture
+            for picture in longer
+            if all(map(set.__contains__, fronts, map("".join, zip(*picture, strict=True))))
+        ]
+    return sorted(pictures)
+
+
+def line_logic(rows, columns):
+    """The letters left to each cell, in reading order, or None after a contradiction."""
+    height, width = len(rows), len(columns)
+    left = [set(".#rg") for _ in range(height * width)]
+    lines = [(arrangements(c, width), left[y * width :][:width]) for y, c in enumerate(rows)]
+    lines += [(arrangements(c, height), left[x::width]) for x, c in enumerate(columns)]
+    before = None
+    while before != (before := sum(map(len, left))):
+        for ways, cells in lines:
+            ways[:] = [way for way in ways if all(map(set.__contains__, cells, way))]
+            if not ways:
+                return None
+            for cell, letters in zip(cells, zip(*ways, strict=True), strict=True):
+                cell &= set(letters)
+    return left
+
+
+def noise(seed, height, width, letters):
+    random = Random(seed)
+    return ["".join(random.choices(letters, k=width)) for _ in range(height)]
+
+
+def pictures(longest):
+    """A black corner keeps `#` for black: a lone colour would take that letter."""
+    sides = st.integers(1, longest) | st.integers(longest - 2, longest)
+    mixes = st.sampled_from([".#", "..#", "...#", ".##", "..#r", "...#rg", "#r"])
+    drawn = st.builds(noise, st.integers(), sides, sides, mixes)
+    return drawn.map(lambda rows: ["#" + rows[0][1:], *rows[1:]])
+
+
+@st.composite
+def shuffled_clues(draw, longest):
+    """A picture's clues, at times with two columns swapped, which often leaves no solution."""
+    rows, columns = clues(draw(pictures(longest)))
+    if draw(st.booleans()):
+        index = draw(st.integers(0, len(columns) - 1))
+        columns[0], columns[index] = columns[index], columns[0]
+    return rows, columns
