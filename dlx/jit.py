@@ -36,7 +36,9 @@ def kernel(function: Function, **options: Any) -> Function:
 def inline(function: Function, **options: Any) -> Function:
     """Compile a helper into the kernels that call it. Python cannot call it."""
     options = {"error_model": "numpy", "no_cfunc_wrapper": True, **options}
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function))
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function)
+    )
 
 
 @functools.cache

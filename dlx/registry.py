@@ -135,7 +135,7 @@ class Registry:
             )
         owners = dict(self.packages)
         for puzzle in puzzles:
-            _check_puzzle_class(puzzle)
+            check_puzzle_class(puzzle)
             if puzzle.name in owners:
                 raise PluginError(
                     f"the name {puzzle.name!r} is taken by {owners[puzzle.name]}; "
@@ -171,7 +171,9 @@ def _recognises(kind: type[Puzzle], spec: Spec) -> bool:
     except SpecError:
         return False
     except Exception as error:
-        _log.warning("plugin %r failed in recognises: %s", kind.name, describe(error), exc_info=True)
+        _log.warning(
+            "plugin %r failed in recognises: %s", kind.name, describe(error), exc_info=True
+        )
         return False
 
 
@@ -187,10 +189,10 @@ def _import_file(path: Path) -> ModuleType:
 def _check_hook_names(plugin: object) -> None:
     """pluggy would catch half of these, in words meant for people who know pluggy."""
     for name, member in inspect.getmembers(plugin, inspect.isroutine):
-        marked = hasattr(member, "dlx_impl")
-        if name in _HOOKS and not marked:
+        mark = getattr(member, "dlx_impl", None)
+        if name in _HOOKS and not mark:
             raise PluginError(f"{name} is not marked as a hook; put @dlx.hookimpl above it")
-        if marked and (member.dlx_impl.get("specname") or name) not in _HOOKS:
+        if mark and (mark.get("specname") or name) not in _HOOKS:
             near = difflib.get_close_matches(name, _HOOKS, n=1, cutoff=0)[0]
             raise PluginError(f"there is no hook called {name}; did you mean {near}?")
 
@@ -201,7 +203,7 @@ def _listed(results: list[Any], hook: str) -> list[Any]:
     return [entry for result in results for entry in result]
 
 
-def _check_puzzle_class(puzzle: Any) -> None:
+def check_puzzle_class(puzzle: Any) -> None:
     if not (isinstance(puzzle, type) and issubclass(puzzle, Puzzle)):
         raise PluginError(f"dlx_puzzles must list subclasses of dlx.Puzzle, not {puzzle!r}")
     name = getattr(puzzle, "name", None)

@@ -53,7 +53,7 @@ class Settings:
 
 
 class Search(ABC):
-    """Used once. `found` and `engine` stay true when it ends early, and `complete` says if it did."""
+    """Used once. `found` and `engine` stay true even if it ends before it is `complete`."""
 
     def __init__(self, settings: Settings, limits: Limits):
         self.settings = settings
@@ -71,7 +71,9 @@ class Search(ABC):
 
     def solutions(self, limit: int | None = None) -> Iterator[Any]:
         with self._counted():
-            for solution in islice(self._solutions(), limit if limit is None else min(limit, 2**62)):
+            for solution in islice(
+                self._solutions(), limit if limit is None else min(limit, 2**62)
+            ):
                 self.found += 1
                 yield solution
                 if self.found != limit:
@@ -108,7 +110,9 @@ class CoverSearch(Search):
     def __init__(self, problem: ExactCover, settings: Settings, limits: Limits):
         super().__init__(settings, limits)
         if settings.distinct and settings.symmetries is None:
-            raise UsageError("distinct solutions need symmetries to tell them by, and none is given")
+            raise UsageError(
+                "distinct solutions need symmetries to tell them by, and none is given"
+            )
         self._problem = problem
 
     def obstacle(self) -> str | None:
@@ -152,11 +156,17 @@ class CoverSearch(Search):
         from dlx.run.counting import Count
 
         settings = self.settings
-        if limit is not None and limit <= _FEW and not {"checkpoint", "cluster"} & {*settings.cover_only}:
+        if (
+            limit is not None
+            and limit <= _FEW
+            and not {"checkpoint", "cluster"} & {*settings.cover_only}
+        ):
             return super()._count(limit)
         count = Count(self._job, settings.distinct)
         try:
-            self.complete = count.run(limit, settings.progress, settings.checkpoint, settings.cluster)
+            self.complete = count.run(
+                limit, settings.progress, settings.checkpoint, settings.cluster
+            )
         finally:
             self.found, self.engine = count.found, count.engine
         return None
@@ -259,7 +269,9 @@ class PuzzleSearch(Search):
                 symmetries = self._puzzle.symmetries()
                 settings = replace(settings, symmetries=symmetries and list(symmetries))
             if settings.distinct and symmetries is None:
-                raise UsageError(f"{self._name} declares no symmetries, so it has no distinct count")
+                raise UsageError(
+                    f"{self._name} declares no symmetries, so it has no distinct count"
+                )
         search = self._inner = search_of(model, settings, self.limits)
         try:
             if isinstance(model, ExactCover):

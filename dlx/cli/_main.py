@@ -52,7 +52,7 @@ def main(arguments: Sequence[str]) -> int:
                 status = _dlx.invoke(context)
             return status if isinstance(status, Status) else Status.ANSWERED
         except click.exceptions.Exit as leaving:
-            return leaving.exit_code
+            return int(leaving.exit_code)
         except click.ClickException as error:
             error.show()
             return Status.BAD_INPUT

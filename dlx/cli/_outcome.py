@@ -74,7 +74,8 @@ class Outcome:
                 raise
         seconds = time.perf_counter() - started
         if reason is not None:
-            note(f"dlx: {self.label}stopped, {reason}, with {counted(search.found, 'solution')} so far")
+            so_far = counted(search.found, "solution")
+            note(f"dlx: {self.label}stopped, {reason}, with {so_far} so far")
         elif not search.found:
             self.status, reason = Status.IMPOSSIBLE, search.obstacle()
         self._close_json(search, seconds, reason)

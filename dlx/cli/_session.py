@@ -85,7 +85,9 @@ class AlarmLimits(Limits):
 
     @contextmanager
     def _enforced(self) -> Iterator[None]:
-        can_signal = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+        can_signal = (
+            hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+        )
         if not can_signal or self.seconds_left > 1e8:
             yield
             return

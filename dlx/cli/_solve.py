@@ -18,7 +18,17 @@ from dlx.picture import Picture
 from dlx.puzzle import Puzzle
 from dlx.searches import Search, Settings
 
-_SHARED = ("every", "limit", "output", "distinct", "as_json", "engine", "threads", "timeout", "stats")
+_SHARED = (
+    "every",
+    "limit",
+    "output",
+    "distinct",
+    "as_json",
+    "engine",
+    "threads",
+    "timeout",
+    "stats",
+)
 
 
 def _solve_options(command: Function) -> Function:
@@ -86,7 +96,11 @@ def _solve(
 
 
 def _present(
-    outcome: Outcome, limit: int | None, gallery: Gallery | None, first_two: list[Any], search: Search
+    outcome: Outcome,
+    limit: int | None,
+    gallery: Gallery | None,
+    first_two: list[Any],
+    search: Search,
 ) -> None:
     puzzle = outcome.puzzle
     for number, answer in enumerate(search.solutions(limit), 1):

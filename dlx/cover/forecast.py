@@ -14,7 +14,7 @@ _PACE_WORK = 200_000
 
 def pace(walk: Walk) -> float:
     """Seconds a node, from the better of two short runs, since one may be interrupted."""
-    paces = []
+    paces: list[float] = []
     while len(paces) < 2 and not walk.done:
         nodes, start = walk.nodes, clock()
         walk.advance(_PACE_WORK)

@@ -93,7 +93,9 @@ def _color_codes(matrix: Matrix) -> tuple[Ints, Ints]:
     code = np.full(len(items), -1, np.int64)
     code[colors > 0] = which - first[items[colors > 0]]
     counts = np.diff(first).tolist()
-    return code, np.array([count and max((count - 1).bit_length(), 1) for count in counts], np.int64)
+    return code, np.array(
+        [count and max((count - 1).bit_length(), 1) for count in counts], np.int64
+    )
 
 
 def _place(sizes: list[int], bit: int) -> tuple[list[int], int]:

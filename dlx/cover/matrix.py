@@ -101,7 +101,7 @@ class Matrix:
         return found
 
     def column(self, item: int) -> Ints:
-        return self.owners[self.items == item]
+        return self.owners.compress(self.items == item)
 
     def residual(self, part: Part) -> "Matrix":
         """What is left to solve in a part, in the form that kernels expect.
@@ -115,7 +115,9 @@ class Matrix:
         least = np.concatenate([np.zeros_like(high), colors]).astype(np.int32)
         most = np.concatenate([high, np.where(colors, colors.clip(0), np.iinfo(np.int32).max)])
         least[self.primary :][colors < 0] = 1
-        unfit = (self.values < least[self.items]) | (self.values > most.astype(np.int32)[self.items])
+        unfit = (self.values < least[self.items]) | (
+            self.values > most.astype(np.int32)[self.items]
+        )
         alive = self.options_with(self.items < self.primary) & ~self.options_with(unfit)
         alive &= ~(taken | self.among(part.omit))
         low[high < 0] = high[high < 0] = 1  # overfilled: it has no options now, so make it need one

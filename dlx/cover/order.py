@@ -58,7 +58,9 @@ def frontier(matrix: Matrix, rank: Ints) -> int:
     np.maximum.at(last, matrix.items, stages)
     last[: matrix.exact] = places[: matrix.exact]
     size = matrix.exact + 1
-    return int((np.bincount(first, minlength=size) - np.bincount(last, minlength=size)).cumsum().max())
+    return int(
+        (np.bincount(first, minlength=size) - np.bincount(last, minlength=size)).cumsum().max()
+    )
 
 
 def _ranks(matrix: Matrix, order: Ints) -> Ints:
@@ -69,7 +71,7 @@ def _ranks(matrix: Matrix, order: Ints) -> Ints:
 
 def _neighbours(matrix: Matrix) -> Flags:
     """Which items share an option."""
-    near = np.zeros(matrix.width**2, np.bool_)
+    near: Flags = np.zeros(matrix.width**2, np.bool_)
     items, owners = matrix.items.astype(np.int64), matrix.owners
     for gap in range(1, int(np.diff(matrix.starts).max(initial=0))):
         near[(items[:-gap] * matrix.width + items[gap:])[owners[:-gap] == owners[gap:]]] = True

@@ -93,7 +93,11 @@ class Planner:
             if root := build_sweep(matrix, rank):
                 known_pace = found[0].node_seconds if found else None
                 forecast = Forecast(SweepPlan(matrix, rank, root), [whole], known_pace)
-                found.append(self._sampled(forecast, min(to_beat, 20 * ordering_seconds(matrix) / _SAMPLING_SHARE)))
+                found.append(
+                    self._sampled(
+                        forecast, min(to_beat, 20 * ordering_seconds(matrix) / _SAMPLING_SHARE)
+                    )
+                )
                 to_beat = min(to_beat, forecast.seconds)
             if to_beat < _REORDERING_PAYS * ordering_seconds(matrix):
                 break
@@ -142,7 +146,7 @@ def _with_memo(sweeps: list[Forecast]) -> MemoPlan:
 
     def cost(sweep: Forecast) -> float:
         plan = _sweep_plan(sweep)
-        return math.log2(sweep.nodes + 1) ** 0.9 + frontier(plan.matrix, plan.rank) / 4
+        return math.pow(math.log2(sweep.nodes + 1), 0.9) + frontier(plan.matrix, plan.rank) / 4
 
     plan = _sweep_plan(min(sweeps, key=cost) if len(sweeps) > 1 else sweeps[0])
     return MemoPlan(plan.matrix, plan.rank, plan.root)

@@ -251,4 +251,6 @@ def flatten(problem: ExactCover) -> "Matrix":
         low[problem._numbers[item]], high[problem._numbers[item]] = span
     items, values = np.array(problem._items, np.int32), np.array(problem._values, np.int32)
     values[(values == 0) & (items < len(low))] = 1
-    return Matrix(np.array(problem._starts, np.int32), items, values, low, high, len(problem._numbers))
+    return Matrix(
+        np.array(problem._starts, np.int32), items, values, low, high, len(problem._numbers)
+    )

@@ -63,7 +63,9 @@ def _implied(matrix: Matrix) -> Flags:
     some_option = np.zeros(matrix.width, np.int64)
     some_option[matrix.items] = matrix.owners
     for item in range(matrix.primary, matrix.width):
-        others = matrix.items[matrix.starts[some_option[item]] : matrix.starts[some_option[item] + 1]]
+        others = matrix.items[
+            matrix.starts[some_option[item]] : matrix.starts[some_option[item] + 1]
+        ]
         outside = columns[item] & ~columns[others[others < matrix.exact]]
         implied[item] = not outside.any(axis=1).all()
     return implied

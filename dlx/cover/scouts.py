@@ -67,4 +67,4 @@ class Scouts:
 
     def _delays(self) -> Ints:
         blame = self._blame + 1e-9
-        return np.log2(blame.max(initial=0) / blame).clip(0, _MOST_DELAY).astype(np.int64)
+        return np.asarray(np.log2(blame.max(initial=0) / blame).clip(0, _MOST_DELAY), np.int64)

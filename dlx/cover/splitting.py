@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dlx.cover.matrix import Ints, Matrix, Part
+from dlx.cover.matrix import Flags, Ints, Matrix, Part
 from dlx.cover.plans import Plan
 from dlx.cover.symmetry import Group
 from dlx.limits import Limits, clock
@@ -52,7 +52,7 @@ def split_by_symmetry(plan: Plan, group: Group, pieces: int, widest: bool) -> li
     single = np.ones(matrix.width, np.bool_)
     single[: matrix.primary] = matrix.high == 1
     single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
-    queue, parts = deque([(Part(), np.arange(len(group)))]), []
+    queue, parts = deque([(Part(), np.arange(len(group)))]), list[Part]()
     while queue:
         part, elements = queue.popleft()
         room = pieces - len(parts) - len(queue)
@@ -76,7 +76,7 @@ def split_by_symmetry(plan: Plan, group: Group, pieces: int, widest: bool) -> li
 
 
 def _best_item(
-    matrix: Matrix, group: Group, part: Part, elements: Ints, single: Ints, widest: bool
+    matrix: Matrix, group: Group, part: Part, elements: Ints, single: Flags, widest: bool
 ) -> tuple[int, Ints, Ints, Ints] | None:
     """An item, its live options, its symmetries, and the least option of each option's orbit."""
     rest = matrix.residual(part)

@@ -65,7 +65,9 @@ def _require_few_enough(text: str, start: int) -> None:
 
 def _declare(words: list[str], line: int) -> ExactCover:
     if words.count("|") > 1:
-        raise SpecError("there is more than one lone |", line, mend="put one before the secondary items")
+        raise SpecError(
+            "there is more than one lone |", line, mend="put one before the secondary items"
+        )
     split = words.index("|") if "|" in words else len(words)
     names, bounds = {}, {}
     for place, word in enumerate(words):
@@ -139,12 +141,18 @@ def _add_options(problem: ExactCover, words: _Words, lines: list[str], first: in
         codes = np.fromiter(map(words.__getitem__, chain.from_iterable(options)), np.int64)
     except SpecError:
         raise _first_fault(problem, words, lines, first) from None
-    owners, items, values = np.repeat(np.arange(len(options)), lengths), codes & 0xFFFFFFFF, codes >> 32
+    owners, items, values = (
+        np.repeat(np.arange(len(options)), lengths),
+        codes & 0xFFFFFFFF,
+        codes >> 32,
+    )
     if not np.diff(np.sort(owners << 32 | items)).all():
         raise _first_fault(problem, words, lines, first)
     kept = values >= 0
     problem._extend(np.bincount(owners[kept], minlength=len(options)), items[kept], values[kept])
-    primaries: Ints = np.bincount(owners[kept & (items < len(problem.primary))], minlength=len(options))
+    primaries: Ints = np.bincount(
+        owners[kept & (items < len(problem.primary))], minlength=len(options)
+    )
     if primaries.all():
         return []
     numbers = np.array([number for number, _ in _numbered(lines, first)])
@@ -167,6 +175,8 @@ def _first_fault(problem: ExactCover, words: _Words, lines: list[str], first: in
                 error.line = number
                 return error
             if item in seen:
-                return SpecError(f"this option uses item {shown(problem._names[item])} twice", number)
+                return SpecError(
+                    f"this option uses item {shown(problem._names[item])} twice", number
+                )
             seen.add(item)
     raise AssertionError("no fault in these lines")

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Hashable, Iterator
-from itertools import count
+from itertools import count, pairwise
 
 from dlx.cover.problem import ExactCover
 
@@ -28,10 +28,12 @@ def lines(problem: ExactCover) -> Iterator[str]:
         secondary.append(spare)
     blank = spare if primary else f"{spare}*0"
     yield " ".join([*primary, *filler, *["|"] * bool(secondary), *secondary]) + "\n"
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         words = [
             names[item] + (colors.get((item, value), f"*{value}") if value else "")
-            for item, value in zip(problem._items[start:end], problem._values[start:end], strict=True)
+            for item, value in zip(
+                problem._items[start:end], problem._values[start:end], strict=True
+            )
         ]
         yield (" ".join(words) or blank) + "\n"
 
@@ -39,10 +41,15 @@ def lines(problem: ExactCover) -> Iterator[str]:
 def beyond_knuth(problem: ExactCover) -> list[str]:
     """What in the text only dlx can read."""
     excesses, primary = [], len(problem.primary)
-    if any(value and item < primary for item, value in zip(problem._items, problem._values, strict=True)):
+    if any(
+        value and item < primary
+        for item, value in zip(problem._items, problem._values, strict=True)
+    ):
         excesses.append("it has weights, written as item*weight")
     if any(len(color) > 2 for color in _colors(problem).values()):
-        excesses.append(f"an item has more than {len(_COLORS)} colours, so some are not one character")
+        excesses.append(
+            f"an item has more than {len(_COLORS)} colours, so some are not one character"
+        )
     if any(high == 0 for _, high in problem.bounds.values()):
         excesses.append("an item has the upper bound 0")
     return excesses

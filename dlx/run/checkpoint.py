@@ -25,7 +25,9 @@ _log = logging.getLogger("dlx")
 class Checkpoint:
     """`symmetries` are given for a count of distinct solutions, which they define."""
 
-    def __init__(self, path: str | os.PathLike[str], whole: Matrix, symmetries: Sequence[Ints] | None):
+    def __init__(
+        self, path: str | os.PathLike[str], whole: Matrix, symmetries: Sequence[Ints] | None
+    ):
         self._name = os.fspath(path)
         self._path = Path(os.path.realpath(path))
         self._distinct = symmetries is not None

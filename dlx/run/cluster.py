@@ -12,7 +12,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, Self
+from typing import Any
 
 from dlx._version import __version__
 from dlx.cover.matrix import Part
@@ -79,7 +79,9 @@ def _unpack(version: str, plans: bytes) -> Plans:
     return unpacked
 
 
-def _search(version: str, plans: Plans, parts: Sequence[Part], seconds: float) -> tuple[Ledger, int]:
+def _search(
+    version: str, plans: Plans, parts: Sequence[Part], seconds: float
+) -> tuple[Ledger, int]:
     if version != __version__:  # it joined after the first check
         raise _other_version("a worker", f"dlx {__version__}", version)
     crew = Crew(plans, Ledger(0, parts), threads=1)
@@ -105,12 +107,6 @@ class ClusterCrew:
             # As a task's result, unlike scattered data, the matrix survives any worker's death.
             key = f"dlx-matrix-{self._run}"
             self._plans = client.submit(_unpack, __version__, pickle.dumps(plans), key=key)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.halt()
 
     @property
     def done(self) -> bool:
@@ -158,7 +154,9 @@ class ClusterCrew:
         seconds = TASK_SECONDS if self._queue else TASK_SECONDS / 5
         self._submitted += 1
         key = f"dlx-count-{self._run}-{self._submitted}"
-        task = self._client.submit(_search, __version__, self._plans, _Opaque(parts), seconds, key=key)
+        task = self._client.submit(
+            _search, __version__, self._plans, _Opaque(parts), seconds, key=key
+        )
         self._running[task] = parts
 
     def _result(self, task: Any) -> Ledger | None:

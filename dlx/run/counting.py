@@ -52,10 +52,13 @@ class Count:
             if not saved.parts:
                 return True
         with ExitStack() as stack:
-            client = None if cluster is None else stack.enter_context(connected(cluster, job.threads))
+            client = (
+                None if cluster is None else stack.enter_context(connected(cluster, job.threads))
+            )
             start = job.resume(saved) if saved else job.start(self._distinct)
             self.engine = start.plans[()].engine
-            crew = stack.enter_context(self._crew(start, client))
+            crew = self._crew(start, client)
+            stack.callback(crew.halt)
             if file:
                 file.save(crew.ledger())
             try:

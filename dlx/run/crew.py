@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Self
 
-from dlx.cover.matrix import Part
 from dlx.cover.plans import Plan
 from dlx.cover.walks.base import STEP, Solution, Walk
 from dlx.run.ledger import Ledger
@@ -73,7 +72,9 @@ class Crew:
         """One round."""
         self._pool = self._pool or ThreadPoolExecutor(len(self._walks), "dlx")
         deadline = perf_counter() + seconds
-        shifts = [self._pool.submit(self._shift, hand, deadline) for hand in range(len(self._walks))]
+        shifts = [
+            self._pool.submit(self._shift, hand, deadline) for hand in range(len(self._walks))
+        ]
         for shift in shifts:
             shift.result()
         solutions, self._solutions = self._solutions, []

@@ -31,7 +31,10 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
     threads = job.threads if all(each.is_parallel for each in start.plans.values()) else 1
     begun = start.begun
     if not plan.is_parallel and begun is None and parts:
-        begun, start = plan.walk(parts[0]), start._replace(ledger=start.ledger._replace(parts=parts[1:]))
+        begun, start = (
+            plan.walk(parts[0]),
+            start._replace(ledger=start.ledger._replace(parts=parts[1:])),
+        )
     with Crew(start.plans, start.ledger, threads, begun) as crew:
         while not crew.done and clock() - planned < seconds / 3:
             limits.check()
@@ -65,7 +68,9 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
 def _dive(plan: Plan, parts: Sequence[Part], seconds: float, limits: Limits) -> list[Sample]:
     """Independent estimates of the parts' summed size. Each visit picks a part by its share."""
     rng, samples, deadline = random.Random(0), list[Sample](), clock() + seconds
-    weights = [part.share + 1e-3 / len(parts) * sum(p.share for p in parts[:50]) + 1e-300 for part in parts]
+    weights = [
+        part.share + 1e-3 / len(parts) * sum(p.share for p in parts[:50]) + 1e-300 for part in parts
+    ]
     total, dives = sum(weights), 1
     while parts and (clock() < deadline or len(samples) < 2):
         limits.check()

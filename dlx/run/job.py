@@ -100,4 +100,6 @@ class Job:
         parts = split_evenly(plan, parts, pieces, seconds, self.limits)
         random.Random(0).shuffle(parts)
         scale = 1 / (sum(part.share for part in parts) or 1)
-        return [part._replace(share=part.share * scale) if not part.fixed_by else part for part in parts]
+        return [
+            part._replace(share=part.share * scale) if not part.fixed_by else part for part in parts
+        ]

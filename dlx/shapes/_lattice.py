@@ -1,7 +1,6 @@
 """Turning, mirroring and shifting sets of cells, in any number of dimensions."""
 
 import functools
-import math
 from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations, permutations, product
 from typing import NamedTuple, TypeAlias
@@ -21,7 +20,7 @@ class Motion(NamedTuple):
     @property
     def is_mirror(self) -> bool:
         swaps = sum(first > second for first, second in combinations(self.axes, 2))
-        return math.prod(self.signs) * (-1) ** swaps < 0
+        return (swaps + self.signs.count(-1)) % 2 == 1
 
     def apply(self, cells: Iterable[Point]) -> list[Point]:
         """Each cell's image, in the same order, shifted so that the least coordinates are 0."""

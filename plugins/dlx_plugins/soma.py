@@ -22,9 +22,7 @@ class Soma(dlx.Puzzle):
 
     name = "soma"
     endings = (".soma",)
-    example = (
-        "111111111 111111111\n001111100 000000000\n000111000 000000000\n000010000 000000000\n"
-    )
+    example = "111111111 111111111\n001111100 000000000\n000111000 000000000\n000010000 000000000\n"
 
     packing: shapes.Packing
     size: tuple[int, ...]

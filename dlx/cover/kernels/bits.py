@@ -70,7 +70,7 @@ SHRINK = 0.6  # a tier has at most this share of the words of the one before it
 
 class Bits(NamedTuple):
     covers: Ints  # by option: its exact items
-    index: Ints  # 0, 1, 2, ...
+    numbers: Ints  # 0, 1, 2, ...
     shift: Ints  # by exact item: ITEM_BITS, or more to put it off
     failures: Ints  # by primary item: the dead ends that it has caused
     room: Ints  # by primary item: the units that it can still take
@@ -100,7 +100,7 @@ def fewest_narrow(c: Columns, b: Bits, tier: int, level: int) -> int:
             for word in range(words):
                 column = load(c.across, across + word * lanes + item)
                 counts = counts + popcounts(column & splat(b.live[at + word]))
-            keys = (counts << load(b.shift, item)) | load(b.index, item)
+            keys = (counts << load(b.shift, item)) | load(b.numbers, item)
             best = where(active >> offset, minimum(best, keys), best)
             active &= ~(0xFF << offset)
     return int(least(best))
@@ -179,7 +179,9 @@ def descend(c: Columns, b: Bits, level: int, option: int) -> None:
         live = load(b.live, at + word)
         for entry in range(first, end):
             users = load(c.bits, base + c.items[entry] * stride + word)
-            live = but_not(live, but_not(users, load(c.bits, base + c.spared[entry] * stride + word)))
+            live = but_not(
+                live, but_not(users, load(c.bits, base + c.spared[entry] * stride + word))
+            )
         store(b.live, at + c.stride[0] + word, live)
     for group in range(groups):
         covered = b.covers[(option + 1) * groups + group]
@@ -218,7 +220,9 @@ def node_work(c: Columns, words: int) -> int:
     """What a node costs in a tier of so many words. This model also decides when to repack."""
     vectors = (words + LANES - 1) // LANES
     choosing = c.reg[EXACT] * (words if vectors == 1 else 12 + 2 * vectors) // 24
-    return int(24 + choosing + vectors * (c.reg[ENTRIES_PER_OPTION] + c.reg[PRIMARY] - c.reg[EXACT]))
+    return int(
+        24 + choosing + vectors * (c.reg[ENTRIES_PER_OPTION] + c.reg[PRIMARY] - c.reg[EXACT])
+    )
 
 
 @inline

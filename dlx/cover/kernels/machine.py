@@ -231,7 +231,9 @@ def but_not(builder: Any, lanes: Any, unwanted: Any) -> Any:
 
 def _define_operator(symbol: Any, name: str) -> None:
     type_callable(symbol)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
-    lower_builtin(symbol, _lanes, _lanes)(lambda _, builder, __, args: getattr(builder, name)(*args))
+    lower_builtin(symbol, _lanes, _lanes)(
+        lambda _, builder, __, args: getattr(builder, name)(*args)
+    )
 
 
 _define_operator(operator.and_, "and_")

@@ -44,7 +44,7 @@ class BitsWalk(KernelWalk):
         self.failures = np.zeros(matrix.primary, np.int64)
         self._bits = bits.Bits(
             covers=covers,
-            index=index,
+            numbers=index,
             shift=shift,
             failures=self.failures,
             room=matrix.high.copy(),

@@ -52,7 +52,9 @@ class Domino(dlx.Puzzle):
         cells, total = Counter(layout.regions.values()), sum(layout.sums.values())
         if len(layout.sums) == len(cells) and total != layout.pips:
             if layout.shares_equally:
-                return f"the set's {layout.pips} pips cannot be shared equally by {len(cells)} regions"
+                return (
+                    f"the set's {layout.pips} pips cannot be shared equally by {len(cells)} regions"
+                )
             return f"the sums add up to {total}, but the set has {layout.pips} pips"
         halves = sorted(list(range(layout.highest + 1)) * (layout.highest + 2))
         for region, wanted in layout.sums.items():
@@ -100,7 +102,9 @@ class Domino(dlx.Puzzle):
             ):
                 yield {
                     **dict[Hashable, Hashable](image.items()),
-                    **{pair: tuple(sorted(image[cell] for cell in pair)) for pair in self._contacts},
+                    **{
+                        pair: tuple(sorted(image[cell] for cell in pair)) for pair in self._contacts
+                    },
                     **{_sum(one): _sum(other) for one, other in summed},
                 }
 
@@ -136,7 +140,9 @@ class Domino(dlx.Puzzle):
     def _contacts(self) -> dict[tuple[Point, Point], None]:
         """Each two cells that share a side, as an ordered set."""
         cells = self.layout.regions
-        return {(c, beside): None for c in cells for _, beside in _contacts_of(c)[:2] if beside in cells}
+        return {
+            (c, beside): None for c in cells for _, beside in _contacts_of(c)[:2] if beside in cells
+        }
 
     def _totals(self, pips: dict[Point, int]) -> dict[str, int]:
         """From left to right, as a word is read."""

@@ -75,12 +75,14 @@ def _adopt_digits(regions: dict[Point, str], lines: list[int], must: bool) -> No
     """Give each patch of bare digits to the one region that it touches, or the only one."""
     names = set(regions.values()) - {""}
     for patch in shapes.parts(cell for cell, region in regions.items() if not region):
-        around = [(y + dy, x + dx) for y, x in patch for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+        around = [
+            (y + dy, x + dx) for y, x in patch for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))
+        ]
         owners = {regions.get(cell, "") for cell in around} - {""} or names or {"#"}
         if len(owners) > 1 and must:
-            row, column = patch[0]
+            (row, column), rivals = patch[0], " or ".join(sorted(owners)[:9])
             raise dlx.SpecError(
-                f"the digit in column {column + 1} could belong to {' or '.join(sorted(owners)[:9])}",
+                f"the digit in column {column + 1} could belong to {rivals}",
                 lines[row],
                 mend=f"part the cells by spaces and write its region first, as in {min(owners)}5",
             )

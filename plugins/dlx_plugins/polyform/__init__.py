@@ -31,8 +31,7 @@ class Polyform(dlx.Puzzle):
 
     name = "polyform"
     example = (
-        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n"
-        "[piece U]\n#.#\n###\n"
+        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
     )
 
     packing: shapes.Packing

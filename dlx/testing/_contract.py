@@ -1,0 +1,182 @@
+"""The tests that every puzzle must pass."""
+
+import functools
+import json
+import random
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dlx import api
+from dlx.cover import ExactCover
+from dlx.errors import SpecError, Stopped
+from dlx.picture import Picture
+from dlx.picture._files import FORMATS, encode
+from dlx.puzzle import Puzzle
+from dlx.registry import check_puzzle_class, parse_with
+from dlx.searches import ENGINES, model_of
+from dlx.spec import Spec
+from dlx.testing._corruptions import canonical, damaged, reordered, unordered
+from dlx.testing._solvers import seeded
+
+Source = str | Path
+
+_MOST_ANSWERS, _MOST_CORRUPTIONS = 1000, 300
+_SECONDS_FOR_ARBITRARY_TEXT = 0.05
+_MARKS = [*"0123456789 \n.#:=,-|/x", "\n\n", "Я"]
+
+
+class _Case(NamedTuple):
+    puzzle: Puzzle
+    answers: list[Any]
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.answers) < _MOST_ANSWERS
+
+
+class PuzzleContract:
+    """Subclass this under a name that begins with `Test`, and set `puzzle`.
+
+    It runs on the puzzle's `example` and on `specs`. Keep them small: up to 1000 answers of each
+    are listed, on every engine.
+    """
+
+    puzzle: ClassVar[type[Puzzle]]
+    specs: ClassVar[Sequence[Source]] = ()
+    """More specs: a `str` is the text of one, and a `Path` a file."""
+
+    def corruptions(self, answer: Any) -> Iterable[Any]:
+        """Altered answers. `check` must refuse each one that is not a solution in its own right.
+
+        By default one value is changed or dropped. Override this if one solution has several
+        spellings, or if answers hold a field that `check` has no reason to read.
+        """
+        return damaged(answer)
+
+    def test_answers_pass_check(self) -> None:
+        for puzzle, answers in self._cases():
+            for answer in answers:
+                if not puzzle.check(json.loads(json.dumps(answer))):
+                    raise AssertionError(f"check refuses this answer after JSON: {answer}")
+
+    def test_corrupted_answers_fail_check(self) -> None:
+        tried = 0
+        for case in self._cases():
+            for answer in case.answers[:3]:
+                wrong = self._wrong_answers(answer, case)
+                passed = [each for each in wrong if _accepts(case.puzzle, each)]
+                # A longer path, or an answer that was not listed, may well obey the rules.
+                is_sure = case.is_complete and isinstance(model_of(case.puzzle), ExactCover)
+                if len(passed) > (0 if is_sure else len(wrong) // 2):
+                    raise AssertionError(f"check accepts {passed[0]}, a corruption of {answer}")
+                tried += len(wrong)
+        if not tried:
+            raise AssertionError("no answer could be corrupted; override `corruptions`")
+
+    def test_no_duplicates(self) -> None:
+        for _, answers in self._cases():
+            if len(set(map(canonical, answers))) < len(answers):
+                raise AssertionError(
+                    "two solutions give the same answer, so `count` is too high; "
+                    "does the model tell apart things that the puzzle does not?"
+                )
+
+    def test_count_equals_the_listing(self) -> None:
+        for puzzle, answers in self._cases():
+            if (count := api.count(puzzle, _MOST_ANSWERS + 1)) != len(answers) and (
+                len(answers) < _MOST_ANSWERS or count < _MOST_ANSWERS
+            ):
+                raise AssertionError(f"count gives {count}, but {len(answers)} answers are listed")
+
+    def test_engines_agree(self) -> None:
+        """With each other, and with the puzzle's own search, obstacle and symmetries."""
+        for case in self._cases():
+            puzzle, model = case.puzzle, model_of(case.puzzle)
+            if not case.is_complete:
+                continue
+            is_cover = isinstance(model, ExactCover)
+            for engine in ENGINES if is_cover else ["auto"]:
+                found = map(puzzle.answer, api.solutions(model, _MOST_ANSWERS, engine=engine))
+                if sorted(map(canonical, found)) != sorted(map(canonical, case.answers)):
+                    raise AssertionError(f"the model on engine {engine} gives other answers")
+            if is_cover and puzzle.symmetries() is not None:
+                listed = sum(1 for _ in api.solutions(puzzle, distinct=True))
+                if (count := api.count(puzzle, _MOST_ANSWERS + 1, distinct=True)) != listed:
+                    raise AssertionError(f"{listed} distinct answers are listed, {count} counted")
+
+    def test_json_and_drawing_work(self) -> None:
+        for puzzle, answers in self._cases():
+            for answer in answers[:2]:
+                json.dumps(answer, allow_nan=False)
+                picture = puzzle.draw(answer)
+                if not isinstance(picture, Picture) or not str(picture).strip():
+                    raise AssertionError(f"draw must return a Picture of something: {picture!r}")
+                for suffix in FORMATS:
+                    encode([picture], suffix)
+
+    def test_any_text_gives_a_puzzle_or_a_spec_error(self) -> None:
+        texts = st.sampled_from([spec.text for spec in _specs(self.puzzle, tuple(self.specs))])
+
+        @seeded(150)
+        @given(texts.flatmap(_edited) | st.text(max_size=40))
+        def survives(text: str) -> None:
+            with suppress(SpecError, Stopped):
+                for puzzle in parse_with(self.puzzle, Spec(text))[:2]:
+                    for answer in api.solutions(puzzle, 1, timeout=_SECONDS_FOR_ARBITRARY_TEXT):
+                        str(puzzle.draw(answer))
+
+        survives()
+
+    def _cases(self) -> list[_Case]:
+        return _solved(self.puzzle, tuple(self.specs))
+
+    def _wrong_answers(self, answer: Any, case: _Case) -> list[Any]:
+        same_but_for_order = set(map(unordered, case.answers))
+        wrong = [c for c in self.corruptions(answer) if unordered(c) not in same_but_for_order]
+        if type(self).corruptions is PuzzleContract.corruptions:
+            listed = set(map(canonical, case.answers))
+            wrong += [c for c in reordered(answer, case.answers) if canonical(c) not in listed]
+        return random.Random(0).sample(wrong, min(len(wrong), _MOST_CORRUPTIONS))
+
+
+def _specs(puzzle: type[Puzzle], sources: tuple[Source, ...]) -> list[Spec]:
+    check_puzzle_class(puzzle)
+    every = chain([puzzle.example] if puzzle.example else [], sources)
+    specs = [Spec(each) if isinstance(each, str) else Spec.read(each) for each in every]
+    if not specs:
+        pytest.fail(f"give {puzzle.__name__} an `example`, or the test class some `specs`")
+    return specs
+
+
+@functools.cache
+def _solved(kind: type[Puzzle], sources: tuple[Source, ...]) -> list[_Case]:
+    puzzles = [puzzle for spec in _specs(kind, sources) for puzzle in parse_with(kind, spec)]
+    cases = [_Case(puzzle, list(api.solutions(puzzle, _MOST_ANSWERS))) for puzzle in puzzles]
+    if not any(case.answers for case in cases):
+        raise AssertionError("none of the specs has a solution, so they test next to nothing")
+    return cases
+
+
+def _accepts(puzzle: Puzzle, answer: Any) -> bool:
+    """A check may count on an answer's form, so a crash is a refusal too."""
+    try:
+        return bool(puzzle.check(answer))
+    except Exception:
+        return False
+
+
+@st.composite
+def _edited(draw: st.DrawFn, text: str) -> str:
+    """A slip or three in a sound spec reach deeper into a parser than random text does."""
+    for _ in range(draw(st.integers(1, 3))):
+        start = len(text) - draw(st.integers(0, len(text)))
+        end = start + draw(st.sampled_from([1, 0, 2, 10]))
+        text = text[:start] + draw(st.sampled_from(["", *_MARKS, *sorted(set(text))])) + text[end:]
+    return text

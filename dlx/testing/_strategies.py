@@ -1,0 +1,173 @@
+"""Hypothesis strategies. Each shrinks toward fewer items, fewer options and plainer rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from hypothesis import strategies as st
+
+from dlx.cover import ExactCover
+from dlx.shapes._lattice import Point, neighbours, normalised
+
+WORD_EDGES = (63, 64, 65, 127, 128, 129)
+
+
+class _Row(NamedTuple):
+    units: dict[str, int]  # primary items, and secondary ones in plain use
+    colors: dict[str, str]
+
+
+class _Shown(ExactCover):
+    """Prints itself whole, as code, so that a falsifying example can be pasted and run."""
+
+    def __repr__(self) -> str:
+        return as_code(self)
+
+
+def as_code(problem: ExactCover) -> str:
+    declared = [list(problem.primary), list(problem.secondary), problem.bounds]
+    while len(declared) > 1 and not declared[-1]:
+        declared.pop()
+    lines = [f"problem = dlx.ExactCover({', '.join(map(repr, declared))})"]
+    for option in problem.options():
+        extras = {"colors": option.colors, "weights": option.weights}
+        named = "".join(f", {key}={value!r}" for key, value in extras.items() if value)
+        lines.append(f"problem.add({list(option.items)!r}{named})")
+    return "\n".join(lines)
+
+
+@st.composite
+def covers(
+    draw: st.DrawFn,
+    *,
+    planted: bool | None = None,
+    secondary: bool = True,
+    colors: bool = True,
+    bounds: bool = True,
+    weights: bool = True,
+    max_items: int = 6,
+    max_options: int = 10,
+) -> ExactCover:
+    """Small problems, whose labels are their options' indices.
+
+    `planted=True` hides a solution among the options, False does not, and None does either. Each
+    option has a primary item. Colours need secondary items, and weights need bounds.
+    """
+    primary = [f"p{number}" for number in range(draw(st.integers(1, max_items)))]
+    spare = [f"s{number}" for number in range(draw(st.integers(0, 3 if secondary else 0)))]
+    bounded = draw(st.lists(st.sampled_from(primary), max_size=3 if bounds else 0, unique=True))
+    heaviest = {item: 3 if weights and item in bounded else 1 for item in primary}
+    uses = st.sampled_from(["", *"abc"] if colors else [""])
+
+    def row(items: list[str], secondary_uses: dict[str, str]) -> _Row:
+        units = {item: draw(st.integers(1, heaviest[item])) for item in items}
+        units |= {item: 1 for item, color in secondary_uses.items() if not color}
+        return _Row(units, {item: color for item, color in secondary_uses.items() if color})
+
+    rows, spans = [], {}
+    if draw(st.booleans()) if planted is None else planted:
+        groups = _partition(draw, primary, max(max_options, 1))
+        for item in bounded:
+            for group in groups:
+                group += [item] * (item not in group and draw(st.booleans()))
+        shared: list[dict[str, str]] = [{} for _ in groups]
+        for item in spare:
+            use = draw(uses)
+            users = st.sets(st.sampled_from(range(len(groups))), max_size=None if use else 1)
+            for user in draw(users):
+                shared[user][item] = use
+        rows = list(map(row, groups, shared))
+        for item in bounded:
+            total = sum(each.units.get(item, 0) for each in rows)
+            spans[item] = (
+                draw(st.integers(max(total - 2, 0), total)),
+                total + draw(st.integers(0, 2)),
+            )
+    else:
+        for item in bounded:
+            low = draw(st.integers(0, 2 * heaviest[item]))
+            spans[item] = low, max(low + draw(st.integers(0, 2)), 1)
+    some_items = st.lists(st.sampled_from(primary), min_size=1, max_size=3, unique=True)
+    some_uses = st.dictionaries(st.sampled_from(spare), uses) if spare else st.just({})
+    most = max(max_options - len(rows), 0)
+    extra = st.lists(
+        st.tuples(some_items, some_uses), min_size=draw(st.integers(0, most)), max_size=most
+    )
+    rows += [row(*each) for each in draw(extra)]
+    return _built(primary, spare, spans, draw(st.permutations(rows)))
+
+
+def _partition(draw: st.DrawFn, items: list[str], most: int) -> list[list[str]]:
+    groups: dict[int, list[str]] = {}
+    for item in items:
+        groups.setdefault(draw(st.integers(0, min(len(items), most) - 1)), []).append(item)
+    return list(groups.values())
+
+
+@st.composite
+def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
+    """A problem from `covers`, padded until its items or options are next to 64 or 128.
+
+    The padding is forced moves on either side, so the oracle still copes.
+    """
+    core = draw(covers(**features))
+    rows = [_Row(dict.fromkeys(o.items, 1) | o.weights, o.colors) for o in core.options()]  # type: ignore[arg-type]
+    size = draw(st.sampled_from(WORD_EDGES))
+    measure = draw(st.sampled_from([len(core), len(core.primary), len(core._names)]))
+    padding = [f"f{number}" for number in range(size - measure)]
+    cut = draw(st.sampled_from([len(padding), 0, len(padding) // 2]))
+    forced = [_Row({item: 1}, {}) for item in padding]
+    primary = [*padding[:cut], *core.primary, *padding[cut:]]
+    return _built(primary, core.secondary, core.bounds, [*forced[:cut], *rows, *forced[cut:]])
+
+
+def _built(primary: Any, secondary: Any, bounds: Any, rows: list[_Row]) -> ExactCover:
+    problem = _Shown(primary, secondary, bounds)
+    for units, colors in rows:
+        heavy = {item: weight for item, weight in units.items() if weight > 1}
+        problem.add([item for item in units if item not in heavy], colors=colors, weights=heavy)
+    return problem
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A state space of numbered states. A move is the index of an edge (from, to, cost)."""
+
+    edges: tuple[tuple[int, int, int], ...]
+    goals: frozenset[int]
+    start: int = 0
+
+    def moves(self, state: int) -> Iterator[tuple[int, int]]:
+        return ((move, to) for move, (origin, to, _) in enumerate(self.edges) if origin == state)
+
+    def is_goal(self, state: int) -> bool:
+        return state in self.goals
+
+
+class WeightedGraph(Graph):
+    def cost(self, state: int, move: int, next_state: int) -> int:
+        return self.edges[move][2]
+
+
+@st.composite
+def graphs(draw: st.DrawFn, *, costs: bool = False, max_states: int = 6) -> Graph:
+    """State spaces with loops, parallel moves, several goals or none; with `costs`, of 1 to 4."""
+    last = draw(st.integers(0, max_states - 1))
+    states = st.integers(0, last)
+    edge = st.tuples(states, states, st.integers(1, 4 if costs else 1))
+    edges = draw(st.lists(edge, min_size=draw(st.integers(0, 2 * last)), max_size=3 * max_states))
+    goals = draw(st.frozensets(states, max_size=1)) ^ {last}
+    return (WeightedGraph if costs else Graph)(tuple(edges), goals)
+
+
+@st.composite
+def figures(
+    draw: st.DrawFn, *, min_cells: int = 1, max_cells: int = 12, dimensions: int = 2
+) -> tuple[Point, ...]:
+    """Polyominoes, or in 3 dimensions polycubes: sorted cells that hang together, at the origin."""
+    cells = {(0,) * dimensions}
+    picks = st.lists(st.integers(0, 6 * max_cells), min_size=min_cells - 1, max_size=max_cells - 1)
+    for pick in draw(picks):
+        border = sorted({beside for cell in cells for beside in neighbours(cell)} - cells)
+        cells.add(border[pick % len(border)])
+    return normalised(cells)
