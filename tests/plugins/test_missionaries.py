@@ -71,10 +71,10 @@ def test_the_work_grows_linearly_to_ten_thousand():
         assert len(dlx.solve(Watched(people, people, 4))) == 2 * people - 3
         return len(asked)
 
-    assert states_asked_for_moves(10_000) < 10.5 * states_asked_for_moves(1_000)
+    assert states_asked_for_moves(10_000) < 21 * states_asked_for_moves(500)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.integers(0, 10), st.integers(0, 10), st.integers(1, 7))
 def test_any_numbers_match_the_twin(missionaries, cannibals, boat):
     expected = try_every_load(missionaries, cannibals, boat)

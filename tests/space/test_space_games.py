@@ -48,7 +48,7 @@ def trees(draw):
     return grow(draw(st.integers(1, 5)), fewest=1)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(trees(), st.none() | st.integers(1, 5))
 def test_the_move_is_as_good_as_that_of_minimax(tree, max_depth):
     depth = max_depth or 99

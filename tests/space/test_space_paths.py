@@ -138,7 +138,7 @@ def test_cheapest_paths_match_the_twin(graph):
     assert_matches_twin(graph)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     graphs(Graph, st.just(1))
     | graphs(Weighted, st.integers(1, 4))

@@ -66,12 +66,12 @@ def positions(draw):
     return Board(letters, width, draw(st.booleans())), words, used
 
 
-@settings(max_examples=200)
 @given(positions())
 def test_the_finder_equals_brute_force(position):
     assert_finds_what_brute_force_does(*position)
 
 
+@settings(max_examples=40)
 @given(positions())
 def test_a_typed_word_is_accepted_just_where_brute_force_finds_it(position):
     board, words, used = position

@@ -153,7 +153,8 @@ def test_the_computer_passes_without_a_move(level):
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_each_level_plays_a_whole_game_by_the_rules(level):
+def test_each_level_plays_a_whole_game_by_the_rules(level, monkeypatch):
+    monkeypatch.setattr(_levels, "_STRONG_EFFORT", 1_000)
     match = Match(Board.starting_with("РОСА"), Dictionary.built_in(), level=level)
     assert match.player == COMPUTER
     while not match.position.is_over:

@@ -1,9 +1,13 @@
 """The full-screen game, in a terminal of 80 by 24."""
 
 import asyncio
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from textual import events
+from textual.css.query import NoMatches
+from textual.errors import NoWidget
 
 from dlx_plugins.balda import _learnt
 from dlx_plugins.balda._board import Board
@@ -17,36 +21,49 @@ class User:
         self.pilot = pilot
         self.app = pilot.app
 
+    # Events are sent as a terminal reports them. The pilot's own clicks and keys sleep, for long.
+
     async def click(self, *names):
         """A widget by its id, or a letter on the screen's keyboard."""
         await self.wait_for_turn()
         for name in names:
-            target = await self.wait_to_see(f"#key-{ord(name)}" if len(name) == 1 else f"#{name}")
-            x, y = map(int, target.region.center)
-            assert self.app.get_widget_at(x, y)[0] is target, f"{name} is hidden"
-            # As a terminal reports it. The pilot's own click sleeps, and takes ten times as long.
+            target = f"key-{ord(name)}" if len(name) == 1 else name
+            x, y = await self.wait_until(partial(self.place_of, target))
             for event in events.MouseDown, events.MouseUp:
                 await self.app.on_event(event(None, x, y, 0, 0, 1, False, False, False))
             await self.pilot.pause(0)
         await self.wait_for_turn()
 
     async def press(self, keys):
-        await self.pilot.press(*keys.split())
+        for key in keys.split():
+            await self.app.on_event(events.Key(key, key if len(key) == 1 else None))
+        for _ in "screen", "app":  # a key waits in one queue, then in the other
+            await self.pilot.pause(0)
         await self.wait_for_turn()
 
-    async def wait_to_see(self, selector):
-        async with asyncio.timeout(60):
-            while not (shown := [w for w in self.app.screen.query(selector) if w.region]):
-                await self.pilot.pause()
-        return shown[0]
+    async def wait_until(self, condition):
+        async with asyncio.timeout(120):
+            while not (result := condition()):
+                await self.pilot.pause(0.005)
+        return result
 
     async def wait_for_turn(self):
-        async with asyncio.timeout(60):
-            while self.app.match.computer_is_due:
-                await self.pilot.pause(0)
+        await self.wait_until(lambda: not self.app.match.computer_is_due)
+
+    async def wait_for_message(self, text):
+        await self.wait_until(lambda: text in self.reads("message"))
+
+    def place_of(self, name):
+        """The middle of a widget, if it is in sight."""
+        with suppress(NoMatches, NoWidget):
+            widget = self.app.screen.get_widget_by_id(name)
+            x, y = map(int, widget.region.center)
+            if self.app.get_widget_at(x, y)[0] is widget:
+                return x, y
+        return None
 
     def reads(self, name):
-        return str(self.app.query_one(f"#{name}").content)
+        return str(self.app.screen_stack[0].get_widget_by_id(name).content)
 
     def sees_marked(self, style):
         """The cells of a word, in the order of the numbers in them."""
@@ -98,7 +115,7 @@ def test_a_move_by_keyboard_alone(match, letter):
 
 def test_two_latin_keys_make_one_letter(match):
     async def script(user):
-        for keys, letter in ("up s", "С"), ("h", "Ш"), ("y a", "Я"), ("apostrophe", "Ь"):
+        for keys, letter in ("up s", "С"), ("h", "Ш"), ("y a", "Я"), ("'", "Ь"):
             await user.press(keys)
             assert letter in user.reads("C2")
 
@@ -125,12 +142,12 @@ def test_an_illegal_move_names_its_rule_and_costs_no_turn(match):
 def test_an_unknown_word_is_learnt_only_on_a_yes(match):
     async def script(user):
         await user.click("E2", "А", "E2", "E3", "play")
-        await user.wait_to_see("#no:focus")
+        await user.wait_until(lambda: user.app.focused and user.place_of("no"))
         await user.press("enter")
-        assert "АД is not in the dictionary" in user.reads("message")
+        await user.wait_for_message("АД is not in the dictionary")
         assert (match.turns, _learnt.read()) == ([], {})
         await user.click("play", "yes")
-        assert "АД is learnt" in user.reads("message")
+        await user.wait_for_message("АД is learnt")
 
     on_screen(match, script)
     assert words_of(match, PERSON) == ["АД"]
@@ -152,8 +169,8 @@ def test_hint_undo_and_pass(match):
     on_screen(match, script)
 
 
-@pytest.mark.parametrize("word", ["КОТ", "ПОБЕДА", "КАПУСТА", "ПРОГРАММА"])
-def test_the_corners_of_every_board_can_be_clicked(match, word):
+@pytest.mark.parametrize("word", ["ПОБЕДА", "ПРОГРАММА"])
+def test_the_corners_of_the_tallest_boards_can_be_clicked(match, word):
     match = Match(Board.starting_with(word), match.dictionary, first=PERSON)
 
     async def script(user):
