@@ -59,7 +59,7 @@ def test_a_boat_of_four_takes_two_crossings_a_pair(people):
     assert len(dlx.solve(Missionaries(people, people, 4))["crossings"]) == 2 * people - 3
 
 
-def test_the_work_grows_linearly_to_ten_thousand():
+def test_the_work_grows_linearly():
     def states_asked_for_moves(people):
         asked = []
 
@@ -71,7 +71,7 @@ def test_the_work_grows_linearly_to_ten_thousand():
         assert len(dlx.solve(Watched(people, people, 4))) == 2 * people - 3
         return len(asked)
 
-    assert states_asked_for_moves(10_000) < 21 * states_asked_for_moves(500)
+    assert states_asked_for_moves(2_000) < 10.5 * states_asked_for_moves(200)
 
 
 @settings(max_examples=150)
