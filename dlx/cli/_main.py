@@ -66,7 +66,7 @@ def main(arguments: Sequence[str]) -> int:
                 elif status == Status.FAULT:
                     message += " (--debug shows the traceback)"
                 note(f"dlx: {message}")
-            return status
+            return int(status)
 
 
 def run() -> NoReturn:

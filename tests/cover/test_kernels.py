@@ -161,11 +161,10 @@ def test_links_hand_over_to_bits_once_the_problem_has_shrunk(monkeypatch):
     monkeypatch.setattr(bits, "MAX_PRIMARY", 17)
     monkeypatch.setattr(handover, "PATIENCE", 1)
     plan = HandoverPlan(flatten(dominoes(6, 6)).residual(Part()))
-    walk, used_bits = plan.walk(Part()), False
+    walk = plan.walk(Part())
     while walk.found < 3000:
         walk.advance(2000)
-        used_bits |= walk._small is not None
-    assert used_bits
+    assert walk._links.found < walk.found
     assert walk.found + sum(counted(plan.walk(part)) for part in walk.remaining()) == 6728
     assert len(set(listed(plan.walk(Part()), 2000))) == 6728
 

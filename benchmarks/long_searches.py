@@ -1,0 +1,74 @@
+"""Threads, Dask workers, the cost of progress reports, and the accuracy of estimates."""
+
+import argparse
+import logging
+from functools import partial
+
+from families import CORE, LARGE, langford, packing, queens, tilings
+from measuring import heading, machine, require_agreement, row, timed
+
+import dlx
+
+SEARCHES = {
+    "15 queens": lambda: queens(15),
+    "Langford 14": lambda: langford(14),
+    "solid pentominoes 2x5x6": lambda: packing("pentominoes", 2, 5, 6),
+    "Y pentominoes 15x15": LARGE["Y pentominoes 15x15"],
+    "dominoes 20x20": lambda: tilings("dominoes", "I", 20, 20),
+}
+
+
+def threads() -> None:
+    heading("Problem", "Engine", "1 thread", "2 threads", "Gain", "With progress / without")
+    for name in list(SEARCHES)[:3]:
+        count = partial(dlx.count, SEARCHES[name]().for_dlx(), engine="bits")
+        one, two = (timed(partial(count, threads=n), 20, 3) for n in (1, 2))
+        watched = timed(partial(count, threads=2, progress=lambda _: None), 20, 3)
+        require_agreement(name, [one.result, two.result, watched.result])
+        row(name, "bits", one, two, one.seconds / two.seconds, watched.seconds / two.seconds)
+
+
+def estimates() -> None:
+    heading("Problem", "Count", "Estimated", "Seconds", "Estimated", "Estimated / real time")
+    for name, make in SEARCHES.items():
+        problem = make().for_dlx()
+        guess, real = (
+            dlx.estimate(problem, threads=1),
+            timed(partial(dlx.count, problem, threads=1)),
+        )
+        solutions = "unknown" if guess.solutions is None else f"{guess.solutions:.3g}"
+        row(
+            name, f"{real.result:.3g}", solutions, real, guess.seconds, guess.seconds / real.seconds
+        )
+
+
+def cluster() -> None:
+    from distributed import Client, LocalCluster
+
+    problem, timings = queens(17).for_dlx(), []
+    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    for workers in (1, 2):
+        with (
+            LocalCluster(n_workers=workers, threads_per_worker=1, **local) as farm,
+            Client(farm) as client,
+        ):
+            dlx.count(queens(14).for_dlx(), cluster=client)
+            timings.append(timed(partial(dlx.count, problem, cluster=client)))
+    require_agreement("17 queens", (timing.result for timing in timings))
+    heading("Problem", "1 worker", "2 workers", "Gain")
+    row("17 queens", *timings, timings[0].seconds / timings[1].seconds)
+
+
+def main() -> None:
+    experiments = {each.__name__: each for each in (threads, estimates, cluster)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiment", choices=experiments)
+    experiment = experiments[parser.parse_args().experiment]
+    print(machine())
+    for engine in ("links", "memo", "auto"):
+        dlx.count(CORE["Soma cube"]().for_dlx(), engine=engine)
+    experiment()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Progress and estimates."""
+
+import json
+
+import pytest
+
+import dlx
+from dlx.cover.text_writer import lines
+from problems import langford, queens
+
+
+def test_progress_only_goes_forward_and_ends_at_the_total(monkeypatch):
+    monkeypatch.setattr("dlx.run.meter._INTERVAL", 0)
+    monkeypatch.setattr("dlx.run.counting.ROUND_SECONDS", 0.002)
+    reports = []
+    dlx.count(queens(12), engine="links", progress=reports.append)
+    shares, counts = [each.share for each in reports], [each.count for each in reports]
+    assert (shares, counts) == (sorted(shares), sorted(counts))
+    assert 0 < shares[len(shares) // 2] < 1
+    assert (shares[-1], counts[-1], reports[-1].seconds_left) == (1, 14200, 0)
+
+
+def test_a_quick_count_is_made_and_not_guessed():
+    found = dlx.estimate(queens(6))
+    assert (found.solutions, found.exact) == (4, True)
+
+
+def test_an_estimate_is_near_the_published_count():
+    found = dlx.estimate(queens(20))
+    assert not found.exact
+    assert found.solutions == pytest.approx(39029188884, rel=0.5)
+    assert found.solutions_range[0] < found.solutions < found.solutions_range[1]
+    assert found.seconds_range[0] < found.seconds < found.seconds_range[1]
+
+
+def test_no_probe_reaching_a_solution_is_not_zero(cli, monkeypatch):
+    monkeypatch.setattr("dlx.api.ESTIMATE_SECONDS", 0.3)
+    text = "".join(lines(langford(22)))
+    assert "no probe reached one" in cli("estimate", "-", stdin=text).out
+    assert json.loads(cli("estimate", "-", "--json", stdin=text).out)["solutions"] is None
