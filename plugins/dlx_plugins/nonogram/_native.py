@@ -31,6 +31,10 @@ class Native:
         """The fewest choices that any node has had left."""
         return self._state.closest
 
+    @property
+    def left_at_root(self) -> int:
+        return int(self._state.choices_left[state.ROOT])
+
     def settle(self, work: int) -> bool:
         """Apply line logic, and say whether it has come to its end. This precedes `advance`."""
         self._state.deadline = self.work + work
@@ -62,7 +66,7 @@ class Native:
         return int(blocks @ (sizes - filled - gaps + 1)) + s.height * s.width
 
     def allowed_at_root(self) -> list[int]:
-        """For each cell, a bit for each colour that the root had left when its lines last settled."""
+        """For each cell, a bit for each colour that the root had left when it last settled."""
         allowed = self._allowed(state.ROOT)
         bits = np.int64(1) << np.arange(self._state.colors)
         colors: list[int] = (bits @ allowed).ravel().tolist()

@@ -23,6 +23,7 @@ class Nonogram(Puzzle):
     """
 
     name = "nonogram"
+    endings = (".non", ".nin", ".mk", ".cwd")
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
     def __init__(self, clues: Clues, title: str = "", author: str = ""):

@@ -13,7 +13,9 @@ from dlx_plugins.nonogram._clues import Clue, Clues
 # so that a slice makes about this many propagations.
 SLICE_PROPAGATIONS = 200_000
 FIRST_SLICE_CONFLICTS = 100
-OPTIONS = {"lucky": 0}
+# Each slice begins afresh with the search for lucky guesses, and in the mode of quick restarts,
+# which it would be too short ever to leave.
+OPTIONS = {"lucky": 0, "stabilizeonly": 1}
 
 TRUE = 1  # a variable that holds, so that what is known and what is not read alike
 FALSE = -TRUE
@@ -34,16 +36,14 @@ class Sat:
         self._thread = ThreadPoolExecutor(1)
         self._solver.add_clause([TRUE])
         self._cells: list[Sequence[int]] = []  # by cell and colour, a literal
+        self._allowed: Sequence[int] = []
         self._forbidden: set[tuple[int, ...]] = set()
 
     def encode(self, allowed: Sequence[int]) -> None:
         """`allowed` has for each cell a bit for each colour that line logic has left it."""
-        lines = self._clues.lines()
-        known = {
-            colors: self._cell_literals(colors)
-            for colors in set(allowed)
-            if colors.bit_count() == 1
-        }
+        self._allowed, lines = allowed, self._clues.lines()
+        colors = range(len(self._clues.palette))
+        known = {1 << color: self._cell_literals(1 << color) for color in colors}
         for _, cells in lines[: self._clues.height]:
             self._limits.check()
             self._cells += [known.get(allowed[c]) or self._cell_literals(allowed[c]) for c in cells]
@@ -51,6 +51,13 @@ class Sat:
             self._limits.check()
             if any(allowed[cell] not in known for cell in cells):
                 self._add_line(clue, [self._cells[cell] for cell in cells])
+
+    def narrow(self, allowed: Sequence[int]) -> None:
+        """Take in what has been ruled out since, in the same form."""
+        for literals, before, now in zip(self._cells, self._allowed, allowed, strict=True):
+            if lost := before & ~now:
+                self._add([(-literal,) for c, literal in enumerate(literals) if lost >> c & 1])
+        self._allowed = allowed
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -13,11 +13,11 @@ from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._native import Native
 
 # The hand-over. A unit of work is about one line taken from the cache.
-HEAD_START = 25.0
+HEAD_START = 40.0
 """Work before CaDiCaL is started, for each place of each block: its set-up grows with those."""
-SHARE = 2.0
+SHARE = 1.5
 """Work for each propagation that CaDiCaL makes."""
-PROGRESS_PRICE = 0.2
+PROGRESS_PRICE = 0.1
 """What work is charged at while it keeps getting closer to a solution than ever before."""
 SOLUTION_CREDIT = 20.0
 """Work earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
@@ -70,7 +70,7 @@ class Search:
     def _take_turns(self) -> Iterator[bytes]:
         from dlx_plugins.nonogram._sat import Sat
 
-        native, told = self._native, -1
+        native, told, left = self._native, -1, self._native.left_at_root
         with closing(Sat(self._clues, self._limits)) as sat:
             sat.encode(native.allowed_at_root())
             while not native.finished:
@@ -78,6 +78,8 @@ class Search:
                 if told < self._found_natively:
                     told = self._found_natively
                     sat.forbid(native.spent_branches())
+                if left != (left := native.left_at_root):
+                    sat.narrow(native.allowed_at_root())
                 self._limits.check()
                 before = sat.propagations
                 found = sat.advance()

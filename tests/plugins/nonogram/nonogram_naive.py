@@ -1,4 +1,4 @@
-"""Slow and plain twins of the nonogram solver. A picture is a list of rows; `.` is the background."""
+"""Slow, plain twins of the solver. A picture is a list of rows, with `.` for the background."""
 
 from itertools import groupby, product
 from random import Random

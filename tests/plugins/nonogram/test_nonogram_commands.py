@@ -55,7 +55,7 @@ def test_the_picture_carries_its_clues():
     ],
 )
 def test_contradictory_clues_get_the_reason_where_it_is_plain(text, reason, cli):
-    result = cli("solve", "-", stdin=text)
+    result = cli("solve", "-", "--puzzle", "nonogram", stdin=text)
     assert result.code == 1
     assert reason in result.out
 

@@ -38,7 +38,8 @@ FILES = {
     "columns-first.non": "columns\n1 1\n1\n0\n1\nrows\n2 1\n0\n1",
     "blank-clues.non": "width 4\nheight 3\nrows\n2,1\n\n1\n\ncolumns\n1,1\n1\n\n1\n",
     "unknown-keys.non": f'catalogue "x #1"\nlicense CC0\n{NON}goal "110100001000"\n',
-    "typed.non": "# mine\nWidth = 4\nHEIGHT: 3\nRows:\n2;\xa01 \n0\n1 # last\nColumns:\n1\t1\n1\n0\n1",
+    "typed.non": "# mine\nWidth = 4\nHEIGHT: 3\n"
+    "Rows:\n2;\xa01 \n0\n1 # last\nColumns:\n1\t1\n1\n0\n1",
     "declared.non": f"puzzle: nonogram\n{NON}",
     "a.nin": "4 3\n2 1\n0\n1\n1 1\n1\n0\n1\n",
     "a.mk": "3 4\n2 1\n0\n1\n#\n1 1\n1\n0\n1\n",
@@ -60,12 +61,12 @@ def solved(result):
 @pytest.mark.parametrize("name", FILES)
 def test_each_format_is_known_by_its_ending_and_by_its_content(name, cli, tmp_path):
     (tmp_path / name).write_text(FILES[name], "utf-8")
-    for result in (
-        cli("solve", tmp_path / name, "--json"),
-        cli("solve", "-", "--json", stdin=FILES[name]),
-    ):
-        assert solved(result) == [PICTURE]
-        assert "warning" not in result.err
+    result = cli("solve", tmp_path / name, "--json")
+    assert solved(result) == [PICTURE]
+    assert "warning" not in result.err
+    nameless = dlx.Spec(FILES[name])
+    assert Nonogram.recognises(nameless)
+    assert Nonogram.parse(nameless).check({"rows": PICTURE})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

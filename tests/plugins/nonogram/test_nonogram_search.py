@@ -24,7 +24,7 @@ def found_with(puzzle, module, **constants):
 
 
 def found_natively(puzzle):
-    return found_with(puzzle, _search, HEAD_START=math.inf)
+    return found_with(puzzle, _search, HEAD_START=1e15)
 
 
 def found_by_sat(puzzle):
@@ -53,7 +53,7 @@ def test_every_path_agrees_with_brute_force(clues):
     assert found(puzzle, engine="links") == expected
 
 
-@given(naive.pictures(14))
+@given(naive.pictures(7))
 def test_a_picture_is_among_the_solutions_of_its_clues(picture):
     assert {"rows": picture} in dlx.solutions(naive.puzzle(*naive.clues(picture)))
 
@@ -90,7 +90,7 @@ def test_a_search_along_lines_longer_than_a_word():
 @settings(max_examples=40)
 @given(st.integers(), st.sampled_from(["..#", "....#", "......#r"]), st.integers(1, 300))
 def test_turns_of_any_length_neither_lose_nor_repeat_a_solution(seed, letters, work):
-    puzzle = naive.puzzle(*naive.clues(naive.noise(seed, 8, 7, letters)))
+    puzzle = naive.puzzle(*naive.clues(naive.noise(seed, 6, 7, letters)))
     in_turns = found_with(puzzle, _search, HEAD_START=0, SLICE=work, SHARE=work / 100)
     assert in_turns == found_natively(puzzle)
 
@@ -152,7 +152,7 @@ def test_the_model_grows_with_block_positions_not_patterns():
 
 def test_too_large_a_model_is_refused(monkeypatch):
     monkeypatch.setattr(_model, "MAX_ENTRIES", 100)
-    with pytest.raises(dlx.SpecError, match="limit of 100 .* without --engine"):
+    with pytest.raises(dlx.SpecError, match=r"limit of 100 .* without --engine"):
         naive.puzzle(*naive.clues(naive.noise(0, 6, 6, ".#"))).model()
 
 

@@ -11,7 +11,6 @@ from dlx_plugins.nonogram._formats.common import Entry
 __all__ = ["Entry", "read", "recognises"]
 
 _HEAD = 1 << 16  # characters that are looked at to tell a format
-_LINE_FORMATS = (".non", ".nin", ".mk", ".cwd")
 _XML = re.compile(r"\s*<(?:[?!]|puzzle)")
 _PUZZLE_TAG = re.compile(r"<puzzle(?:set)?[\s>]")
 _DECLARATION = re.compile(r"puzzle\s*[:=].*", re.IGNORECASE)
@@ -19,8 +18,6 @@ _DECLARATION = re.compile(r"puzzle\s*[:=].*", re.IGNORECASE)
 
 def recognises(spec: Spec) -> bool:
     head = spec.text[:_HEAD]
-    if (ending := _ending(spec)) in _LINE_FORMATS or ending == ".dlx":
-        return ending != ".dlx"
     if _XML.match(head):
         return bool(_PUZZLE_TAG.search(head))
     if len(spec.text) > _HEAD and not re.search(r"(?m)^[\s$]*[0-9]", head):

@@ -64,7 +64,7 @@ def _catch_up(s: State, cell: int) -> None:
     A line needs solving only if each of the two grids knew something that the other did not.
     """
     grids, colors, size = s.grids, s.colors, s.grid_size
-    since, nothing, one = s.probed_at[cell], s.nothing, s.nothing + 1
+    since, nothing = s.probed_at[cell], s.nothing
     first, work = s.probe_grid[cell], size // 32
     for line in range(s.height + s.width):
         if s.changed_at[line] <= since:
