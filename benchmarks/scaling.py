@@ -67,7 +67,8 @@ def main() -> None:
     measured, count = subtask_seconds(parser.parse_args().seconds)
     overhead = dask_seconds_a_task()
     print(
-        f"Measured {len(measured)} of {count:,} subtasks: median {figure(statistics.median(measured))} s, "
+        f"Measured {len(measured)} of {count:,} subtasks: "
+        f"median {figure(statistics.median(measured))} s, "
         f"longest {figure(max(measured))} s. Dask takes {figure(1000 * overhead)} ms a task."
     )
     subtasks = random.Random(0).choices(measured, k=count)

@@ -33,7 +33,7 @@ def run(command: list[str], cache: Path) -> tuple[float, float]:
 
 
 def write_large_file(path: Path, items: int, options: int) -> None:
-    """Options of five items that lie near each other, among singles that always complete a cover."""
+    """Options of five items near each other, and singles, which always complete a cover."""
     rng = random.Random(0)
     with path.open("w") as file:
         print(*(f"i{item}" for item in range(items)), file=file)

@@ -272,7 +272,7 @@ class PuzzleSearch(Search):
                 raise UsageError(
                     f"{self._name} declares no symmetries, so it has no distinct count"
                 )
-        search = self._inner = search_of(model, settings, self.limits)
+        search = self._inner = model_search(model, settings, self.limits)
         try:
             if isinstance(model, ExactCover):
                 yield search
@@ -297,13 +297,20 @@ def model_of(puzzle: Puzzle) -> ExactCover | StateSpace[Any, Any]:
     return model
 
 
+def model_search(
+    model: ExactCover | StateSpace[Any, Any], settings: Settings, limits: Limits
+) -> Search:
+    """A puzzle may be its own state space; here it is searched as that."""
+    if isinstance(model, ExactCover):
+        return CoverSearch(model, settings, limits)
+    return SpaceSearch(model, settings, limits)
+
+
 def search_of(problem: object, settings: Settings, limits: Limits) -> Search:
-    if isinstance(problem, ExactCover):
-        return CoverSearch(problem, settings, limits)
     if isinstance(problem, Puzzle):
         return PuzzleSearch(problem, settings, limits)
-    if isinstance(problem, StateSpace):
-        return SpaceSearch(problem, settings, limits)
+    if isinstance(problem, ExactCover | StateSpace):
+        return model_search(problem, settings, limits)
     raise TypeError(
         "expected an ExactCover, a Puzzle, or a state space with `start`, `moves` and `is_goal`, "
         f"not {type(problem).__name__}"

@@ -11,7 +11,7 @@ import uuid
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from dlx._version import __version__
@@ -23,6 +23,7 @@ from dlx.run.ledger import Ledger
 TASK_SECONDS = 1.5
 CONNECT_SECONDS = 4.0
 WORKERLESS_SECONDS = 15.0
+_POLL_SECONDS = 0.02
 _TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread waits for the client
 
 
@@ -124,16 +125,13 @@ class ClusterCrew:
         return self._books
 
     def work(self, seconds: float) -> None:
-        from distributed import wait
-
         self._count_workers()
         while self._queue and len(self._running) < _TASKS_PER_THREAD * self._threads:
             self._submit(self._queue.popleft())
-        if not self._running:
-            time.sleep(seconds)
-            return
-        with suppress(TimeoutError):
-            wait(list(self._running), max(seconds, 1e-3), "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+        # Dask's own `wait` works only for a default client, which a library must not install.
+        deadline = time.monotonic() + seconds
+        while not any(task.done() for task in self._running) and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
         total = self.total
         for task in [task for task in self._running if task.done()]:
             if ledger := self._result(task):

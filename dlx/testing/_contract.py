@@ -16,11 +16,12 @@ from hypothesis import strategies as st
 from dlx import api
 from dlx.cover import ExactCover
 from dlx.errors import SpecError, Stopped
+from dlx.limits import Limits
 from dlx.picture import Picture
 from dlx.picture._files import FORMATS, encode
 from dlx.puzzle import Puzzle
 from dlx.registry import check_puzzle_class, parse_with
-from dlx.searches import ENGINES, model_of
+from dlx.searches import ENGINES, Settings, model_of, model_search
 from dlx.spec import Spec
 from dlx.testing._corruptions import canonical, damaged, reordered, unordered
 from dlx.testing._solvers import seeded
@@ -103,7 +104,8 @@ class PuzzleContract:
                 continue
             is_cover = isinstance(model, ExactCover)
             for engine in ENGINES if is_cover else ["auto"]:
-                found = map(puzzle.answer, api.solutions(model, _MOST_ANSWERS, engine=engine))
+                search = model_search(model, Settings(engine), Limits())
+                found = map(puzzle.answer, search.solutions(_MOST_ANSWERS))
                 if sorted(map(canonical, found)) != sorted(map(canonical, case.answers)):
                     raise AssertionError(f"the model on engine {engine} gives other answers")
             if is_cover and puzzle.symmetries() is not None:

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from dlx.cover.problem import ExactCover, Option
 from dlx.space import StateSpace
@@ -16,62 +16,75 @@ def naive_solutions(problem: ExactCover) -> list[tuple[int, ...]]:
     already, or if all the later options together cannot complete it.
     """
     options, rules = problem.options(), _Rules(problem)
-    supply = [Counter[Hashable]()]
+    later, supply = [], Counter(dict.fromkeys(problem.primary, 0))
     for option in reversed(options):
-        supply.append(supply[-1] + _units([option]))
-    found, pending = [], [(0, tuple[int, ...]())]
+        later.append({item: supply[item] for item in _units(option)})
+        supply.update(_units(option))
+    found, pending = [], [] if rules.shortage(supply) else [(0, _Subset((), {}, {}))]
     while pending:
-        index, chosen = pending.pop()
-        taken = [options[each] for each in chosen]
-        if rules.excess(taken) or rules.shortage(_units(taken) + supply[len(options) - index]):
-            continue
+        index, subset = pending.pop()
         if index == len(options):
-            found.append(chosen)
-        else:
-            pending += [(index + 1, chosen), (index + 1, (*chosen, index))]
+            found.append(subset.chosen)
+            continue
+        reach = {item: subset.uses.get(item, 0) + more for item, more in later[~index].items()}
+        if not rules.shortage(reach):
+            pending.append((index + 1, subset))
+        larger = subset.plus(index, options[index])
+        if not rules.excess(larger, options[index]):
+            pending.append((index + 1, larger))
     return sorted(found)
 
 
 def verify(problem: ExactCover, solution: Iterable[int]) -> None:
     """Raise `AssertionError`, with the reason, unless these option indices are a solution."""
-    chosen = list(solution)
+    chosen, rules, subset = list(solution), _Rules(problem), _Subset((), {}, {})
     if len(set(chosen)) < len(chosen) or not all(each in range(len(problem)) for each in chosen):
         raise AssertionError(f"{chosen} is no solution: it repeats an option, or invents one")
-    taken, rules = problem.options(chosen), _Rules(problem)
-    if fault := rules.excess(taken) or rules.shortage(_units(taken)):
+    for index, option in zip(chosen, problem.options(chosen), strict=True):
+        subset = subset.plus(index, option)
+        if fault := rules.excess(subset, option):
+            raise AssertionError(f"{chosen} is no solution: {fault}")
+    if fault := rules.shortage(dict.fromkeys(problem.primary, 0) | subset.uses):
         raise AssertionError(f"{chosen} is no solution: {fault}")
+
+
+class _Subset(NamedTuple):
+    chosen: tuple[int, ...]
+    uses: dict[Hashable, int]  # a primary item's units; a secondary one's plain uses and colours
+    colors: dict[Hashable, Hashable]
+
+    def plus(self, index: int, option: Option) -> "_Subset":
+        fresh = [item for item, c in option.colors.items() if (item, c) not in self.colors.items()]
+        added = _units(option) | dict.fromkeys(fresh, 1)
+        uses = self.uses | {item: self.uses.get(item, 0) + units for item, units in added.items()}
+        return _Subset((*self.chosen, index), uses, self.colors | option.colors)
 
 
 class _Rules:
     def __init__(self, problem: ExactCover):
         self._bounds = dict.fromkeys(problem.primary, (1, 1)) | problem.bounds
 
-    def excess(self, taken: Sequence[Option]) -> str | None:
-        """What no further option could mend."""
-        if any(self._bounds.keys().isdisjoint([*each.items, *each.weights]) for each in taken):
+    def excess(self, subset: _Subset, newest: Option) -> str | None:
+        """What the newest option breaks, which no further one could mend."""
+        if self._bounds.keys().isdisjoint(_units(newest)):
             return "an option has no primary item"
-        uses = _units(taken)
-        uses.update(item for item, _ in {pair for each in taken for pair in each.colors.items()})
-        for item, count in uses.items():
+        for item in (*_units(newest), *newest.colors):
+            count = subset.uses[item]
             if item not in self._bounds and count > 1:
                 return f"its uses of the secondary item {item!r} conflict"
             if item in self._bounds and count > self._bounds[item][1]:
                 return f"it covers {item!r} {count} times, past the bound {self._bounds[item][1]}"
         return None
 
-    def shortage(self, units: Counter[Hashable]) -> str | None:
-        for item, (low, _) in self._bounds.items():
-            if units[item] < low:
-                return f"it covers {item!r} {units[item]} times, short of {low}"
+    def shortage(self, units: Mapping[Hashable, int]) -> str | None:
+        for item, count in units.items():
+            if item in self._bounds and count < self._bounds[item][0]:
+                return f"it covers {item!r} {count} times, short of {self._bounds[item][0]}"
         return None
 
 
-def _units(options: Iterable[Option]) -> Counter[Hashable]:
-    units = Counter[Hashable]()
-    for option in options:
-        units.update(option.items)
-        units.update(option.weights)
-    return units
+def _units(option: Option) -> dict[Hashable, int]:
+    return dict.fromkeys(option.items, 1) | option.weights
 
 
 def naive_paths(space: StateSpace[Any, Any]) -> list[tuple[Any, ...]]:

@@ -35,7 +35,7 @@ def test_export_stays_within_knuths_limits(problem):
 
 
 def test_comments_colours_bounds_and_option_numbers(cli):
-    text = "| hello\n\na 1:2|long_name | x\n| skipped\nx:red\n\na x:red\nlong_name x:red\nlong_name x\n"
+    text = "| hi\n\na 1:2|lengthier | x\n|\nx:red\n\na x:red\nlengthier x:red\nlengthier x\n"
     code, out, err = cli("solve", "-", "--all", "--json", stdin=text)
     assert (code, json.loads(out)["solutions"]) == (0, [{"options": [1, 2]}])
     assert "<stdin>:5: this option has no primary item" in err
