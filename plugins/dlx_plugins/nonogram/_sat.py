@@ -11,11 +11,14 @@ from dlx_plugins.nonogram._clues import Clue, Clues
 
 # CaDiCaL cannot be interrupted, and stops only after a number of conflicts. That number is steered
 # so that a slice makes about this many propagations.
-SLICE_PROPAGATIONS = 200_000
-FIRST_SLICE_CONFLICTS = 100
-# Each slice begins afresh with the search for lucky guesses, and in the mode of quick restarts,
-# which it would be too short ever to leave.
-OPTIONS = {"lucky": 0, "stabilizeonly": 1}
+SLICE_PROPAGATIONS = 100_000
+FIRST_SLICE_CONFLICTS = 30
+OPTIONS = {
+    "lucky": 0,  # these guesses would be tried again in each slice
+    "stabilizeonly": 1,  # a slice begins in the other mode, and is too short ever to leave it
+    "inprocessing": 0,  # a round of it, or of local search, can outlast a slice by a second
+    "walk": 0,
+}
 
 TRUE = 1  # a variable that holds, so that what is known and what is not read alike
 FALSE = -TRUE
@@ -64,7 +67,7 @@ class Sat:
         self._solver.delete()
 
     def forbid(self, branches: Iterable[tuple[int, ...]]) -> None:
-        """Leave out the pictures that make all the choices, `cell * colors + color`, of a branch."""
+        """Leave out the pictures that make all of a branch's choices, `cell * colors + color`."""
         colors, before, self._forbidden = len(self._clues.palette), self._forbidden, set()
         for branch in branches:
             self._limits.check()
@@ -78,7 +81,7 @@ class Sat:
         found: bool | None = self._thread.submit(self._solver.solve_limited).result()
         before, self.propagations = self.propagations, self._solver.accum_stats()["propagations"]
         if found is None:
-            scale = min(2.0, SLICE_PROPAGATIONS / max(1, self.propagations - before))
+            scale = min(1.5, SLICE_PROPAGATIONS / max(1, self.propagations - before))
             self._conflicts = max(10, int(self._conflicts * scale))
         return found
 

@@ -5,6 +5,7 @@ CaDiCaL is told which branches the compiled search has spent, and the compiled s
 pictures that CaDiCaL found. Turns are measured in work, not in time, so every run is the same.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -21,6 +22,8 @@ PROGRESS_PRICE = 0.1
 """What work is charged at while it keeps getting closer to a solution than ever before."""
 SOLUTION_CREDIT = 20.0
 """Work earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
+MAX_SAT_PLACES = 1_000_000
+"""With more places open, the clauses would take gigabytes, and the compiled search goes on alone."""
 
 SLICE = 20_000
 """Work between looks at the clock and at the progress."""
@@ -46,7 +49,9 @@ class Search:
 
     def pictures(self) -> Iterator[bytes]:
         """Each solution once, as each cell's colour in reading order."""
-        self._credit = HEAD_START * self._native.block_places()
+        places = self._native.block_places()
+        still_open = self._native.open_cells() / (self._clues.height * self._clues.width)
+        self._credit = HEAD_START * places if places * still_open <= MAX_SAT_PLACES else math.inf
         yield from self._native_turn()
         if not self._native.finished:
             yield from self._take_turns()
@@ -56,7 +61,7 @@ class Search:
         while self._credit > 0 and not native.finished:
             self._limits.check()
             work, nodes, closest = native.work, native.nodes, native.closest
-            picture = native.advance(min(SLICE, int(self._credit) + 1))
+            picture = native.advance(int(min(SLICE, self._credit + 1)))
             self._limits.nodes += native.nodes - nodes
             self._credit -= (native.work - work) * (
                 PROGRESS_PRICE if native.closest < closest else 1
@@ -74,7 +79,6 @@ class Search:
         with closing(Sat(self._clues, self._limits)) as sat:
             sat.encode(native.allowed_at_root())
             while not native.finished:
-                # Telling it costs CaDiCaL some of its simplifications, so only when it must know.
                 if told < self._found_natively:
                     told = self._found_natively
                     sat.forbid(native.spent_branches())

@@ -24,7 +24,7 @@ def found_with(puzzle, module, **constants):
 
 
 def found_natively(puzzle):
-    return found_with(puzzle, _search, HEAD_START=1e15)
+    return found_with(puzzle, _search, MAX_SAT_PLACES=-1)
 
 
 def found_by_sat(puzzle):
@@ -79,7 +79,7 @@ def test_line_logic_across_word_boundaries(width, seed):
 
 
 def test_a_search_along_lines_longer_than_a_word():
-    picture = [row.center(70, ".") + row[::-1] for row in naive.noise(1, 5, 6, "..#")]
+    picture = [row.rjust(67, ".") for row in naive.noise(1, 6, 6, "...#")]
     puzzle = naive.puzzle(*naive.clues(picture))
     pictures = found_natively(puzzle)
     assert picture in pictures

@@ -22,7 +22,7 @@ CACHE_ENTRIES_PER_LINE = 512
 
 # Grids: the node being searched, the last node that branched, the root, then one for each probe.
 # They are not Python ints, since numba would compile a helper once for each that it is given.
-CURRENT, BRANCHED, ROOT, PROBES = np.arange(4, dtype=np.int64)
+CURRENT, BRANCHED, ROOT, PROBES = cast(list[int], list(np.arange(4, dtype=np.int64)))
 
 # Phases.
 START, LINES, RESTORED, FRESH, PROBING, WEIGHING, FAILED = range(7)

@@ -36,14 +36,17 @@ class Struct:
     nothing: Mask
 
     def __init__(self, mask_bits: int, **folded: int):
-        fields = _fields(type(self))
+        layout: type = type(self)
+        fields = _fields(layout)
         table = np.zeros(2 * len(fields), np.int64)  # a number, or an address and a length
-        kind = _struct_type(type(self), mask_bits, tuple(folded.items()))
+        kind = _struct_type(layout, mask_bits, tuple(folded.items()))
         vars(self).update(
             _fields=fields, _table=table.data, _address=table.ctypes.data, _numba_type_=kind
         )
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._fields:
+            raise AttributeError(name)
         return self._table[self._fields[name].slot]
 
     def __setattr__(self, name: str, value: Any) -> None:

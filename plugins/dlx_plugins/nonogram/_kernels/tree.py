@@ -89,6 +89,8 @@ def _restart(s: State) -> None:
         _rule_out_spent(s, depth)
     s.depth = s.trail_count = s.dead_ends = 0
     s.restarts += 1
+    for index in range(len(s.beliefs)):  # they would lead down the same path again
+        s.beliefs[index] = 0.0
 
 
 def _advance(s: State) -> int:
