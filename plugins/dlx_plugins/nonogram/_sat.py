@@ -11,7 +11,7 @@ from dlx_plugins.nonogram._clues import Clue, Clues
 
 # CaDiCaL cannot be interrupted, and stops only after a number of conflicts. That number is steered
 # so that a slice makes about this many propagations.
-SLICE_PROPAGATIONS = 100_000
+SLICE_PROPAGATIONS = 80_000
 FIRST_SLICE_CONFLICTS = 30
 OPTIONS = {
     "lucky": 0,  # these guesses would be tried again in each slice

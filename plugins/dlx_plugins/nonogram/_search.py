@@ -23,7 +23,7 @@ PROGRESS_PRICE = 0.1
 SOLUTION_CREDIT = 20.0
 """Work earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
 MAX_SAT_PLACES = 1_000_000
-"""With more places open, the clauses would take gigabytes, and the compiled search goes on alone."""
+"""With more places open, the clauses would take gigabytes, so CaDiCaL is not started."""
 
 SLICE = 20_000
 """Work between looks at the clock and at the progress."""
