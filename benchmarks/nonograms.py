@@ -128,7 +128,7 @@ def compare(name: str, puzzles: list[Named], wanted: int, timeout: float) -> Non
     print(f"\n{name}\n{'':16}{'dlx':>10} {'CaDiCaL':>10}  solutions")
     pairs = {}
     for title, puzzle in puzzles:
-        run_dlx(puzzle, wanted, 0.05)  # loads the kernels for this size
+        run_dlx(puzzle, wanted, 1)  # loads the kernels for this size
         ours = run_dlx(puzzle, wanted, timeout)
         theirs = nonogram_peer.run(puzzle._clues, wanted, timeout)
         counts = {ours.solutions, theirs.solutions} - {None}

@@ -14,9 +14,9 @@ from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._native import Native
 
 # The hand-over. A unit of work is about one line taken from the cache.
-HEAD_START = 40.0
+HEAD_START = 25.0
 """Work before CaDiCaL is started, for each place of each block: its set-up grows with those."""
-SHARE = 1.5
+SHARE = 1.0
 """Work for each propagation that CaDiCaL makes."""
 PROGRESS_PRICE = 0.1
 """What work is charged at while it keeps getting closer to a solution than ever before."""
