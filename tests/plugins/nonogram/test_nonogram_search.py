@@ -79,11 +79,11 @@ def test_line_logic_across_word_boundaries(width, seed):
 
 
 def test_a_search_along_lines_longer_than_a_word():
-    picture = [row.rjust(67, ".") for row in naive.noise(1, 6, 6, "...#")]
+    picture = [("." * at + "#").ljust(70, ".") for at in (0, 62, 63, 64, 69)]
     puzzle = naive.puzzle(*naive.clues(picture))
     pictures = found_natively(puzzle)
     assert picture in pictures
-    assert len(pictures) > 1
+    assert len(pictures) == math.factorial(5)
     assert pictures == found_by_sat(puzzle)
 
 
