@@ -147,7 +147,7 @@ OTHER_SIZES: Makers = {
     "13 queens": lambda: queens(13),
     "Langford 11": lambda: langford(11),
     "word squares 3x3": lambda: word_squares(3, 200),
-    "word squares 5x5": lambda: word_squares(5, 1200),
+    "word squares 5x5": lambda: word_squares(5, 500),
     "tetrominoes twice 4x10": lambda: packing("tetrominoes", 4, 10, copies=(2, 2)),
     "partridge 5": lambda: partridge(5),
 }

@@ -82,6 +82,12 @@ class Matrix:
         return np.bincount(self.items, minlength=self.width)
 
     @cached_property
+    def columns(self) -> tuple[Ints, Ints]:
+        """Item k's options are the second array's entries first[k]:first[k + 1]."""
+        narrow = self.items.astype(np.int16) if self.width < 2**15 else self.items  # a radix sort
+        return offsets(self.sizes), self.owners[np.argsort(narrow, kind="stable")]
+
+    @cached_property
     def heaviest(self) -> Ints:
         """Each primary item's largest weight, and at least 1."""
         heaviest = np.ones(self.primary, np.int64)
@@ -137,6 +143,14 @@ class Matrix:
         origin = self.option_numbers[order], self.item_numbers
         items, values = self.items[source], self.values[source]
         return Matrix(starts, items, values, self.low, self.high, self.width, origin)
+
+    def grouped(self) -> "Matrix":
+        """With options sorted by their first item, whose column is then one short run of bits."""
+        if not self.height:
+            return self
+        first = np.minimum.reduceat(self.items, self.starts[:-1])
+        is_sorted = (first[:-1] <= first[1:]).all()
+        return self if is_sorted else self.reordered(np.argsort(first, kind="stable"))
 
     def among(self, numbers: tuple[int, ...]) -> Flags:
         """Options that this matrix has already lost are passed over."""

@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from dlx.cover.forecast import Forecast, pace
-from dlx.cover.kernels.memo import MOST_NODES
+from dlx.cover.forecast import Forecast, Trial, memo_seconds
 from dlx.cover.matrix import Matrix, Part
 from dlx.cover.order import frontier, ordering_seconds, sweep_orders
 from dlx.cover.plans import MemoPlan, Plan, SweepPlan, fewest_options
@@ -13,16 +12,19 @@ from dlx.cover.reduction import reduced, reduction_seconds
 from dlx.cover.splitting import split_by_symmetry
 from dlx.cover.symmetry import Group
 from dlx.cover.walks.base import STEP, Walk
-from dlx.cover.walks.memo import MemoWalk
 from dlx.cover.walks.sweep import build_sweep
 from dlx.limits import Limits, clock
 
-_TRIAL_WORK, _TRIAL_WORK_PER_ENTRY = 600_000, 30
 # A step of planning is taken if the search looks so many times longer than the step.
-_ORDERING_PAYS, _REORDERING_PAYS, _REDUCTION_PAYS = 6, 25, 40
-_SAMPLING_SHARE, _LEAST_SAMPLING, _MOST_SAMPLING = 0.005, 1.5e-4, 0.1
-_PILOT_SHARE, _MOST_PILOT = 0.05, 1.0
-_SECONDS_PER_PART, _MOST_PARTS = 2e-3, 500
+_ORDERING_PAYS, _REORDERING_PAYS, _REDUCTION_PAYS, _SPLITTING_PAYS = 3, 15, 15, 20
+# Shares of the search's likely time, and their bounds in seconds.
+_SAMPLING_SHARE, _LEAST_SAMPLING, _MOST_SAMPLING = 0.004, 2e-4, 0.2
+_DOUBT_SHARE, _MOST_DOUBT = 0.1, 0.05
+_PILOT_SHARE, _LEAST_PILOT, _MOST_PILOT = 0.03, 1e-3, 1.0
+_CLOSE = 5  # a plan within this factor of the best deserves a closer look
+_SURE = 0.15  # a forecast's relative error
+_HOPELESS = 1e8  # seconds; only a memo can help, so there is nothing to compare
+_MOST_PARTS = 500
 
 
 class Choice(NamedTuple):
@@ -48,113 +50,118 @@ class Planner:
         self._threads = threads
         self._limits = limits
         self._symmetries = symmetries
+        # Planning is serial, so it must be brief beside what threads and symmetry will leave.
+        self._thrift = min(threads, 4) * (4 if symmetries else 1)
 
     def choose(self, matrix: Matrix, whole: Part) -> Choice:
         """`matrix` is a residual, and `whole` the part that stands for all of it."""
-        if self._engine == "memo" and (sweeps := self._sweeps(matrix, whole, math.inf)):
-            return Choice(_with_memo(sweeps), [whole], 0.0)
+        if self._engine == "memo" and (sweeps := self._sweeps(matrix, whole, None)):
+            return Choice(_with_memo(sweeps)[0], [whole], 0.0)
 
-        plan = fewest_options(matrix, self._engine)
-        trial = plan.walk(whole)
-        for _ in range(1 + _TRIAL_WORK_PER_ENTRY * len(matrix.items) // STEP):
-            self._limits.check()
-            trial.advance(min(_TRIAL_WORK + _TRIAL_WORK_PER_ENTRY * len(matrix.items), STEP))
-        node_seconds = pace(trial)
-        if trial.done:
-            return Choice(plan, [whole], 0.0, trial)
-        best = self._sampled(Forecast(plan, [whole], node_seconds))
+        matrix, step = matrix.grouped(), ordering_seconds(matrix)
+        trial = Trial(fewest_options(matrix, self._engine), whole, self._limits)
+        trial.run(step)
+        if not trial.walk.done and trial.seconds < _ORDERING_PAYS * step:
+            trial.run(_ORDERING_PAYS * step)
+        smaller, sweeps = matrix, []
+        if not trial.walk.done:
+            if _REDUCTION_PAYS * reduction_seconds(matrix) < max(trial.seconds, 20 * trial.spent):
+                smaller = reduced(matrix, self._limits)
+            sweeps = [] if self._engine == "links" else self._sweeps(smaller, whole, trial)
+            self._doubt(trial, min(map(_seconds, sweeps), default=math.inf))
+        if trial.walk.done:
+            return Choice(trial.plan, [whole], 0.0, trial.walk)
 
-        if best.seconds > _REDUCTION_PAYS * reduction_seconds(matrix):
-            smaller = reduced(matrix)
-            if len(smaller.items) < len(matrix.items):
-                matrix = smaller
-                best = self._sampled(Forecast(fewest_options(matrix, self._engine), [whole]))
-        rivals, sweeps = [best], []
-        if self._engine != "links" and best.seconds > _ORDERING_PAYS * ordering_seconds(matrix):
-            sweeps = self._sweeps(matrix, whole, best.seconds)
-            rivals += sorted(sweeps, key=_seconds)[:1]
-        best = min(rivals, key=_seconds)
-        if self._symmetries is not None and best.seconds > 2 * _SECONDS_PER_PART:
-            best = self._with_symmetry(rivals, best, self._symmetries())
+        rivals = sorted([trial, *sorted(sweeps, key=_seconds)[:1]], key=_seconds)
+        best = self._with_symmetry(rivals)
         if self._engine == "auto" and sweeps and (memo := self._pilot(sweeps, whole, best)):
             return memo
-        goes_on = best.plan is plan and best.parts == [whole]
-        return Choice(best.plan, best.parts, best.seconds, trial if goes_on else None)
+        if best is trial and (smaller is matrix or trial.seconds < 20 * trial.spent):
+            return Choice(trial.plan, [whole], trial.seconds, trial.walk)
+        plan = fewest_options(smaller, self._engine) if best.plan is trial.plan else best.plan
+        return Choice(plan, best.parts, best.seconds)
 
-    def _sampled(self, forecast: Forecast, at_stake: float = math.inf) -> Forecast:
+    def _sampled(self, forecast: Forecast, rival: float, share: float = 1.0) -> Forecast:
+        """Sharpened, unless it is plainly no match for the rival's seconds."""
         forecast.sample(_LEAST_SAMPLING, self._limits)
-        seconds = _SAMPLING_SHARE * min(forecast.seconds, at_stake) - _LEAST_SAMPLING
-        return forecast.sample(min(seconds, _MOST_SAMPLING), self._limits)
+        if forecast.seconds > min(_CLOSE * rival, _HOPELESS):
+            return forecast
+        seconds = min(_SAMPLING_SHARE * min(forecast.seconds, rival) / self._thrift, _MOST_SAMPLING)
+        return forecast.sample(share * seconds - _LEAST_SAMPLING, self._limits)
 
-    def _sweeps(self, matrix: Matrix, whole: Part, to_beat: float) -> list[Forecast]:
-        found: list[Forecast] = []
+    def _doubt(self, trial: Trial, rival: float) -> None:
+        """A trial that looks best on thin evidence searches on, which is free if it is right."""
+        while not trial.walk.done and trial.seconds < rival and trial.error > _SURE:
+            if trial.spent > min(_DOUBT_SHARE * rival / self._thrift, _MOST_DOUBT):
+                self._sampled(trial, rival, share=4 * (rival < math.inf))
+                return
+            trial.run(trial.spent / 2)
+
+    def _sweeps(self, matrix: Matrix, whole: Part, trial: Trial | None) -> list[Forecast]:
+        """First fit in one order after another, for as long as that looks worth while."""
+        found, best = list[Forecast](), math.inf
         for rank in sweep_orders(matrix):
             self._limits.check()
-            if root := build_sweep(matrix, rank):
-                known_pace = found[0].node_seconds if found else None
-                forecast = Forecast(SweepPlan(matrix, rank, root), [whole], known_pace)
-                found.append(
-                    self._sampled(
-                        forecast, min(to_beat, 20 * ordering_seconds(matrix) / _SAMPLING_SHARE)
-                    )
-                )
-                to_beat = min(to_beat, forecast.seconds)
-            if to_beat < _REORDERING_PAYS * ordering_seconds(matrix):
+            start = clock()
+            if (tables := build_sweep(matrix, rank)) is None:
+                break
+            step = min(clock() - start, 4 * ordering_seconds(matrix))  # it may have loaded a kernel
+            forecast = Forecast(
+                SweepPlan(matrix, rank, tables), [whole], found[0].node_seconds if found else None
+            )
+            found.append(self._sampled(forecast, min(best, trial.seconds if trial else math.inf)))
+            best = min(best, forecast.seconds)
+            affordable = _REORDERING_PAYS * step * self._thrift**0.5
+            if trial is not None and _CLOSE * trial.seconds < best:
+                self._doubt(trial, best / _CLOSE)
+                if trial.walk.done or trial.seconds < min(best / _CLOSE, 20 * affordable):
+                    break
+            if best < affordable:
                 break
         return found
 
-    def _with_symmetry(self, rivals: list[Forecast], best: Forecast, group: Group) -> Forecast:
+    def _with_symmetry(self, rivals: list[Forecast]) -> Forecast:
         """Fixing a piece first can also spoil a good order of branching, so it too is sampled."""
-        pieces = int(min(best.seconds / _SECONDS_PER_PART + 16, _MOST_PARTS))
-        whole = best.parts[0]
+        best = rivals[0]
+        step = best.plan.setup_seconds
+        if self._symmetries is None or best.seconds < _SPLITTING_PAYS * step:
+            return best
+        group = self._symmetries()
+        pieces = int(min(best.seconds / len(group) / step / 10 + 16, _MOST_PARTS))
         for widest in (True, False):
-            for rival in sorted(rivals, key=_seconds):
-                if rival.seconds > 2 * len(group) * best.seconds or len(group) == 1:
-                    continue
-                parts = split_by_symmetry(rival.plan, group, pieces, widest)
-                parts = [part._replace(share=part.share * whole.share) for part in parts]
-                split = Forecast(rival.plan, parts, rival.node_seconds)
-                best = min(best, self._sampled(split, best.seconds), key=_seconds)
-                if best.seconds < 100 * _SECONDS_PER_PART:
-                    return best
+            for rival in rivals:
+                if len(group) > 1 and rival.seconds < 2 * len(group) * best.seconds:
+                    parts = split_by_symmetry(rival.plan, group, pieces, widest, self._limits)
+                    split = Forecast(rival.plan, parts, rival.node_seconds)
+                    best = min(best, self._sampled(split, best.seconds, share=4), key=_seconds)
+                    if best.seconds < 10 * _SPLITTING_PAYS * step:
+                        return best
         return best
 
     def _pilot(self, sweeps: list[Forecast], whole: Part, rival: Forecast) -> Choice | None:
         """No sample shows how often states recur, so let the memo run for a little while."""
-        plan, to_beat = _with_memo(sweeps), rival.seconds / self._threads
-        nodes = next(sweep.nodes for sweep in sweeps if _sweep_plan(sweep).root is plan.root)
-        walk, start = plan.walk(whole), clock()
+        to_beat = rival.seconds / self._threads
         allowed = min(_PILOT_SHARE * to_beat, _MOST_PILOT)
+        if allowed < _LEAST_PILOT:
+            return None
+        plan, nodes = _with_memo(sweeps)
+        walk, start = plan.walk(whole), clock()
         while not walk.done and (left := allowed - (clock() - start)) > 0:
             self._limits.check()
-            walk.advance(int(min(left * 5e8 + 5e4, STEP)))
+            walk.advance(int(min(left * 1e8 + 2e4, STEP)))
         seconds = memo_seconds(walk, nodes, clock() - start)
         return Choice(plan, [whole], seconds, walk) if seconds < to_beat else None
 
 
-def memo_seconds(walk: MemoWalk, nodes: float, spent: float) -> float:
-    """The time left to a memo walk, in a tree of so many nodes. It errs long: caches warm up."""
-    if walk.done:
-        return 0.0
-    if walk.nodes_covered >= MOST_NODES:
-        return spent / max(walk.stages_climbed, 1e-3) - spent
-    return spent * max(nodes / max(walk.nodes_covered, 1) - 1, 1)
+def _with_memo(sweeps: list[Forecast]) -> tuple[MemoPlan, float]:
+    """And its tree's size. A memo needs a thin frontier even more than it needs a small tree."""
+    plans = {each.plan: each.nodes for each in sweeps if isinstance(each.plan, SweepPlan)}
 
+    def cost(plan: SweepPlan) -> float:
+        return math.pow(math.log2(plans[plan] + 1), 0.9) + frontier(plan.matrix, plan.rank) / 4
 
-def _with_memo(sweeps: list[Forecast]) -> MemoPlan:
-    """A memo needs a thin frontier even more than it needs a small tree."""
-
-    def cost(sweep: Forecast) -> float:
-        plan = _sweep_plan(sweep)
-        return math.pow(math.log2(sweep.nodes + 1), 0.9) + frontier(plan.matrix, plan.rank) / 4
-
-    plan = _sweep_plan(min(sweeps, key=cost) if len(sweeps) > 1 else sweeps[0])
-    return MemoPlan(plan.matrix, plan.rank, plan.root)
-
-
-def _sweep_plan(forecast: Forecast) -> SweepPlan:
-    assert isinstance(forecast.plan, SweepPlan)
-    return forecast.plan
+    best = min(plans, key=cost) if len(plans) > 1 else next(iter(plans))
+    return MemoPlan(best.matrix, best.rank, best.root), plans[best]
 
 
 def _seconds(forecast: Forecast) -> float:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dlx.cover.kernels.sweep import Sweep
+from dlx.cover.kernels.tables import Tables
 from dlx.cover.matrix import Ints, Matrix, Part
 from dlx.cover.walks import memo
 from dlx.cover.walks.base import KernelWalk, Walk
@@ -30,6 +30,11 @@ class Plan(ABC):
 
     def walk(self, part: Part) -> Walk:
         return self.probe(part)
+
+    @property
+    def setup_seconds(self) -> float:
+        """About what it takes to make a part and begin its walk."""
+        return 3e-4 + 8e-8 * len(self.matrix.items)
 
     def holds(self, part: Part) -> bool:
         """False if the part takes an option that reduction has shown to be in no solution."""
@@ -74,7 +79,7 @@ class BitsPlan(Plan):
 class SweepPlan(Plan):
     engine = "bits"
 
-    def __init__(self, matrix: Matrix, rank: Ints, root: Sweep):
+    def __init__(self, matrix: Matrix, rank: Ints, root: Tables):
         super().__init__(matrix)
         self.rank = rank
         self.root = root

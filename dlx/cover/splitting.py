@@ -11,6 +11,8 @@ from dlx.cover.plans import Plan
 from dlx.cover.symmetry import Group
 from dlx.limits import Limits, clock
 
+_FEWEST_BRANCHES = 8
+
 
 def split_evenly(
     plan: Plan, parts: Sequence[Part], pieces: int, seconds: float, limits: Limits
@@ -28,7 +30,7 @@ def split_evenly(
         rest = matrix.residual(part)
         if rest.exact:
             options = rest.option_numbers[rest.column(plan.first_item(rest))]
-            children = [part.narrowed([each], [], 1 / len(options)) for each in options.tolist()]
+            children = _branches(part, options, max(pieces - len(heap), _FEWEST_BRANCHES))
         elif rest.height:
             first = rest.option_numbers[:1].tolist()
             children = [part.narrowed(first, [], 0.5), part.narrowed([], first, 0.5)]
@@ -40,7 +42,18 @@ def split_evenly(
     return settled + [part for _, part in heap]
 
 
-def split_by_symmetry(plan: Plan, group: Group, pieces: int, widest: bool) -> list[Part]:
+def _branches(part: Part, options: Ints, most: int) -> list[Part]:
+    """A part for each of an exact item's options, or for each few of them if they are too many."""
+    if len(options) <= most:
+        return [part.narrowed([each], [], 1 / len(options)) for each in options.tolist()]
+    kept = np.arange(len(options)) % _FEWEST_BRANCHES
+    omitted = (options[kept != branch].tolist() for branch in range(_FEWEST_BRANCHES))
+    return [part.narrowed([], others, 1 / _FEWEST_BRANCHES) for others in omitted]
+
+
+def split_by_symmetry(
+    plan: Plan, group: Group, pieces: int, widest: bool, limits: Limits
+) -> list[Part]:
     """Weighted parts that count all solutions, though they hold only some.
 
     Branch on an item that at most one option can use. Options that the item's own symmetries carry
@@ -54,6 +67,7 @@ def split_by_symmetry(plan: Plan, group: Group, pieces: int, widest: bool) -> li
     single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
     queue, parts = deque([(Part(), np.arange(len(group)))]), list[Part]()
     while queue:
+        limits.check()
         part, elements = queue.popleft()
         room = pieces - len(parts) - len(queue)
         choice = None

@@ -84,10 +84,10 @@ class Group:
         return parts
 
     def fixed_by(self, word: tuple[int, ...]) -> Matrix:
-        element = self._identity
+        items = self._identity.items
         for index in word:
-            element = element.then(self._element(index))
-        return _merge_orbits(self.matrix, element.options)
+            items = self._declared[index][items]
+        return _merge_orbits(self.matrix, self._elements[items.tobytes()].options)
 
     def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
         """One solution from each orbit, given all of them.
@@ -138,22 +138,30 @@ def _option_permutation(matrix: Matrix, image: Ints) -> Ints | None:
         return None
     if (matrix.low[primary] != matrix.low).any() or (matrix.high[primary] != matrix.high).any():
         return None
-    before, after = _contents(matrix, matrix.items), _contents(matrix, image[matrix.items])
-    places: dict[bytes, list[int]] = {}
-    for option in reversed(range(matrix.height)):
-        places.setdefault(before[option], []).append(option)
-    try:
-        return np.array([places[content].pop() for content in after], np.int32)
-    except (KeyError, IndexError):
+    before, after = _entries(matrix, matrix.items), _entries(matrix, image[matrix.items])
+    places = np.empty(matrix.height, np.int32)
+    places[_by_content(matrix, after)] = _by_content(matrix, before)
+    # Hashes have only proposed this pairing; the entries themselves decide.
+    lengths = np.diff(matrix.starts)
+    if (lengths[places] != lengths).any():
         return None
+    shifts = np.repeat(matrix.starts[places] - matrix.starts[:-1], lengths)
+    return places if (before[np.arange(len(before)) + shifts] == after).all() else None
 
 
-def _contents(matrix: Matrix, items: Ints) -> list[bytes]:
-    """Each option's entries in a form that does not depend on their order."""
+def _entries(matrix: Matrix, items: Ints) -> Ints:
+    """Each entry as one number, with each option's in the order of their items."""
     order = np.argsort(matrix.owners.astype(np.int64) << 32 | items, kind="stable")
-    data = np.stack([items[order], matrix.values[order]], axis=1).astype(np.int32).tobytes()
-    ends = (8 * matrix.starts.astype(np.int64)).tolist()
-    return list(map(data.__getitem__, map(slice, ends, ends[1:])))
+    return (items.astype(np.int64) << 32 | matrix.values).take(order)
+
+
+def _by_content(matrix: Matrix, entries: Ints) -> Ints:
+    """The options, sorted by a hash of their entries."""
+    hashes = entries.astype(np.uint64) + np.uint64(1)
+    for multiplier in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 0xBF58476D1CE4E5B9):
+        hashes = (hashes ^ hashes >> np.uint64(29)) * np.uint64(multiplier)
+    sums = np.concatenate([np.zeros(1, np.uint64), hashes.cumsum()])
+    return np.argsort(np.diff(sums[matrix.starts]), kind="stable")
 
 
 def _merge_orbits(matrix: Matrix, image: Ints) -> Matrix:

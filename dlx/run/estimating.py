@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 
 from dlx.cover.matrix import Part
-from dlx.cover.planning import memo_seconds
+from dlx.cover.forecast import memo_seconds
 from dlx.cover.plans import Plan, fewest_options
 from dlx.cover.walks.base import STEP, Sample
 from dlx.cover.walks.memo import MemoWalk
@@ -77,7 +77,7 @@ def _dive(plan: Plan, parts: Sequence[Part], seconds: float, limits: Limits) -> 
         (index,) = rng.choices(range(len(parts)), weights)
         probe = plan.probe(parts[index])
         sample = probe.dive(dives, seed=len(samples))
-        samples.append(Sample(*(min(size * total / weights[index], _HUGE) for size in sample)))
+        samples.append(Sample(*(min(size * total / weights[index], _HUGE) for size in sample[:2])))
         dives = max(min(STEP * dives // 2 // max(probe.work, 1), 4 * dives), 1)
     return samples[len(samples) // _BATCHES :]  # the first few were made of too few dives
 

@@ -68,7 +68,8 @@ class Job:
             planner = self._planner(use_symmetry)
             choice = planner.choose(self._residual(whole.fixed_by), whole)
             plans[whole.fixed_by] = choice.plan
-            pieces = int(min(choice.seconds / _SECONDS_PER_PIECE, _MOST_PIECES))
+            piece_seconds = max(_SECONDS_PER_PIECE, 100 * choice.plan.setup_seconds)
+            pieces = int(min(choice.seconds / piece_seconds, _MOST_PIECES))
             if choice.begun and choice.begun.done:
                 total += whole.weight * choice.begun.found
                 nodes += choice.begun.nodes

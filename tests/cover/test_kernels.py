@@ -93,7 +93,7 @@ def test_even_pieces_hold_each_solution_once(kernel, problem, pieces):
 @given(covers(max_options=12))
 @settings(max_examples=300)
 def test_reduction_keeps_solutions_and_their_numbers(problem):
-    matrix = reduced(flatten(problem).residual(Part()))
+    matrix = reduced(flatten(problem).residual(Part()), dlx.Limits())
     assert listed(LinksPlan(matrix).walk(Part())) == naive_solutions(problem)
 
 
@@ -101,7 +101,7 @@ def test_reduction_drops_blocked_options_and_twin_items():
     problem = dlx.ExactCover("abcd")
     for items in ("ab", "cd", "abc", "abcd"):
         problem.add(items)
-    matrix = reduced(flatten(problem).residual(Part()))
+    matrix = reduced(flatten(problem).residual(Part()), dlx.Limits())
     assert (matrix.option_numbers.tolist(), matrix.width) == ([0, 1, 3], 2)
 
 

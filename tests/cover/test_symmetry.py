@@ -86,7 +86,7 @@ def test_weighted_parts_count_every_solution(case, pieces, widest):
     whole = flatten(problem)
     plan, total = LinksPlan(whole.residual(Part())), 0
     group = Group(whole, item_permutations(problem, symmetries))
-    for part in filter(plan.holds, split_by_symmetry(plan, group, pieces, widest)):
+    for part in filter(plan.holds, split_by_symmetry(plan, group, pieces, widest, dlx.Limits())):
         walk = plan.walk(part)
         while not walk.done:
             walk.advance(10**7)

@@ -29,7 +29,7 @@ from dlx.jit import popcount
 SIZE = 64
 GAVE_UP = -1
 _PENDING = 2048
-_PATIENCE = 1 << 22  # nodes; there is no pausing here, so a larger subtree is handed back
+_PATIENCE = 1 << 20  # nodes; there is no pausing here, so a larger subtree is handed back
 
 
 class Endgame(NamedTuple):

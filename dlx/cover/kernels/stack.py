@@ -35,7 +35,7 @@ class Stack(NamedTuple):
     left: Ints  # and how many of them are still to try
     out: Ints  # solutions, each its length and then its options
     scale: NDArray[np.float64]  # in a dive, how many nodes this level's node stands for
-    tally: NDArray[np.float64]  # the dives' summed estimates: nodes, solutions
+    tally: NDArray[np.float64]  # the dives' summed estimates: nodes, solutions, squared scales
 
 
 def new_stack(options: int, depth: int) -> Stack:
@@ -48,7 +48,7 @@ def new_stack(options: int, depth: int) -> Stack:
         left=np.zeros(levels, np.int64),
         out=np.zeros(0, np.int32),
         scale=np.ones(levels),
-        tally=np.zeros(2),
+        tally=np.zeros(3),
     )
 
 
@@ -64,6 +64,7 @@ def open_level(stack: Stack, level: int, degree: int) -> int:
         return 0
     stack.tally[0] += stack.scale[level]
     if degree == 0:
+        stack.tally[2] += stack.scale[level] * stack.scale[level]
         return 0
     stack.left[level] = 1
     stack.scale[level + 1] = stack.scale[level] * degree

@@ -8,9 +8,11 @@ import numpy as np
 
 from dlx.cover.kernels import stack as st
 from dlx.cover.matrix import Matrix, Part
+from dlx.limits import clock
 
 Solution = list[int]
-STEP = 4_000_000  # work, a few milliseconds of it: the grain of timeouts and Ctrl-C
+STEP = 2_000_000  # work, a few milliseconds of it: the grain of timeouts and Ctrl-C
+PACE_WORK = 50_000
 _BUFFER = 1 << 18
 
 
@@ -50,6 +52,8 @@ class Sample(NamedTuple):
 
     nodes: float
     solutions: float
+    square: float = 0.0
+    """The mean square of the dives' last weights, which tells how far to trust the rest."""
 
 
 class KernelWalk(ABC):
@@ -110,6 +114,16 @@ class KernelWalk(ABC):
         self._run()
         reg[st.LEVEL] = 0
         return Sample(*(self.stack.tally / dives).tolist())
+
+    def pace(self) -> float:
+        """Seconds a node: the better of two short runs, since one may be interrupted."""
+        self.advance(1)  # loads the kernel
+        paces: list[float] = []
+        while len(paces) < 2 and not self.done:
+            nodes, start = self.nodes, clock()
+            self.advance(PACE_WORK)
+            paces.append((clock() - start) / max(self.nodes - nodes, 1))
+        return min(paces, default=0.0)
 
     def remaining(self) -> list[Part]:
         if self.done:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dlx.cover.kernels import memo, sweep
+from dlx.cover.kernels import memo
+from dlx.cover.kernels.tables import STAGES, WORDS, Tables
 from dlx.cover.matrix import Ints, Matrix, Part
 from dlx.cover.walks.base import Solution
 from dlx.cover.walks.sweep import SweepWalk
@@ -15,10 +16,10 @@ _WORDS_MOVED_AT_ONCE = 1 << 18
 class Cache:
     """It grows to at most `memory` bytes; while it moves, the old rows are held too."""
 
-    def __init__(self, root: sweep.Sweep, memory: int):
+    def __init__(self, root: Tables, memory: int):
         self._memory = memory
-        self._levels = int(root.reg[sweep.STAGES]) + 2
-        self._key_words = int(root.reg[sweep.WORDS])
+        self._levels = int(root.reg[STAGES]) + 2
+        self._key_words = int(root.reg[WORDS])
         self.arrays = self._new(self._affordable(_FIRST_ROWS, sum_words=2), sum_words=2)
         self._old: memo.Memo | None = None
         self._moved = 0
@@ -61,8 +62,8 @@ class Cache:
 class MemoWalk(SweepWalk):
     """A cache serves one walk at a time: once the next has begun, this one must not go on."""
 
-    def __init__(self, matrix: Matrix, part: Part, root: sweep.Sweep, cache: Cache):
-        super().__init__(matrix, part, root)
+    def __init__(self, matrix: Matrix, part: Part, root: Tables, cache: Cache):
+        super().__init__(matrix, part, root, in_bulk=False)
         self._cache = cache
         self._totals = [0]
 
@@ -81,7 +82,7 @@ class MemoWalk(SweepWalk):
         begun_again = self.stack.left[: self.level] < self.stack.degree[: self.level] - 1
         if not begun_again.any():
             return 0.0
-        return 1 - int(self._sweep.stage[np.argmax(begun_again)]) / (len(self.stack.mark) - 2)
+        return 1 - int(self._path.stage[np.argmax(begun_again)]) / (len(self.stack.mark) - 2)
 
     def donate(self) -> Part | None:
         """Never: the cache would learn the count of a subtree with a piece missing."""
