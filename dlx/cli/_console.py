@@ -1,5 +1,6 @@
 """Writing to the terminal. Results go to standard output, and all else to standard error."""
 
+import functools
 import logging
 import os
 import shutil
@@ -18,7 +19,15 @@ before_writing: list[Callable[[], None]] = []
 
 def show(result: str | Picture) -> None:
     """Write text or a picture to standard output. Control characters in it stay text."""
-    write(_rendered(result, sys.stdout) + "\n", sys.stdout)
+    text, encoding = _rendered(result, sys.stdout), sys.stdout.encoding or "utf-8"
+    write(text + "\n", sys.stdout)
+    if not is_unicode(sys.stdout) and text.encode(encoding, "replace").decode(encoding) != text:
+        _warn_of_lost_letters(encoding)
+
+
+@functools.cache
+def _warn_of_lost_letters(encoding: str) -> None:
+    note(f"dlx: warning: letters that {encoding} lacks show as ?; use --json, or set PYTHONUTF8=1")
 
 
 def note(remark: str | Picture) -> None:

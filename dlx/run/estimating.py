@@ -5,8 +5,8 @@ import random
 import statistics
 from collections.abc import Sequence
 
-from dlx.cover.matrix import Part
 from dlx.cover.forecast import memo_seconds
+from dlx.cover.matrix import Part
 from dlx.cover.plans import Plan, fewest_options
 from dlx.cover.walks.base import STEP, Sample
 from dlx.cover.walks.memo import MemoWalk

@@ -67,10 +67,17 @@ def _encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if (even or odd) and len(data) % 2 == 0:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+    head = data[:4096]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if not (even or odd) or len(data) % 2:
+        return None
+    # A stray zero in UTF-8 must not turn a file into Hangul: UTF-16 has one in each line end.
+    encoding, line_ends = "utf-16-be" if even > odd else "utf-16-le", head.count(b"\n")
+    if line_ends:
+        is_plausible = 2 * head.decode(encoding, "replace").count("\n") > line_ends
+    else:
+        is_plausible = even + odd > 1
+    return encoding if is_plausible else None
 
 
 def normalise(text: str) -> str:

@@ -9,6 +9,7 @@ import dlx
 from dlx import shapes
 
 _CELLS, _SEPARATORS = "01#*.", " \t\xa0,;/"
+_LONGEST_TEXT = 20_000_000
 
 
 @dataclass
@@ -30,13 +31,12 @@ class Soma(dlx.Puzzle):
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
         """A figure with a slip in it is still one, and `parse` will point to the slip."""
-        if len(spec.text) > 20_000_000:
+        if len(spec.text) > _LONGEST_TEXT:
             return False
-        rows = [line.text for line in spec.body[:1000] if line.text]
-        drawn = [row for row in rows if row.strip(_SEPARATORS)[:1] in _CELLS] or rows
-        marks = [mark for row in drawn for mark in row[:1000] if mark not in _SEPARATORS]
-        strays = sum(mark not in _CELLS for mark in marks)
-        return len(drawn) + 2 >= len(rows) and 10 * strays < len(marks)
+        rows = [line.text[:1000] for line in spec.body[:1000] if line.text]
+        below_title = rows[1:] if rows and rows[0][0] not in _CELLS else rows
+        marks = [mark for row in below_title for mark in row if mark not in _SEPARATORS]
+        return 10 * sum(mark not in _CELLS for mark in marks) < len(marks)
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:

@@ -127,6 +127,7 @@ def test_a_terminal_that_is_not_utf8(specs):
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     run = subprocess.run([*DLX, "solve", specs / "igra.txt"], env=environment, capture_output=True)
     assert (run.returncode, run.stdout.isascii(), run.stdout.count(b"= 42")) == (0, True, 4)
+    assert b"show as ?" in run.stderr
 
 
 def test_a_terminal_gets_a_bar_and_ctrl_c_reports_and_saves(tmp_path):

@@ -87,6 +87,7 @@ def test_every_form_gives_the_clean_files_result(cli, name):
         ("puzzle: pentomino\nsize: 3x5\nsize: 4x5\n", "<stdin>:3: 'size' is already set on line 2"),
         ("puzzle: pentomino\nsize: 3x\n", "<stdin>:2: size must be sides of 1 or more"),
         ("puzzle: pentomino\n#####\n##O##\n", "<stdin>:3: 'O' is not a cell"),
+        (b"puzzle: pentomino\nsize: 3x5\0\n\n", "<stdin>:2: this is not a text file"),
         (b"\x89PNG\r\n\x1a\n" + bytes(20), "this is not a text file"),
         ("puzzle: домино\n".encode() + b"\xff\n", "<stdin>:2: these bytes are not text"),
     ],
@@ -111,6 +112,19 @@ def test_limits_are_stated(cli, monkeypatch, limit, text):
     code, _, err = cli("solve", "-", stdin=text)
     assert code == 2
     assert "limit of 10 " in err
+
+
+@pytest.mark.parametrize(
+    ("text", "puzzle"),
+    [
+        ("rows\n1\ncolumns\n1\n", "nonogram"),
+        ("used: ВЫВОД\n.....\n.....\nВЫВОД\n.....\n.....\n", "balda"),
+        ("Cube\n" + "111 111 111\n" * 3, "soma"),
+        ("| items\n1\n1\n", "cover"),
+    ],
+)
+def test_a_spec_without_a_header_has_one_taker(cli, text, puzzle):
+    assert json.loads(cli("solve", "-", "--json", stdin=text).out)["puzzle"] == puzzle
 
 
 def test_a_drawing_knows_its_margins():
