@@ -34,7 +34,7 @@ class Soma(dlx.Puzzle):
         if len(spec.text) > _LONGEST_TEXT:
             return False
         rows = [line.text[:1000] for line in spec.body[:1000] if line.text]
-        below_title = rows[1:] if rows and rows[0][0] not in _CELLS else rows
+        below_title = rows[1:] if rows and rows[0][0] not in _CELLS + "|" else rows
         marks = [mark for row in below_title for mark in row if mark not in _SEPARATORS]
         return 10 * sum(mark not in _CELLS for mark in marks) < len(marks)
 

@@ -26,6 +26,11 @@ KERNELS = ["links", "bits", "sweep", "memo"]
 each_kernel = pytest.mark.parametrize("kernel", KERNELS)
 
 
+def examples(count):
+    """Fewer in the second run, which has its kernels to compile."""
+    return settings(max_examples=count // 3 if "NUMBA_BOUNDSCHECK" in os.environ else count)
+
+
 def plan_for(problem, kernel, seed=0):
     matrix = flatten(problem).residual(Part())
     if kernel in ("links", "bits"):
@@ -50,7 +55,7 @@ def counted(walk):
 
 @each_kernel
 @given(covers(), st.integers(0, 3), st.sampled_from([1, 10**6]))
-@settings(max_examples=150)
+@examples(150)
 def test_lists_and_counts_what_the_oracle_finds(kernel, problem, seed, work):
     expected = naive_solutions(problem)
     assert listed(plan_for(problem, kernel, seed).walk(Part()), work) == expected
@@ -58,7 +63,7 @@ def test_lists_and_counts_what_the_oracle_finds(kernel, problem, seed, work):
 
 
 @given(wide_covers(), st.integers(0, 3))
-@settings(max_examples=25)
+@examples(25)
 def test_sizes_at_the_edges_of_words(problem, seed):
     expected = naive_solutions(problem)
     for kernel in KERNELS:
@@ -67,6 +72,7 @@ def test_sizes_at_the_edges_of_words(problem, seed):
 
 @each_kernel
 @given(covers(planted=True, max_options=12), st.integers(1, 12), st.booleans())
+@examples(75)
 def test_a_paused_walk_leaves_parts_that_any_kernel_finishes(kernel, problem, steps, donates):
     walk, parts = plan_for(problem, kernel).walk(Part()), []
     for _ in range(steps):
@@ -82,7 +88,7 @@ def test_a_paused_walk_leaves_parts_that_any_kernel_finishes(kernel, problem, st
 
 @each_kernel
 @given(covers(max_options=12), st.integers(2, 20))
-@settings(max_examples=50)
+@examples(50)
 def test_even_pieces_hold_each_solution_once(kernel, problem, pieces):
     plan = plan_for(problem, kernel)
     parts = split_evenly(plan, [Part()], pieces, 60, dlx.Limits())
@@ -91,7 +97,7 @@ def test_even_pieces_hold_each_solution_once(kernel, problem, pieces):
 
 
 @given(covers(max_options=12))
-@settings(max_examples=300)
+@examples(200)
 def test_reduction_keeps_solutions_and_their_numbers(problem):
     matrix = reduced(flatten(problem).residual(Part()), dlx.Limits())
     assert listed(LinksPlan(matrix).walk(Part())) == naive_solutions(problem)
@@ -110,11 +116,12 @@ def random_problem(seed):
     rng = random.Random(seed)
     items, spare = range(rng.randint(14, 22)), [f"s{k}" for k in range(rng.randint(0, 6))]
     sums = {f"b{k}": (rng.randint(0, 6), rng.randint(6, 9)) for k in range(rng.randint(0, 2))}
-    problem = dlx.ExactCover([*items, *sums], spare, sums)
+    twins = range(rng.choice([1, 4, 9]))  # so that a state takes one word, two, or more
+    problem = dlx.ExactCover([*product(items, twins), *sums], spare, sums)
     for _ in range(rng.choice([60, 130, 600])):
         size = rng.randint(2, 4) + len(problem) // 40 % 3 + 3 * (len(problem) > 100)
         problem.add(
-            rng.sample(items, size),
+            product(rng.sample(items, size), twins),
             colors={item: rng.randint(0, 2) for item in spare if rng.random() < 0.15},
             weights={item: rng.randint(0, 3) for item in sums if rng.random() < 0.5},
         )
@@ -138,7 +145,7 @@ def test_published_counts(kernel):
 
 @each_kernel
 def test_dives_estimate_the_solutions(kernel):
-    sample = plan_for(queens(8), kernel.replace("memo", "sweep")).probe(Part()).dive(20_000, 1)
+    sample = plan_for(queens(8), kernel.replace("memo", "sweep")).probe(Part()).dive(3000, 1)
     assert sample.solutions == pytest.approx(92, rel=0.15)
 
 

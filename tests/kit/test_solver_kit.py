@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import find, given
+from hypothesis import Phase, find, given, settings
 
 import dlx
 from dlx import shapes
@@ -59,7 +59,8 @@ def test_examples_shrink_and_print_as_code():
 
 @pytest.mark.parametrize("size", [64, 129])
 def test_wide_covers_reach_the_edges(size):
-    assert len(find(wide_covers(), lambda problem: len(problem) == size)) == size
+    unshrunk = settings(phases=[Phase.generate], max_examples=1000)
+    assert len(find(wide_covers(), lambda problem: len(problem) == size, settings=unshrunk)) == size
 
 
 @given(graphs() | graphs(costs=True))

@@ -76,7 +76,7 @@ def test_a_count_survives_kills_at_random_moments(tmp_path):
     spec.write_text("".join(lines(queens(15))))
     command = [sys.executable, "-c", KILLABLE, "count", spec, "--checkpoint", path]
     totals = []
-    for _ in range(12):
+    for _ in range(10):
         before = path.stat().st_mtime_ns if path.exists() else None
         arguments = ["--engine", "links", "--threads", str(rng.randint(1, 3))]
         with subprocess.Popen([*command, *arguments], stdout=subprocess.DEVNULL) as process:

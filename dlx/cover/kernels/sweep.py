@@ -6,6 +6,8 @@ covered items form a thin frontier and states recur, it has a `Memo` count each 
 
 from typing import NamedTuple
 
+import numpy as np
+
 from dlx.cover.kernels.bulk import CAPACITY, GAVE_UP, VISITED, Buckets, count_below
 from dlx.cover.kernels.machine import inline, kernel, raw, without_lowest
 from dlx.cover.kernels.memo import (
@@ -108,6 +110,7 @@ def search(stack: Stack, tables: Tables, path: Path, buckets: Buckets, cache: Me
     remembering, listing = memo.reg[ROWS] > 0, s.reg[WANTED] > 0
     bulk_work = WORK_PER_BULK_NODE * t.reg[MOST_CHUNKS] + words
     handy = HANDY // bulk_work if buckets.reg[CAPACITY] else 0
+    no_seed = int(np.int64(0))  # for a literal 0, numba would compile `count_below` a second time
     while work < s.reg[PAUSE_AT]:
         stage = first_uncovered(p.state, level * words)
         degree = find_fitting(t, p, level, stage)
@@ -126,7 +129,7 @@ def search(stack: Stack, tables: Tables, path: Path, buckets: Buckets, cache: Me
             # When listing, the bulk count only says whether the subtree is worth entering.
             enough, patience = 1.0 if listing else 1e300, PATIENCE // bulk_work
             found, _ = count_below(
-                tables, buckets, path.state, level * words, stage, patience, enough, 0
+                tables, buckets, path.state, level * words, stage, patience, enough, no_seed
             )
             visited = buckets.reg[VISITED]
             nodes, work = nodes + visited - 1, work + visited * bulk_work + t.reg[STAGES]
