@@ -90,9 +90,10 @@ class Planner:
         return forecast.sample(share * seconds - _LEAST_SAMPLING, self._limits)
 
     def _doubt(self, trial: Trial, rival: float) -> None:
-        """A trial that looks best on thin evidence searches on, which is free if it is right."""
-        while not trial.walk.done and trial.seconds < rival and trial.error > _SURE:
-            if trial.spent > min(_DOUBT_SHARE * rival / self._thrift, _MOST_DOUBT):
+        """A trial that may be best, on thin evidence, searches on: that is free if it is."""
+        while not trial.walk.done and trial.seconds < 2 * rival and trial.error > _SURE:
+            share = _DOUBT_SHARE if trial.seconds < rival else _DOUBT_SHARE / 3
+            if trial.spent > min(share * rival / self._thrift, _MOST_DOUBT):
                 self._sampled(trial, rival, share=4 * (rival < math.inf))
                 return
             trial.run(trial.spent / 2)

@@ -131,16 +131,22 @@ def cover(links: Links, item: int, top: int) -> int:
 
 
 @inline
-def commit(links: Links, node: int, top: int) -> int:
-    """Hide what conflicts with one entry of the option being taken."""
-    item, value = links.nodes[node + ITEM], links.value[node // NODE]
-    is_primary = item < links.reg[PRIMARY]
+def commit(links: Links, node: int) -> None:
+    """Book one entry of the option being taken."""
+    item = links.nodes[node + ITEM]
     if item < links.reg[EXACT]:
         links.key[item] += DORMANT
-    elif is_primary:
-        links.room[item] -= value
+    elif item < links.reg[PRIMARY]:
+        links.room[item] -= links.value[node // NODE]
     else:
         links.room[item] += 1
+
+
+@inline
+def hide_conflicts(links: Links, node: int, top: int) -> int:
+    """Hide what conflicts with an entry that has been booked."""
+    item, value = links.nodes[node + ITEM], links.value[node // NODE]
+    is_primary = item < links.reg[PRIMARY]
     room = links.room[item]
     if room == 0 or value == 0:
         return cover(links, item, top)
@@ -281,9 +287,18 @@ def search(stack: Stack, links: Links) -> None:
         push(s, level, k.owner[node // NODE] if node != k.branch[level] * NODE else NO_OPTION)
         node, more = entries_to_commit(k, level)
         while more:
-            top = commit(k, node, top)
+            commit(k, node)
             node = k.nodes[node + RIGHT]
             more = node != k.cursor[level]
+        node, more = entries_to_commit(k, level)
+        while more:
+            height, top = top, hide_conflicts(k, node, top)
+            node = k.nodes[node + RIGHT]
+            more = node != k.cursor[level]
+            # Once an item has lost its last option, the rest need not be hidden: the next scan
+            # starts at that item, and ends the branch.
+            if more and LANES * (top - height) > exact and fewest_exact(k)[0] < ONE:
+                break
         work += k.reg[WORK_PER_OPTION] * (top - k.tried_at[level])
         level += 1
     s.reg[LEVEL], s.reg[NODES], s.reg[WORK], k.reg[TRAIL_TOP] = level, nodes, work, top
