@@ -50,7 +50,7 @@ def count_with_dlx(problem: Problem, engine: str) -> int:
 
 
 def warm_up() -> None:
-    for problem in (queens(11), word_squares(3, 20)):
+    for problem in (queens(12), word_squares(3, 20)):
         for engine in ENGINES:
             count_with_dlx(problem, engine)
         count_with_miniexact(problem)

@@ -121,6 +121,7 @@ def word_squares(size: int, count: int) -> Problem:
 Makers = dict[str, Callable[[], Problem]]
 
 CENTRE = list(product((3, 4), repeat=2))
+WITH_A_SQUARE = [*shapes.piece_set("pentominoes"), shapes.Piece("O", CENTRE)]
 CORE: Makers = {
     "pentominoes 6x10": lambda: packing("pentominoes", 6, 10),
     "pentominoes 8x8 less the centre": lambda: packing("pentominoes", 8, 8, holes=CENTRE),

@@ -4,7 +4,7 @@ import argparse
 import logging
 from functools import partial
 
-from families import CORE, LARGE, langford, packing, queens, tilings
+from families import CORE, LARGE, WITH_A_SQUARE, langford, packing, queens, tilings
 from measuring import heading, machine, require_agreement, row, timed
 
 import dlx
@@ -12,9 +12,9 @@ import dlx
 SEARCHES = {
     "15 queens": lambda: queens(15),
     "Langford 14": lambda: langford(14),
-    "solid pentominoes 2x5x6": lambda: packing("pentominoes", 2, 5, 6),
+    "pentominoes and a square 8x8": lambda: packing(WITH_A_SQUARE, 8, 8),
     "Y pentominoes 15x15": LARGE["Y pentominoes 15x15"],
-    "dominoes 20x20": lambda: tilings("dominoes", "I", 20, 20),
+    "dominoes 18x18": lambda: tilings("dominoes", "I", 18, 18),
 }
 
 
@@ -22,8 +22,8 @@ def threads() -> None:
     heading("Problem", "Engine", "1 thread", "2 threads", "Gain", "With progress / without")
     for name in list(SEARCHES)[:3]:
         count = partial(dlx.count, SEARCHES[name]().for_dlx(), engine="bits")
-        one, two = (timed(partial(count, threads=n), 20, 3) for n in (1, 2))
-        watched = timed(partial(count, threads=2, progress=lambda _: None), 20, 3)
+        one, two = (timed(partial(count, threads=n), 8, 3) for n in (1, 2))
+        watched = timed(partial(count, threads=2, progress=lambda _: None), 8, 3)
         require_agreement(name, [one.result, two.result, watched.result])
         row(name, "bits", one, two, one.seconds / two.seconds, watched.seconds / two.seconds)
 
@@ -45,7 +45,7 @@ def estimates() -> None:
 def cluster() -> None:
     from distributed import Client, LocalCluster
 
-    problem, timings = queens(17).for_dlx(), []
+    problem, timings = langford(15).for_dlx(), []
     local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     for workers in (1, 2):
         with (
@@ -54,9 +54,9 @@ def cluster() -> None:
         ):
             dlx.count(queens(14).for_dlx(), cluster=client)
             timings.append(timed(partial(dlx.count, problem, cluster=client)))
-    require_agreement("17 queens", (timing.result for timing in timings))
+    require_agreement("Langford 15", (timing.result for timing in timings))
     heading("Problem", "1 worker", "2 workers", "Gain")
-    row("17 queens", *timings, timings[0].seconds / timings[1].seconds)
+    row("Langford 15", *timings, timings[0].seconds / timings[1].seconds)
 
 
 def main() -> None:
@@ -67,6 +67,7 @@ def main() -> None:
     print(machine())
     for engine in ("links", "memo", "auto"):
         dlx.count(CORE["Soma cube"]().for_dlx(), engine=engine)
+    dlx.count(queens(13).for_dlx())
     experiment()
 
 

@@ -3,16 +3,11 @@
 from functools import partial
 
 from covers import peers, warm_up
-from families import CORE, LARGE, packing
+from families import CORE, LARGE, WITH_A_SQUARE, packing
 from measuring import heading, machine, require_agreement, row, timed
 
 import dlx
-from dlx import shapes
 
-WITH_A_SQUARE = [
-    *shapes.piece_set("pentominoes"),
-    shapes.Piece("O", [(0, 0), (0, 1), (1, 0), (1, 1)]),
-]
 PUBLISHED = {
     "pentominoes 6x10": (CORE["pentominoes 6x10"], 2339),
     "Soma cube": (CORE["Soma cube"], 240),
@@ -21,7 +16,8 @@ PUBLISHED = {
     "pentominoes and a square 8x8": (lambda: packing(WITH_A_SQUARE, 8, 8), 16146),
     "solid pentominoes 3x4x5": (LARGE["solid pentominoes 3x4x5"], 3940),
 }
-PEER_CAP = 30
+PEER_CAP = 20
+SLOW = 0.3  # seconds; the peers would only run into their cap
 
 
 def count_distinct(problem) -> int:
@@ -36,6 +32,9 @@ def main() -> None:
         problem = make()
         ours = timed(partial(count_distinct, problem))
         require_agreement(name, [ours.result, published])
+        if ours.seconds > SLOW:
+            row(name, f"{published:,}", ours, "not run", "-")
+            continue
         peer = min(peers(problem, PEER_CAP), key=lambda timing: timing.seconds)
         row(name, f"{published:,}", ours, peer, peer._replace(seconds=peer.seconds / ours.seconds))
 

@@ -59,6 +59,8 @@ def main(arguments: Sequence[str]) -> int:
         except BrokenPipeError:  # the reader has seen enough, as `head` has
             return Status.ANSWERED
         except (Exception, KeyboardInterrupt) as error:
+            if isinstance(error, SpecError):  # a model that is too large knows no file
+                error.file = error.file or session.spec_name
             status, message = _verdict(error)
             with suppress(OSError):
                 if session.log.debug:

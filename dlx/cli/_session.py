@@ -34,6 +34,7 @@ class Session:
     def __init__(self) -> None:
         self.log = NoteHandler()
         self.plugin_files: list[Path] = []
+        self.spec_name = ""
         self._registry: Registry | None = None
         self._loaded: set[Path] = set()
 
@@ -49,7 +50,9 @@ class Session:
         return self._registry
 
     def read(self, spec: str, name: str | None) -> list[Puzzle]:
-        return self.registry.parse(Spec.read(spec), name)
+        registry, text = self.registry, Spec.read(spec)
+        self.spec_name = text.name
+        return registry.parse(text, name)
 
 
 def session() -> Session:

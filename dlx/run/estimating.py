@@ -7,9 +7,11 @@ from collections.abc import Sequence
 
 from dlx.cover.forecast import memo_seconds
 from dlx.cover.matrix import Part
-from dlx.cover.plans import Plan, fewest_options
+from dlx.cover.order import sweep_orders
+from dlx.cover.plans import Plan, SweepPlan, fewest_options
 from dlx.cover.walks.base import STEP, Sample
 from dlx.cover.walks.memo import MemoWalk
+from dlx.cover.walks.sweep import build_sweep
 from dlx.limits import Limits, clock
 from dlx.run.counting import ROUND_SECONDS
 from dlx.run.crew import Crew
@@ -44,9 +46,7 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
         found, spent = crew.total // divisor, clock() - started
         return Estimate(found, (found, found), spent, (spent, spent), exact=True)
 
-    # The tree that branches on the fewest options has the fewest dead ends to lose dives in.
-    solutions = _dive(fewest_options(plan.matrix, "auto"), [Part()], seconds / 3, limits)
-    mean, low, high = (value / divisor for value in _summary([s.solutions for s in solutions]))
+    mean, low, high = (value / divisor for value in _solutions(plan, seconds / 3, limits))
     known = float(min(crew.total // divisor, int(_HUGE)))
 
     left = [part for part in crew.ledger().parts if not part.fixed_by]
@@ -63,6 +63,22 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
         return Estimate(None, None, likely, (soonest, latest), exact=False)
     span = max(low, known), max(high, known)
     return Estimate(max(mean, known), span, likely, (soonest, latest), exact=False)
+
+
+def _solutions(plan: Plan, seconds: float, limits: Limits) -> tuple[float, float, float]:
+    """From whichever tree gives the surer figure.
+
+    Branching on the fewest options has fewer dead ends, but first fit is sampled far faster.
+    """
+    matrix = plan.matrix
+    plans = [fewest_options(matrix, "auto")]
+    if isinstance(plan, SweepPlan):
+        plans.append(plan)
+    elif tables := build_sweep(matrix, rank := next(sweep_orders(matrix))):
+        plans.append(SweepPlan(matrix, rank, tables))
+    dives = (_dive(each, [Part()], seconds / len(plans), limits) for each in plans)
+    summaries = [_summary([sample.solutions for sample in samples]) for samples in dives]
+    return min(summaries, key=lambda found: found[2] / found[0] if found[0] else math.inf)
 
 
 def _dive(plan: Plan, parts: Sequence[Part], seconds: float, limits: Limits) -> list[Sample]:

@@ -47,13 +47,13 @@ class Packing:
             raise ValueError("an optional cell is outside the figure")
         if self.placed and not self._can_lie(self.placed):
             raise ValueError("the placed pieces overlap, stick out, or are not among the pieces")
-        self._free = self.figure.difference(*(cells for _, cells in self.placed))
-        self._required = self._free - self.optional
+        taken = [cell for _, cells in self.placed for cell in cells]
+        self._free = self.figure.difference(taken) if taken else self.figure
+        self._required = self._free - self.optional if self.optional else self._free
 
     def model(self) -> ExactCover:
         """Each option's label is a placement. Those placed in advance are not among them."""
-        counts = [(self._places(piece), len(piece.cells) + 1) for piece in self.pieces]
-        require_size(sum(places for places, _ in counts), sum(map(math.prod, counts)))
+        self._require_size()
         spans = self._spans
         # A secondary item says "at most once" to any solver, but an option needs a primary one.
         spare = [name for name in spans if spans[name] == (0, 1) and not self.optional]
@@ -159,6 +159,10 @@ class Packing:
     def _places(self, piece: Piece) -> int:
         return sum(map(self._board.count, self._shapes[piece.name])) if self._free else 0
 
+    def _require_size(self) -> None:
+        counts = [(self._places(piece), len(piece.cells) + 1) for piece in self.pieces]
+        require_size(sum(places for places, _ in counts), sum(map(math.prod, counts)))
+
     def _volume(self, end: int) -> int:
         """The cells of all pieces still to place, at their fewest (0) or most (1) copies."""
         return sum(len(piece.cells) * self._copies[piece.name][end] for piece in self.pieces)
@@ -180,6 +184,7 @@ class Packing:
             if not is_fixed and not most:
                 yield f"the figure has {area}, too few for any piece"
             yield f"the figure has {area} to fill, but the pieces have only {most:,}"
+        self._require_size()
         for piece in self.pieces:
             if self._copies[piece.name][0] and not self._places(piece):
                 yield f"the piece {piece.name} fits nowhere"

@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator
-from operator import mul
+from itertools import repeat
+from operator import add, mul
 
-from dlx.shapes._lattice import Point, Shape, dimensions_of, lifted, motions, orientations
+from dlx.shapes._lattice import Point, Shape, dimensions_of, lifted, orientations
 
 _MAX_BOX = 1 << 27
 
@@ -19,8 +20,9 @@ class Board:
 
     def __init__(self, figure: Collection[Point]):
         self.dimensions = dimensions_of(figure)
-        shifted = motions(self.dimensions)[0].apply(figure)
-        self._sides = [max(values) + 1 for values in zip(*shifted, strict=True)]
+        axes = list(zip(*figure, strict=True))
+        corner = tuple(map(min, axes))
+        self._sides = [max(values) - least + 1 for values, least in zip(axes, corner, strict=True)]
         if math.prod(self._sides) > _MAX_BOX:
             raise ValueError(f"the figure's cells spread over more than {_MAX_BOX:,} places")
         # Sides are doubled, so that a shape which sticks out meets blanks, not the next row.
@@ -28,7 +30,10 @@ class Board:
             math.prod(2 * side for side in self._sides[axis + 1 :])
             for axis in range(self.dimensions)
         ]
-        self._cells = dict(zip(map(self._bit, shifted), figure, strict=True))
+        places: Iterable[int] = repeat(-self._bit(corner))
+        for values, step in zip(axes, self._steps, strict=True):
+            places = map(add, places, map(mul, values, repeat(step)))
+        self._cells = dict(zip(places, figure, strict=True))
         bits = bytearray(max(self._cells) // 8 + 1)
         for bit in self._cells:
             bits[bit >> 3] |= 1 << (bit & 7)

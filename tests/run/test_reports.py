@@ -33,6 +33,11 @@ def test_an_estimate_is_near_the_published_count():
     assert found.seconds_range[0] < found.seconds < found.seconds_range[1]
 
 
+def test_rare_solutions_are_estimated_too(specs):
+    found = dlx.estimate(dlx.load(specs / "one_sided_9x10.txt"), distinct=True)
+    assert 10_440_433 / 30 < found.solutions < 10_440_433 * 30
+
+
 def test_no_probe_reaching_a_solution_is_not_zero(cli, monkeypatch):
     monkeypatch.setattr("dlx.api.ESTIMATE_SECONDS", 0.3)
     text = "".join(lines(langford(22)))
