@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import multiprocessing
 from functools import partial
 
 from families import CORE, LARGE, WITH_A_SQUARE, langford, packing, queens, tilings
@@ -16,16 +17,27 @@ SEARCHES = {
     "Y pentominoes 15x15": LARGE["Y pentominoes 15x15"],
     "dominoes 18x18": lambda: tilings("dominoes", "I", 18, 18),
 }
+ROUNDS = 2
+
+
+def side_by_side(work) -> None:
+    """Two whole searches in two processes: how much a second core can give on this machine."""
+    twin = multiprocessing.get_context("fork").Process(target=work)
+    twin.start()
+    work()
+    twin.join()
 
 
 def threads() -> None:
-    heading("Problem", "Engine", "1 thread", "2 threads", "Gain", "With progress / without")
+    heading("Problem", "1 thread", "2 threads", "Gain", "The machine's own", "With progress")
     for name in list(SEARCHES)[:3]:
-        count = partial(dlx.count, SEARCHES[name]().for_dlx(), engine="bits")
-        one, two = (timed(partial(count, threads=n), 8, 3) for n in (1, 2))
-        watched = timed(partial(count, threads=2, progress=lambda _: None), 8, 3)
-        require_agreement(name, [one.result, two.result, watched.result])
-        row(name, "bits", one, two, one.seconds / two.seconds, watched.seconds / two.seconds)
+        count = partial(dlx.count, SEARCHES[name]().for_dlx())
+        alone, both = partial(count, threads=1), partial(count, threads=2)
+        ways = alone, both, partial(side_by_side, alone), partial(both, progress=lambda _: None)
+        rounds = [[timed(way, most_runs=1) for way in ways] for _ in range(ROUNDS)]
+        require_agreement(name, (timing.result for each in rounds for timing in each))
+        one, two, pair, watched = (min(t.seconds for t in way) for way in zip(*rounds, strict=True))
+        row(name, one, two, one / two, 2 * one / pair, watched)
 
 
 def estimates() -> None:

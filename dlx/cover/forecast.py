@@ -14,6 +14,7 @@ from dlx.limits import Limits, clock
 
 _MOST_PROBES = 12
 _LONGEST_BATCH = 0.01
+_DISTRUST = 30
 _DIVING_SHARE = 0.25
 
 
@@ -48,9 +49,13 @@ class Forecast:
         return min(2 * math.sqrt(self._summed_squares) / self._summed_nodes, 1.0)
 
     @property
+    def least_seconds(self) -> float:
+        return min(self.nodes * self.node_seconds, 1e298)
+
+    @property
     def seconds(self) -> float:
         """It errs long where it is unsure, since few dives miss the rare large subtrees."""
-        return min(self.nodes * self.node_seconds * (1 + 3 * self.error**2), 1e300)
+        return self.least_seconds * math.pow(_DISTRUST, self.error**2)
 
     def sample(self, seconds: float, limits: Limits) -> "Forecast":
         if not self._probes:

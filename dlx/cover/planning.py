@@ -27,6 +27,20 @@ _HOPELESS = 1e8  # seconds; only a memo can help, so there is nothing to compare
 _MOST_PARTS = 500
 
 
+class Fallback(NamedTuple):
+    """First fit, whose forecast is the safer one, for when a chosen plan proves far too slow."""
+
+    plan: Plan
+    seconds: float
+    promised: float
+    """The chosen plan's forecast."""
+
+    def is_due(self, spent: float, share_left: float) -> bool:
+        """`spent` adds up all threads."""
+        is_late = spent > max(2 * self.promised, self.seconds / 20)
+        return is_late and spent > self.seconds * (1 - share_left)
+
+
 class Choice(NamedTuple):
     plan: Plan
     parts: Sequence[Part]
@@ -34,6 +48,7 @@ class Choice(NamedTuple):
     """A guess at one thread's time."""
     begun: Walk | None = None
     """A walk through all of `parts` that planning began, and that may as well go on."""
+    fallback: Fallback | None = None
 
 
 class Planner:
@@ -76,10 +91,16 @@ class Planner:
         best = self._with_symmetry(rivals)
         if self._engine == "auto" and sweeps and (memo := self._pilot(sweeps, whole, best)):
             return memo
+        if best.plan is not trial.plan:
+            return Choice(best.plan, best.parts, best.seconds)
+        fallback = None
+        for sweep in (rival for rival in rivals if rival is not trial):
+            saving = best.seconds / trial.seconds
+            fallback = Fallback(sweep.plan, sweep.seconds * saving, best.seconds)
         if best is trial and (smaller is matrix or trial.seconds < 20 * trial.spent):
-            return Choice(trial.plan, [whole], trial.seconds, trial.walk)
-        plan = fewest_options(smaller, self._engine) if best.plan is trial.plan else best.plan
-        return Choice(plan, best.parts, best.seconds)
+            return Choice(trial.plan, [whole], trial.seconds, trial.walk, fallback)
+        plan = fewest_options(smaller, self._engine)
+        return Choice(plan, best.parts, best.seconds, None, fallback)
 
     def _sampled(self, forecast: Forecast, rival: float, share: float = 1.0) -> Forecast:
         """Sharpened, unless it is plainly no match for the rival's seconds."""
@@ -91,7 +112,7 @@ class Planner:
 
     def _doubt(self, trial: Trial, rival: float) -> None:
         """A trial that may be best, on thin evidence, searches on: that is free if it is."""
-        while not trial.walk.done and trial.seconds < 2 * rival and trial.error > _SURE:
+        while not trial.walk.done and trial.least_seconds < 2 * rival and trial.error > _SURE:
             share = _DOUBT_SHARE if trial.seconds < rival else _DOUBT_SHARE / 3
             if trial.spent > min(share * rival / self._thrift, _MOST_DOUBT):
                 self._sampled(trial, rival, share=4 * (rival < math.inf))

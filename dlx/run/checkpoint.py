@@ -34,7 +34,7 @@ class Checkpoint:
         self._options, self._symmetries = whole.height, len(symmetries or ())
         self._problem = _fingerprint(whole)
         self._group = _digest(symmetries or ())
-        self._has_saved = self._has_warned = False
+        self.has_saved = self._has_warned = False
 
     def load(self) -> Ledger | None:
         """None if there is no such file yet."""
@@ -75,10 +75,10 @@ class Checkpoint:
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(draft, self._path)
-            self._has_saved, self._has_warned = True, False
+            self.has_saved, self._has_warned = True, False
         except OSError as error:
             failure = SpecError(f"cannot write it: {str(error.strerror).lower()}", file=self._name)
-            if not self._has_saved:
+            if not self.has_saved:
                 raise failure from None
             if not self._has_warned:
                 self._has_warned = True

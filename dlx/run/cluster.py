@@ -23,7 +23,8 @@ from dlx.run.ledger import Ledger
 TASK_SECONDS = 1.5
 CONNECT_SECONDS = 4.0
 WORKERLESS_SECONDS = 15.0
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
+_LARGEST_BATCH = 128
 _TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread waits for the client
 
 
@@ -95,11 +96,12 @@ class ClusterCrew:
 
     def __init__(self, client: Any, plans: Plans, ledger: Ledger):
         self._client = client
-        self._queue = deque([part] for part in ledger.parts)
+        self._queue = deque(ledger.parts)
         self._running: dict[Any, list[Part]] = {}
         self._run = uuid.uuid4().hex
         self._submitted = self._threads = 0
         self._counted_workers = 0.0
+        self._batch = 1
         self._had_workers = time.monotonic()
         self._books = ledger
         self.nodes = 0
@@ -127,7 +129,7 @@ class ClusterCrew:
     def work(self, seconds: float) -> None:
         self._count_workers()
         while self._queue and len(self._running) < _TASKS_PER_THREAD * self._threads:
-            self._submit(self._queue.popleft())
+            self._submit(self._next_batch())
         # Dask's own `wait` works only for a default client, which a library must not install.
         deadline = time.monotonic() + seconds
         while not any(task.done() for task in self._running) and time.monotonic() < deadline:
@@ -136,11 +138,13 @@ class ClusterCrew:
         for task in [task for task in self._running if task.done()]:
             if ledger := self._result(task):
                 total += ledger.total
-                del self._running[task]
-                self._requeue(ledger.parts)
+                self._queue += sorted(ledger.parts, key=lambda part: -part.share)
+                sent = len(self._running.pop(task))
+                if not ledger.parts:
+                    self._batch = max(self._batch, min(2 * sent, _LARGEST_BATCH))
         # One assignment, so that Ctrl-C finds the books balanced wherever it strikes.
-        batches = [*self._running.values(), *self._queue]
-        self._books = Ledger(total, [part for batch in batches for part in batch])
+        running = [part for batch in self._running.values() for part in batch]
+        self._books = Ledger(total, [*running, *self._queue])
 
     def halt(self) -> None:
         """Dask drops the tasks that nobody holds."""
@@ -170,15 +174,10 @@ class ClusterCrew:
         self.nodes += nodes
         return Ledger(*ledger)
 
-    def _requeue(self, parts: Sequence[Part]) -> None:
-        """What a task leaves is a few large parts and many crumbs. The crumbs stay together."""
-        parts = sorted(parts, key=lambda part: part.share)
-        while len(parts) > 1 and len(self._queue) < _TASKS_PER_THREAD * self._threads:
-            self._queue.append([parts.pop()])
-            if sum(part.share for part in parts) < self._queue[-1][0].share / 20:
-                break
-        if parts:
-            self._queue.append(parts)
+    def _next_batch(self) -> list[Part]:
+        """Enough parts to outweigh Dask's cost for a task, but not another thread's share."""
+        size = min(self._batch, len(self._queue) // (_TASKS_PER_THREAD * self._threads) + 1)
+        return [self._queue.popleft() for _ in range(min(size, len(self._queue)))]
 
     def _count_workers(self) -> None:
         now = time.monotonic()

@@ -23,6 +23,8 @@ _log = logging.getLogger("dlx")
 class Count:
     """`found` holds what is known to exist, even after a timeout or Ctrl-C."""
 
+    _crew: Crew | ClusterCrew
+
     def __init__(self, job: Job, distinct: bool):
         self._job = job
         self._distinct = distinct
@@ -57,21 +59,20 @@ class Count:
             )
             start = job.resume(saved) if saved else job.start(self._distinct)
             self.engine = start.plans[()].engine
-            crew = self._crew(start, client)
-            stack.callback(crew.halt)
-            if file:
-                file.save(crew.ledger())
+            self._crew = self._new_crew(start, client)
             try:
-                self._drive(crew, limit, progress, file)
-            finally:
-                crew.halt()
-                self._total = crew.total
-                job.limits.nodes += start.nodes + crew.nodes
                 if file:
-                    file.save(crew.ledger())
-        return crew.done
+                    file.save(self._crew.ledger())
+                self._drive(start, limit, progress, file)
+            finally:
+                self._crew.halt()
+                self._total = self._crew.total
+                job.limits.nodes += start.nodes + self._crew.nodes
+                if file and file.has_saved:
+                    file.save(self._crew.ledger())
+        return self._crew.done
 
-    def _crew(self, start: Start, client: Any) -> Crew | ClusterCrew:
+    def _new_crew(self, start: Start, client: Any) -> Crew | ClusterCrew:
         is_parallel = all(plan.is_parallel for plan in start.plans.values())
         if client is not None and is_parallel:
             return ClusterCrew(client, start.plans, start.paused())
@@ -82,17 +83,24 @@ class Count:
 
     def _drive(
         self,
-        crew: Crew | ClusterCrew,
+        start: Start,
         limit: int | None,
         progress: Callable[[Progress], object] | None,
         file: Checkpoint | None,
     ) -> None:
-        limits, saved_at = self._job.limits, clock()
+        job, crew, began = self._job, self._crew, clock()
+        fallback, saved_at = start.fallback if isinstance(crew, Crew) else None, began
         self._total = crew.total
         meter = Meter(progress, self.found, crew.share_left if progress else 1.0)
         while not crew.done and (limit is None or self.found < limit):
-            limits.check()
-            crew.work(min(ROUND_SECONDS, limits.seconds_left))
+            job.limits.check()
+            if fallback and fallback.is_due(job.threads * (clock() - began), crew.share_left):
+                crew.halt()
+                start = start._replace(plans=start.plans | {(): fallback.plan}, begun=None)
+                job.limits.nodes += crew.nodes
+                crew = self._crew = self._new_crew(start._replace(ledger=crew.ledger()), None)
+                self.engine, fallback = fallback.plan.engine, None
+            crew.work(min(ROUND_SECONDS, job.limits.seconds_left))
             self._total = crew.total
             if meter.is_due and not crew.done:
                 meter.report(self.found, crew.share_left)

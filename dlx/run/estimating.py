@@ -20,6 +20,7 @@ from dlx.run.reports import Estimate
 
 _HUGE = 1e300
 _BATCHES = 20
+_FALLBACK_COST = 1.5  # the time lost first, and parts that were cut for another kernel
 _PACE_ERROR = 1.25  # the pace of a short run differs from a long one's by about so much
 
 
@@ -58,6 +59,11 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
         nodes = _summary([sample.nodes for sample in _dive(plan, left, seconds / 3, limits)])
         pace = ran / max(crew.nodes, 1)
         times = (nodes[0] * pace, nodes[1] * pace / _PACE_ERROR, nodes[2] * pace * _PACE_ERROR)
+        if start.fallback and times[0] > 2 * start.fallback.promised / threads:
+            # Each longer look finds a larger tree, so the count will end up on first fit.
+            safe = _FALLBACK_COST * start.fallback.seconds / threads
+            if times[0] > safe / 10:
+                times = (safe, min(times[1], safe / 2), 2 * safe)
     likely, soonest, latest = (planned - started + ran + time for time in times)
     if not mean:
         return Estimate(None, None, likely, (soonest, latest), exact=False)

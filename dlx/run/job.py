@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from dlx.cover.matrix import Matrix, Part
-from dlx.cover.planning import Planner
+from dlx.cover.planning import Fallback, Planner
 from dlx.cover.plans import Plan
 from dlx.cover.problem import ExactCover, flatten
 from dlx.cover.splitting import split_evenly
@@ -27,6 +27,7 @@ class Start(NamedTuple):
     ledger: Ledger
     begun: Walk | None
     nodes: int
+    fallback: Fallback | None = None
 
     def paused(self) -> Ledger:
         """The whole ledger, with the walk that has begun taken apart."""
@@ -63,11 +64,13 @@ class Job:
         """For `distinct`, the total will be the count times the group's order."""
         wholes = self.group.burnside_parts() if distinct else [Part()]
         plans, parts, begun, total, nodes = {}, list[Part](), None, 0, 0
+        fallback = None
         for whole in wholes:
             use_symmetry = bool(self.declared) and not whole.fixed_by
             planner = self._planner(use_symmetry)
             choice = planner.choose(self._residual(whole.fixed_by), whole)
             plans[whole.fixed_by] = choice.plan
+            fallback = fallback if whole.fixed_by else choice.fallback
             piece_seconds = max(_SECONDS_PER_PIECE, 100 * choice.plan.setup_seconds)
             pieces = int(min(choice.seconds / piece_seconds, _MOST_PIECES))
             if choice.begun and choice.begun.done:
@@ -79,7 +82,7 @@ class Job:
                 begun, nodes = choice.begun, nodes + choice.begun.nodes
             else:
                 parts += choice.parts
-        return Start(plans, Ledger(total, parts), begun, nodes)
+        return Start(plans, Ledger(total, parts), begun, nodes, fallback)
 
     def resume(self, ledger: Ledger) -> Start:
         """The parts are given, so all that is left to choose is how to search them."""
