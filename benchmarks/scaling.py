@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 from measuring import figure, heading, machine, row, timed
 
 import dlx
-from dlx.run.cluster import TASK_SECONDS
+from dlx.run.cluster import task_seconds
 from dlx.run.crew import Crew
 from dlx.run.job import Job
 from dlx.run.ledger import Ledger
@@ -51,7 +51,7 @@ def simulate(subtasks: list[float], workers: int, overhead: float, resplit: bool
     while queue or running:
         while queue and len(running) < workers:
             work = queue.popleft()
-            done = min(work, TASK_SECONDS if queue else TASK_SECONDS / 5) if resplit else work
+            done = min(work, task_seconds(workers, is_last=not queue)) if resplit else work
             heapq.heappush(running, (now + done, work - done))
         ended, left = heapq.heappop(running)
         now = max(now, ended) + overhead

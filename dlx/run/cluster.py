@@ -23,6 +23,7 @@ from dlx.run.ledger import Ledger
 TASK_SECONDS = 1.5
 CONNECT_SECONDS = 4.0
 WORKERLESS_SECONDS = 15.0
+_SECONDS_PER_THREAD = 0.015
 _POLL_SECONDS = 0.05
 _LARGEST_BATCH = 128
 _TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread waits for the client
@@ -91,6 +92,14 @@ def _search(
     return crew.ledger(), crew.nodes
 
 
+def task_seconds(threads: int, is_last: bool) -> float:
+    """Once threads would soon idle, tasks come back early to be split.
+
+    Dask takes some milliseconds a task, one task at a time, so more threads get longer tasks.
+    """
+    return max(TASK_SECONDS, threads * _SECONDS_PER_THREAD) / (5 if is_last else 1)
+
+
 class ClusterCrew:
     """The same face as `Crew`, for counting."""
 
@@ -152,8 +161,7 @@ class ClusterCrew:
         self._plans = None
 
     def _submit(self, parts: list[Part]) -> None:
-        # Once threads would soon idle, tasks come back early to be split.
-        seconds = TASK_SECONDS if self._queue else TASK_SECONDS / 5
+        seconds = task_seconds(self._threads, is_last=not self._queue)
         self._submitted += 1
         key = f"dlx-count-{self._run}-{self._submitted}"
         task = self._client.submit(
