@@ -37,10 +37,10 @@ def interrupted(problem, path, **settings):
 @pytest.mark.parametrize("second", ["bits", "links", "memo"])
 def test_any_engine_resumes_any_other(tmp_path, first, second):
     path = tmp_path / "queens.json"
-    assert interrupted(queens(12), path, engine=first, threads=3)["parts"]
-    assert dlx.count(queens(12), checkpoint=path, engine=second, threads=1) == 14200
+    assert interrupted(queens(13), path, engine=first, threads=3)["parts"]
+    assert dlx.count(queens(13), checkpoint=path, engine=second, threads=1) == 73712
     assert json.loads(path.read_text())["parts"] == []
-    assert dlx.count(queens(12), checkpoint=path, timeout=0) == 14200
+    assert dlx.count(queens(13), checkpoint=path, timeout=0) == 73712
 
 
 @pytest.mark.parametrize(("distinct", "expected"), [(False, 12988816), (True, 1629189)])

@@ -49,6 +49,7 @@ def test_a_killed_workers_tasks_run_again_and_count_once(farm, cli, specs, tmp_p
     client, add_workers = farm
     victim, _ = add_workers(2)
     monkeypatch.setattr(cluster, "TASK_SECONDS", 0.1)
+    monkeypatch.setattr("dlx.run.meter._INTERVAL", 0)
 
     def kill_one(progress):
         if 0 < progress.count < 365596:

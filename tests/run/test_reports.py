@@ -33,7 +33,8 @@ def test_an_estimate_is_near_the_published_count():
     assert found.seconds_range[0] < found.seconds < found.seconds_range[1]
 
 
-def test_rare_solutions_are_estimated_too(specs):
+def test_rare_solutions_are_estimated_too(specs, monkeypatch):
+    monkeypatch.setattr("dlx.api.ESTIMATE_SECONDS", 6)
     found = dlx.estimate(dlx.load(specs / "one_sided_9x10.txt"), distinct=True)
     assert 10_440_433 / 30 < found.solutions < 10_440_433 * 30
 
