@@ -187,6 +187,10 @@ class Matrix:
         secondary = np.concatenate([optional, open_secondary]) & (sizes > 1)
         primary = np.concatenate([np.flatnonzero(exact), np.flatnonzero(bounded)])
         kept = np.concatenate([primary, np.flatnonzero(secondary)])
+        if alive.all() and np.array_equal(kept, np.arange(self.width)):
+            has_same_bounds = (low == self.low).all() and (high == self.high).all()
+            if has_same_bounds and not optional.any():
+                return self  # a large problem is spared a copy
         renamed = np.full(self.width, -1, np.int32)
         renamed[kept] = np.arange(len(kept))
         items = renamed[self.items]

@@ -36,15 +36,15 @@ DORMANT = 1 << 62
 SCAN = 32 * LANES  # how many keys are compared before asking whether the best will do
 
 # Registers.
-EXACT, PRIMARY, WORK_PER_OPTION, TRAIL_TOP, SCAN_FROM = range(5)
+EXACT, PRIMARY, WORK_PER_OPTION, TRAIL_TOP, SCAN_FROM, WIDTH = range(6)
 SOLVED = -1
 
 
 class Links(NamedTuple):
     reg: Ints
     nodes: NDArray[np.uint32]  # the items' list heads, then one node for each entry
-    owner: Ints  # by node number: the option
-    value: Ints  # by node number: the weight or colour
+    owner: Ints  # by entry: the option
+    value: Ints  # by entry: the weight or colour
     key: Ints
     room: Ints  # the units that a bounded item can still take; a secondary item's uses so far
     slack: Ints  # high - low
@@ -69,6 +69,11 @@ def link(links: Links, starts: Ints, items: Ints, width: int) -> None:
             nodes[node + UP], nodes[node + DOWN] = last, head
             nodes[node + ITEM], nodes[node + RIGHT] = items[entry], (width + following) * NODE
             nodes[last + DOWN] = nodes[head + UP] = node
+
+
+@inline
+def entry_of(links: Links, node: int) -> int:
+    return int(node // NODE - links.reg[WIDTH])
 
 
 @inline
@@ -137,7 +142,7 @@ def commit(links: Links, node: int) -> None:
     if item < links.reg[EXACT]:
         links.key[item] += DORMANT
     elif item < links.reg[PRIMARY]:
-        links.room[item] -= links.value[node // NODE]
+        links.room[item] -= links.value[entry_of(links, node)]
     else:
         links.room[item] += 1
 
@@ -145,7 +150,7 @@ def commit(links: Links, node: int) -> None:
 @inline
 def hide_conflicts(links: Links, node: int, top: int) -> int:
     """Hide what conflicts with an entry that has been booked."""
-    item, value = links.nodes[node + ITEM], links.value[node // NODE]
+    item, value = links.nodes[node + ITEM], links.value[entry_of(links, node)]
     is_primary = item < links.reg[PRIMARY]
     room = links.room[item]
     if room == 0 or value == 0:
@@ -153,7 +158,7 @@ def hide_conflicts(links: Links, node: int, top: int) -> int:
     if room < links.heaviest[item] if is_primary else room == 1:
         other = links.nodes[item * NODE + DOWN]
         while other != item * NODE:
-            theirs = links.value[other // NODE]
+            theirs = links.value[entry_of(links, other)]
             if theirs > room if is_primary else theirs != value:
                 top = remove(links, other, top)
             other = links.nodes[other + DOWN]
@@ -166,7 +171,7 @@ def uncommit(links: Links, node: int) -> None:
     if item < links.reg[EXACT]:
         links.key[item] -= DORMANT
     elif item < links.reg[PRIMARY]:
-        links.room[item] += links.value[node // NODE]
+        links.room[item] += links.value[entry_of(links, node)]
     else:
         links.room[item] -= 1
 
@@ -197,7 +202,7 @@ def fewest_exact(links: Links) -> tuple[int, int]:
 def can_supply(links: Links, item: int, need: int) -> bool:
     node = links.nodes[item * NODE + DOWN]
     while need > 0 and node != item * NODE:
-        need -= links.value[node // NODE]
+        need -= links.value[entry_of(links, node)]
         node = links.nodes[node + DOWN]
     return need <= 0
 
@@ -284,7 +289,7 @@ def search(stack: Stack, links: Links) -> None:
 
         top = k.tried_at[level] = next_option(k, level, top)
         node = k.cursor[level]
-        push(s, level, k.owner[node // NODE] if node != k.branch[level] * NODE else NO_OPTION)
+        push(s, level, k.owner[entry_of(k, node)] if node != k.branch[level] * NODE else NO_OPTION)
         node, more = entries_to_commit(k, level)
         while more:
             commit(k, node)

@@ -13,7 +13,7 @@ _ENTRIES_IN_CACHE = 200_000
 class LinksWalk(KernelWalk):
     def __init__(self, matrix: Matrix, part: Part):
         super().__init__(matrix, part, matrix.max_depth)
-        width, levels, heads = matrix.width, len(self.stack.mark), np.zeros(matrix.width, np.int32)
+        width, levels = matrix.width, len(self.stack.mark)
         key = words(width + LANES)
         key[:width] = matrix.sizes * links.ONE + np.arange(width)
         key[matrix.exact :] += links.DORMANT
@@ -22,10 +22,10 @@ class LinksWalk(KernelWalk):
         work_per_entry = 3 if len(matrix.items) < _ENTRIES_IN_CACHE else 20
         work_per_option = work_per_entry * (len(matrix.items) // max(matrix.height, 1) + 1)
         self._links = links.Links(
-            reg=np.array([matrix.exact, matrix.primary, work_per_option, 0, 0], np.int64),
+            reg=np.array([matrix.exact, matrix.primary, work_per_option, 0, 0, width], np.int64),
             nodes=np.empty(links.NODE * (width + len(matrix.items)), np.uint32),
-            owner=np.concatenate([heads, matrix.owners]),
-            value=np.concatenate([heads, matrix.values]),
+            owner=matrix.owners,
+            value=matrix.values,
             key=key,
             room=room,
             slack=matrix.high - matrix.low,
