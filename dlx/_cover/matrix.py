@@ -125,6 +125,18 @@ class Matrix:
         best = np.minimum.reduceat(keys, self.starts[:-1])
         return np.where(best < 1 << 62, best & 0xFFFFFFFF, ~np.arange(self.height)).astype(np.int32)
 
+    def kinds(self) -> tuple[Ints, Indices]:
+        """Each (item, colour) and (item, weight above 1), sorted, as `item << 32 | value`.
+
+        And for each entry, which of them it is, or else their number.
+        """
+        special = self.values > (self.items < self.primary)
+        codes = self.items[special].astype(np.int64) << 32 | self.values[special]
+        kinds, which = np.unique(codes, return_inverse=True)
+        kind_of_entry = np.full(len(self.items), len(kinds), np.int32)
+        kind_of_entry[special] = which
+        return kinds, kind_of_entry
+
     def column(self, item: int) -> Ints:
         return self.owners.compress(self.items == item)
 

@@ -1,6 +1,7 @@
 """All that the rest of dlx knows of an engine."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from enum import Flag, auto
 from typing import ClassVar, NamedTuple
 
@@ -24,6 +25,8 @@ class Can(Flag):
     """It searches another tree when its options are shuffled, so starting again may pay."""
     ONLY_FEW = auto()
     """Each solution costs it dearly, and it cannot tell how far it has come."""
+    FOLD = auto()
+    """It makes one of isomorphic subproblems, so its ledger is a better start for other engines."""
 
 
 class Sample(NamedTuple):
@@ -67,6 +70,18 @@ class Walk(ABC):
     def probe(self, probes: int, seed: int) -> Sample:
         """With `Can.PROBE`, and only before it has begun, which it leaves so."""
         raise NotImplementedError
+
+
+class Folding(Walk):
+    """A walk of several parts at once. `found` includes their weights."""
+
+    gain = 1.0
+    """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
+    has_symmetric_root = False
+
+    @property
+    def share_done(self) -> float:
+        return max(self.part.share - sum(part.share for part in self.ledger().parts), 0.0)
 
 
 class Engine(ABC):
@@ -114,6 +129,10 @@ class Engine(ABC):
     def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
         """With `Can.SCOUT`: a walk of a shuffled matrix, wiser for the scout that went before."""
         return type(self)(shuffled).walk(Part())
+
+    def fold(self, parts: Sequence[Part]) -> Folding:
+        """With `Can.FOLD`."""
+        raise NotImplementedError
 
     def first_item(self, rest: Matrix) -> int:
         """The exact item on which it would branch."""

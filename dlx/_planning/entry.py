@@ -9,7 +9,7 @@ from dlx._cover.matrix import Matrix
 from dlx._cover.parts import Ledger, Part
 from dlx._engines.interface import Can, Engine, walk_work
 from dlx._planning.splitting import split_by_symmetry
-from dlx._reasoning.symmetry import Group
+from dlx._reasoning.symmetry.table import Group
 from dlx.limits import Limits
 
 _FEWEST_PIECES, _MOST_PIECES = 16, 500

@@ -14,7 +14,7 @@ from dlx._engines.interface import Can, walk_work
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start, variants
 from dlx._planning.rival import Rival, Turn
-from dlx._reasoning.symmetry import Group
+from dlx._reasoning.symmetry.table import Group
 from dlx._watchdog import within
 from dlx.limits import Limits
 

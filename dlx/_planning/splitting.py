@@ -10,7 +10,7 @@ import numpy as np
 from dlx._cover.matrix import Flags, Ints, Matrix
 from dlx._cover.parts import Part
 from dlx._engines.interface import Engine
-from dlx._reasoning.symmetry import Group
+from dlx._reasoning.symmetry.table import Group
 from dlx.limits import Limits
 
 _FEWEST_BRANCHES = 8

@@ -87,6 +87,24 @@ def back_to(p: Propagator, height: int) -> None:
 
 
 @inline
+def start_over(p: Propagator) -> None:
+    """Undo everything, even what was forced from the first. It will be forced again."""
+    s = p.live
+    back_to(p, 0)
+    for item in range(s.primary):
+        s.queue[s.queue_end] = item
+        s.queue_end += s.spare[item] <= 0
+        if s.heaviest[item] > 1:
+            _wait(p, item)
+
+
+@inline
+def _wait(p: Propagator, item: int) -> None:
+    p.waiting[p.waiting_count], p.is_waiting[item] = item, True
+    p.waiting_count += 1
+
+
+@inline
 def _notice_losses(p: Propagator) -> None:
     s = p.live
     for index in range(p.noticed, s.hidden_count):
@@ -94,8 +112,7 @@ def _notice_losses(p: Propagator) -> None:
         for entry in range(s.starts[option], s.starts[option + 1]):
             item = s.items[entry]
             if item < s.primary and s.heaviest[item] > 1 and not p.is_waiting[item]:
-                p.waiting[p.waiting_count], p.is_waiting[item] = item, True
-                p.waiting_count += 1
+                _wait(p, item)
     p.noticed = s.hidden_count
 
 

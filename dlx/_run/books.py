@@ -7,7 +7,7 @@ symmetries, of the solutions that they fix (Burnside's lemma).
 from typing import NamedTuple
 
 from dlx._cover.parts import Ledger
-from dlx._reasoning.symmetry import Factors
+from dlx._reasoning.symmetry.table import Factors
 
 
 class Account(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix
 from dlx._cover.parts import Ledger, Part
-from dlx._reasoning.symmetry import Factors
+from dlx._reasoning.symmetry.table import Factors
 from dlx._run.books import Account, Books
 from dlx._storage import replace_file
 from dlx.errors import SpecError

@@ -8,7 +8,7 @@ from typing import Any
 from dlx._cover.parts import Ledger, Part
 from dlx._planning.entry import Start
 from dlx._planning.race import Race
-from dlx._reasoning.symmetry import Factors
+from dlx._reasoning.symmetry.table import Factors
 from dlx._run.books import Account, Books
 from dlx._run.crew import Crew
 from dlx._run.job import Job

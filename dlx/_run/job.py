@@ -8,7 +8,7 @@ from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, flatten
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
-from dlx._reasoning.symmetry import Factors, Group, item_permutations
+from dlx._reasoning.symmetry.table import Factors, Group, item_permutations
 from dlx._watchdog import within
 
 Symmetries = Iterable[Mapping[Any, Hashable]]

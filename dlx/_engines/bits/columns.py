@@ -7,23 +7,13 @@ all of them, and each later tier for those that were live where it was packed.
 
 import numpy as np
 
-from dlx._cover.matrix import Indices, Ints, Matrix, Words, offsets
+from dlx._cover.matrix import Indices, Matrix, Words, offsets
 from dlx._engines.bits.endgame import Endgame
 from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, load, nonzero, padded, popcounts, splat, store, total
 from dlx.jit.words import first_bits, without_lowest
 
 SHRINK = 0.6  # a tier has at most this share of the words of the one before it
-
-
-def kinds_of(matrix: Matrix) -> tuple[Ints, Indices]:
-    """The kinds, sorted, as `item << 32 | value`; and which of them each entry is, if any."""
-    special = matrix.values > (matrix.items < matrix.primary)
-    codes = matrix.items[special].astype(np.int64) << 32 | matrix.values[special]
-    kinds, which = np.unique(codes, return_inverse=True)
-    kind_of_entry = np.full(len(matrix.items), len(kinds), np.int32)
-    kind_of_entry[special] = which
-    return kinds, kind_of_entry
 
 
 class Columns(Struct):
@@ -57,7 +47,7 @@ class Columns(Struct):
 
     def __init__(self, matrix: Matrix):
         super().__init__()
-        kinds, kind_of_entry = kinds_of(matrix)
+        kinds, kind_of_entry = matrix.kinds()
         self.exact, self.primary, self.options = matrix.exact, matrix.primary, matrix.height
         self.needy, self.blank = matrix.needy, matrix.width + len(kinds)
         self.entries_per_option = len(matrix.items) // max(matrix.height, 1) + 1

@@ -4,7 +4,6 @@ import numpy as np
 
 from dlx._cover.matrix import Matrix, Reals
 from dlx._cover.parts import Part
-from dlx._engines.bits.columns import kinds_of
 from dlx._engines.bits.kernel import Bits, search
 from dlx._engines.tree import TreeWalk
 
@@ -16,7 +15,7 @@ MAX_PRIMARY = 4096
 def suits_bits(matrix: Matrix) -> bool:
     if matrix.primary > MAX_PRIMARY or (matrix.width + matrix.max_depth) * matrix.height > MAX_BITS:
         return False
-    return (matrix.width + len(kinds_of(matrix)[0])) * max(matrix.height, 512) <= MAX_BITS
+    return (matrix.width + len(matrix.kinds()[0])) * max(matrix.height, 512) <= MAX_BITS
 
 
 class BitsWalk(TreeWalk[Bits]):
