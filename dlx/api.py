@@ -3,14 +3,15 @@
 import logging
 import operator
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from dlx._answers import drawable
 from dlx._cover import ExactCover
 from dlx._registry import Registry
 from dlx._run.reports import Estimate, Progress
-from dlx._searches import Settings, search_of
+from dlx._searches import Settings, Symmetries, search_of
 from dlx.errors import SpecError, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
@@ -18,14 +19,12 @@ from dlx.space import StateSpace
 from dlx.spec import File, held_messages
 
 Problem: TypeAlias = ExactCover | StateSpace[Any, Any] | Puzzle
-Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]]
-
-ESTIMATE_SECONDS = 3.0
 
 
 def solve(
     problem: Problem,
     *,
+    symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
     threads: int | None = None,
@@ -35,7 +34,8 @@ def solve(
     A cover's solution is a tuple of labels, a state space's is a shortest path's moves, and a
     puzzle's is its checked answer.
     """
-    return next(solutions(problem, 1, timeout=timeout, engine=engine, threads=threads), None)
+    how: dict[str, Any] = {"timeout": timeout, "engine": engine, "threads": threads}
+    return next(solutions(problem, 1, symmetries=symmetries, **how), None)
 
 
 def solutions(
@@ -50,7 +50,7 @@ def solutions(
     progress: Callable[[Progress], object] | None = None,
 ) -> Iterator[Any]:
     """Each solution once, lazily. The timeout runs from this call."""
-    settings = Settings(engine, threads, distinct, symmetries, progress)
+    settings = _settings(engine, threads, distinct, symmetries, progress)
     found = search_of(problem, settings, Limits(timeout)).solutions(_checked(limit))
     if isinstance(problem, Puzzle):
         return (drawable(answer, problem) for answer in found)
@@ -71,7 +71,7 @@ def count(
     cluster: Any = None,
 ) -> int:
     """The exact number of solutions, or `limit` if there are at least so many."""
-    settings = Settings(engine, threads, distinct, symmetries, progress, checkpoint, cluster)
+    settings = _settings(engine, threads, distinct, symmetries, progress, checkpoint, cluster)
     return search_of(problem, settings, Limits(timeout)).count(_checked(limit))
 
 
@@ -85,8 +85,8 @@ def estimate(
     threads: int | None = None,
 ) -> Estimate:
     """What `count` would give and take, predicted in a few seconds, or within the timeout."""
-    search = search_of(problem, Settings(engine, threads, distinct, symmetries), Limits(timeout))
-    return search.estimate(min(ESTIMATE_SECONDS, search.limits.seconds_left / 2))
+    settings = _settings(engine, threads, distinct, symmetries)
+    return search_of(problem, settings, Limits(timeout)).estimate()
 
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
@@ -104,6 +104,16 @@ def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
             file=os.fspath(path),
         )
     return first
+
+
+def _settings(
+    engine: str, threads: int | None, distinct: bool, symmetries: Symmetries | None, *more: Any
+) -> Settings:
+    """An empty list of symmetries says to use none."""
+    if symmetries is not None and not isinstance(symmetries, str):
+        symmetries = list(symmetries)
+    settings = Settings(engine, threads, distinct, symmetries, *more)
+    return replace(settings, uses_symmetry=symmetries != [])
 
 
 def _checked(limit: int | None) -> int | None:

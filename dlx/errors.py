@@ -1,5 +1,6 @@
 """What can go wrong, sorted by whose turn it is to act."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -54,6 +55,13 @@ def shown(text: object, width: int = 40) -> str:
     if isinstance(text, str):
         return repr(text if len(text) <= width else text[:width] + "...")
     return repr(text)
+
+
+def shown_count(number: int, one: str, many: str) -> str:
+    """In full, unless it would fill a line."""
+    if number < 10**40:
+        return f"{number:,} {one if number == 1 else many}"
+    return f"about 10^{math.log10(number):.1f} {many}"
 
 
 def describe(error: BaseException) -> str:

@@ -1,7 +1,7 @@
 """Classic exact-cover problems, stated without dlx.shapes or any plugin."""
 
 import random
-from itertools import product
+from itertools import combinations, product
 
 from hypothesis import strategies as st
 
@@ -111,3 +111,29 @@ def deeper(seed):
             weights={item: rng.randint(0, 3) for item in sums if rng.random() < 0.5},
         )
     return problem
+
+
+def opaque(options, seed=0):
+    """With numbers for names, and all in shuffled order."""
+    rng, options = random.Random(seed), [list(option) for option in options]
+    items = list(dict.fromkeys(item for option in options for item in option))
+    numbers = dict(zip(items, rng.sample(range(len(items)), len(items)), strict=True))
+    return built(range(len(items)), [map(numbers.get, o) for o in rng.sample(options, len(options))])
+
+
+def latin_options(order):
+    cells = product(range(order), repeat=3)
+    return [[("cell", r, c), ("row", r, s), ("column", c, s)] for r, c, s in cells]
+
+
+def latin(order, seed=0):
+    return opaque(latin_options(order), seed)
+
+
+def steiner(points, seed=0):
+    return opaque((combinations(triple, 2) for triple in combinations(range(points), 3)), seed)
+
+
+def edge_colourings(vertices, seed=0):
+    choices = product(combinations(range(vertices), 2), "abcdefghijklm"[: vertices - 1])
+    return opaque(([(u, v), (u, colour), (v, colour)] for (u, v), colour in choices), seed)

@@ -140,6 +140,14 @@ class Matrix:
     def column(self, item: int) -> Ints:
         return self.owners.compress(self.items == item)
 
+    def named(self, decisions: Sequence[int]) -> tuple[int, ...]:
+        """Decisions on its own options, in the whole problem's numbers."""
+        return tuple(map(self._decision_names.__getitem__, decisions))
+
+    @cached_property
+    def _decision_names(self) -> list[int]:
+        return np.concatenate([self.option_numbers, ~self.option_numbers[::-1]]).tolist()
+
     def holds(self, part: Part) -> bool:
         """False if the part takes an option that this matrix has lost, being in no solution."""
         take = part.take

@@ -17,10 +17,12 @@ FOLDERS = {  # for each engine, the values of `engine=` that enter it
     "components": ("components", "auto"),
     "sat": ("sat", "auto"),
     "links": ("links", "auto"),
+    "folding": (),
     "reference": ("reference",),
 }
 CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in FOLDERS.values() for choice in each)]))
 
+FOR_SYMMETRY = "folding"
 _QUICKEST_TO_BEGIN = "links"  # and to compile
 _FOR_ANY_SIZE = "bits"
 _WITHOUT_JIT = "reference"

@@ -1,5 +1,6 @@
 """All that the rest of dlx knows of an engine."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import Flag, auto
@@ -73,15 +74,15 @@ class Walk(ABC):
 
 
 class Folding(Walk):
-    """A walk of several parts at once. `found` includes their weights."""
+    """A walk of several parts at once. `found` includes their weights.
+
+    If solutions are wanted, it gives those that it comes upon, which are not all.
+    """
 
     gain = 1.0
     """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
-    has_symmetric_root = False
-
-    @property
-    def share_done(self) -> float:
-        return max(self.part.share - sum(part.share for part in self.ledger().parts), 0.0)
+    root_order = math.inf
+    """How many symmetries its first node has, once that is known."""
 
 
 class Engine(ABC):

@@ -51,9 +51,15 @@ class Start(NamedTuple):
     group: Group | None = None
     """If given, one option stands for its whole orbit; `widest` is as in `split_by_symmetry`."""
     widest: bool = True
+    is_shortcut: bool = False
+    """Symmetry has cut it down: it counts all solutions, but holds only some."""
     as_scouts: bool = False
     is_brief: bool = False
     """It will only open the race, and so needs no forecast."""
+
+    @property
+    def is_whole(self) -> bool:
+        return [part.is_whole for part in self.ledger.parts] == [True]
 
     def entry_work(self, matrix: Matrix) -> int:
         return 6 * walk_work(matrix) if self.group else 0
@@ -62,7 +68,7 @@ class Start(NamedTuple):
         if self.group is None:
             return self.ledger.parts
         pieces = _FEWEST_PIECES + min(
-            budget / len(self.group) / walk_work(engine.matrix), _MOST_PIECES
+            budget / self.group.order / walk_work(engine.matrix), _MOST_PIECES
         )
         parts = split_by_symmetry(engine, self.group, int(pieces), self.widest, limits)
         parts = [part for part in parts if engine.matrix.holds(part)]
@@ -73,16 +79,10 @@ class Start(NamedTuple):
         ]
 
 
-def variants(start: Start, can: Can, group: Group | None, is_listing: bool) -> list[Start]:
-    """The ways in which an engine with these abilities searches from a start."""
-    found, parts = [start], start.ledger.parts
-    if len(parts) != 1 or not parts[0].is_whole:
-        return found
-    if is_listing and Can.SCOUT in can:
-        found.append(start._replace(note="scouts", as_scouts=True))
-    if group is not None and Can.SPLIT in can:
-        found.insert(0, start._replace(note="by symmetry", group=group))
-        # Fixing a piece first can spoil a good order of branching, which probes soon show.
-        if Can.PROBE in can:
-            found.append(start._replace(note="by nearest symmetry", group=group, widest=False))
-    return found
+def variants(start: Start, can: Can, is_listing: bool) -> list[Start]:
+    """The ways, if any, in which an engine with these abilities searches from a start."""
+    if start.is_shortcut:  # fixing a piece first can spoil a good order, which only probes show
+        return [start] if (Can.SPLIT if start.widest else Can.PROBE) in can else []
+    if start.is_whole and is_listing and Can.SCOUT in can:
+        return [start, start._replace(note="scouts", as_scouts=True)]
+    return [start]

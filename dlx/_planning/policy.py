@@ -23,6 +23,8 @@ class Temper(Enum):
     BLIND = auto()  # it has no forecast
     LUCKY = auto()  # it only looks for solutions
     OUTNUMBERED = auto()  # there are more solutions than it could find
+    FOLDING = auto()  # it finds many subproblems to be isomorphic
+    BARREN = auto()  # it looks for those, and has found few
 
 
 class Claim(NamedTuple):
@@ -39,6 +41,8 @@ CLAIMS = {
     Temper.BLIND:       (Claim(0.6, 0.015),   Claim(5.0, 0.300)),
     Temper.LUCKY:       (Claim(0.1, 0.002),   Claim(3.0, 0.100)),
     Temper.OUTNUMBERED: (Claim(0.01, 0.001),  Claim(0.01, 0.001)),
+    Temper.FOLDING:     (Claim(30., 0.400),   Claim(2.0, 0.100)),
+    Temper.BARREN:      (Claim(0.03, 0.015),  Claim(0.03, 0.015)),
 }  # fmt: skip
 # More floor for a rival that may well be as quick as the leader. The less sure, the more.
 CLOSE_FLOORS = {
@@ -68,6 +72,12 @@ FIRST_PREPARING, LATER_PREPARING = 5, 0.015  # and at most so many set-ups, and 
 PIECE = 200  # set-ups' worth of search, in each piece of a long count
 FEWEST_PIECES, MOST_PIECES = 16, 2000
 
+SMALL_GROUP = 200  # symmetries, which engines use in their own order of branching
+FOLDING_TRIAL = 30  # nodes, for a symmetric matrix to show a gain
+GAINFUL, MOST_GAINFUL = 4, 1e6  # times its nodes: the gain of a folder that pays, and pays in full
+OFFERS = 2  # each ledger that it offers comes after so many times the work of the last,
+FOLDED = 0.5  # and has at most this share of its bulk
+
 
 class Standing(Protocol):
     @property
@@ -91,6 +101,10 @@ class Standing(Protocol):
 
 
 Rival = TypeVar("Rival", bound=Standing)
+
+
+def folding_promise(gain_per_node: float) -> float:
+    return min(math.log(gain_per_node, MOST_GAINFUL), 1.0) ** 2
 
 
 def leader_of(rivals: Sequence[Rival]) -> Rival:

@@ -14,7 +14,7 @@ from dlx._engines.interface import Can, walk_work
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start, variants
 from dlx._planning.rival import Rival, Turn
-from dlx._reasoning.symmetry.table import Group
+from dlx._planning.shortcuts import Folder, offers_of
 from dlx._watchdog import within
 from dlx.limits import Limits
 
@@ -24,8 +24,7 @@ class Rules(NamedTuple):
     threads: int
     limits: Limits
     is_listing: bool = False
-    group: Group | None = None
-    """Symmetries by which a count may be cut down."""
+    uses_symmetry: bool = True
 
 
 class Race:
@@ -43,7 +42,9 @@ class Race:
         """Who found the last solution that was new."""
         self.retired: list[Rival] = []
         self.reductions: list[tuple[Matrix, Matrix]] = []
-        self._folders = _engines.folders_for(rules.engine)
+        self._field = _engines.folders_for(rules.engine)
+        self._folders: list[Folder] = []
+        self._uses_symmetry = rules.uses_symmetry and _engines.is_compiled()
         self._is_open = False
         self._is_reduced = not _engines.is_compiled()
         self._reviewing_work = 0
@@ -74,7 +75,8 @@ class Race:
 
     @property
     def review_is_due(self) -> bool:
-        return self.winner is None and self.work >= self._review_at
+        has_news = any(folder.has_news for folder in self._folders)
+        return self.winner is None and (has_news or self.work >= self._review_at)
 
     def next_turn(self, among: Sequence[Rival]) -> tuple[Rival, int]:
         return policy.next_turn(among, self.leader, self.is_seeking)
@@ -89,11 +91,13 @@ class Race:
     def note(self, rival: Rival) -> None:
         """Take in what has become of a rival."""
         self.known = max(self.known, rival.total)
-        if rival.done:
+        if self._uses_symmetry and self.rules.is_listing and (self.known or self.finder):
+            self._end_shortcuts()  # they could only have shown that there is no solution
+        if rival.done and (self._uses_symmetry or not rival.start.is_shortcut):
             self.winner = self.winner or rival
         elif rival.has_withdrawn and rival in self.rivals:
-            is_last = len(self.rivals) == 1
-            self._folders = _engines.stand_ins() if is_last else self._folders
+            is_last = sum(not each.start.is_shortcut for each in self.rivals) == 1
+            self._field = _engines.stand_ins() if is_last else self._field
             self._swap([rival], self._line_up(self._entrants()) if is_last else [])
         if self.known > policy.FEW and not self.is_seeking:
             for each in self.rivals:
@@ -102,6 +106,11 @@ class Race:
     def review(self) -> None:
         """Only while no thread is at work."""
         work, limits = self.work, self.rules.limits
+        for folder in self._folders:
+            if folder.has_news:
+                self._take_offers(folder)
+        if work < self._review_at:
+            return
         has_shrunk = not self._is_reduced and within(limits, lambda: self._reduce(work))
         if has_shrunk or not self._is_open:
             self._renew(has_shrunk)
@@ -118,6 +127,7 @@ class Race:
 
     def narrow(self) -> Rival:
         """Let the best rival that lists no solution twice go on alone."""
+        self._end_shortcuts()
         able = [each for each in self.rivals if not each.start.as_scouts]
         kept = min(able, key=lambda each: (Can.RESUME not in each.can, not each.total, each.left))
         self._swap(self.rivals, [kept])
@@ -154,8 +164,23 @@ class Race:
             field.insert(0, leader)
         elif twins and not has_shrunk:  # the opener might as well go on
             field[field.index(twins[0])] = leader
-        self._swap(self.rivals, field)
+        if self._uses_symmetry and not self._is_open:
+            # A reduction that is half done may have dropped an option, and not yet its twins.
+            matrix = self.matrix if self._is_reduced else self.reductions[0][0]
+            self._folders = [Folder(matrix, start, self.rules.limits) for start in self._starts]
+        self._swap(self.rivals, field + self._folders)
         self._is_open = True
+
+    def _take_offers(self, folder: Folder) -> None:
+        outdone = folder.offers
+        if offers := within(self.rules.limits, folder.new_offers):
+            leader, entrants = self.leader, {r.entrant.kind: r.entrant for r in self.rivals}
+            old = [r for r in self.rivals if r is not leader and any(r.start is o for o in outdone)]
+            self._swap(old, self._line_up(list(entrants.values()), offers))
+
+    def _end_shortcuts(self) -> None:
+        self._swap([rival for rival in self.rivals if rival.start.is_shortcut], [])
+        self._uses_symmetry, self._folders = False, []
 
     def _improve(self, budget: float) -> None:
         """Engines that were prepared in haste may now find a better way."""
@@ -174,14 +199,14 @@ class Race:
         self.rivals = [rival for rival in self.rivals if rival not in old] + new
 
     def _entrants(self) -> list[Entrant]:
-        return [Entrant(_engines.load(folder), self.matrix) for folder in self._folders]
+        return [Entrant(_engines.load(folder), self.matrix) for folder in self._field]
 
-    def _line_up(self, entrants: list[Entrant]) -> list[Rival]:
+    def _line_up(self, entrants: list[Entrant], starts: Sequence[Start] = ()) -> list[Rival]:
         rules, needed = self.rules, Can.LIST if self.rules.is_listing else Can.COUNT
         return [
             Rival(entrant.for_a_rival(), variant, rules.threads, rules.limits)
             for entrant in entrants
             if needed in entrant.kind.can
-            for start in self._starts
-            for variant in variants(start, entrant.kind.can, rules.group, rules.is_listing)
+            for start in starts or (*offers_of(self._folders), *self._starts)
+            for variant in variants(start, entrant.kind.can, rules.is_listing)
         ]

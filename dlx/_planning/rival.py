@@ -257,7 +257,9 @@ class Rival:
             forecast = self._trend.forecast(work, done)
             if self._probes and self.nodes:
                 forecast = self._probes.blend(forecast, work, self.node_work, done)
-            self.work_left, self._least_left = (max(total - work, 1.0) for total in forecast)
+            setting_up = len(self._queue) * walk_work(self.entrant.matrix)
+            lefts = (max(total - work, 1.0) + setting_up for total in forecast)
+            self.work_left, self._least_left = lefts
 
 
 class _Barren(Walk):

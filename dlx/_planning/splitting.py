@@ -3,6 +3,7 @@
 import heapq
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -63,11 +64,11 @@ def split_by_symmetry(
     that fix that option still apply, which keeps the count exact for pieces on an axis. `widest`
     prefers the items with most symmetries, such as pieces; otherwise the fewest branches win.
     """
-    matrix, lateness = group.matrix, engine.lateness(group.matrix)
+    matrix, lateness = replace(group.matrix, origin=None), engine.lateness(group.matrix)
     single = np.ones(matrix.width, np.bool_)
     single[: matrix.primary] = matrix.high == 1
     single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
-    queue, parts = deque([(Part(), np.arange(len(group)))]), list[Part]()
+    queue, parts = deque([(Part(), np.arange(group.order))]), list[Part]()
     while queue:
         limits.check()
         part, elements = queue.popleft()
@@ -88,7 +89,7 @@ def split_by_symmetry(
             queue.append((child, stabiliser[group.options[stabiliser, option] == option]))
         if is_optional:
             queue.append((part.narrowed([], column.tolist(), 0.5), stabiliser))
-    return parts
+    return [part._replace(own=group.matrix.named(part.own)) for part in parts]
 
 
 def _best_item(

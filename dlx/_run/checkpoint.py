@@ -7,17 +7,20 @@ import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix
 from dlx._cover.parts import Ledger, Part
-from dlx._reasoning.symmetry.table import Factors
+from dlx._reasoning.symmetry.table import Factors, Group
 from dlx._run.books import Account, Books
 from dlx._storage import replace_file
 from dlx.errors import SpecError
 from dlx.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from dlx._reasoning.symmetry.found import FoundGroup
 
 FORMAT, VERSION = "dlx checkpoint", 2
 _ELSEWHERE = "name another file, or delete this one to start afresh"
@@ -26,17 +29,16 @@ _log = logging.getLogger("dlx")
 
 
 class Checkpoint:
-    """`symmetries` are given for a count of distinct solutions, which they define."""
+    """A group is given for a count of distinct solutions, which it defines."""
 
     def __init__(
-        self, path: str | os.PathLike[str], whole: Matrix, symmetries: Sequence[Ints] | None
+        self, path: str | os.PathLike[str], whole: Matrix, group: "Group | FoundGroup | None"
     ):
         self._name = os.fspath(path)
         self._path = Path(os.path.realpath(path))
-        self._distinct = symmetries is not None
-        self._options, self._symmetries = whole.height, len(symmetries or ())
+        self._options, self._group = whole.height, group
         self._problem = _fingerprint(whole)
-        self._group = _digest(symmetries or ())
+        self._distinct = _digest(group.signature) if group else None
         self.has_saved = self._has_warned = False
 
     def load(self) -> Books | None:
@@ -66,7 +68,7 @@ class Checkpoint:
             "format": FORMAT,
             "version": VERSION,
             "problem": self._problem,
-            "distinct": self._group if self._distinct else None,
+            "distinct": self._distinct,
             **_written(books),
         }
         text = json.dumps(content | {"checksum": _checksum(content)}, separators=(",", ":"))
@@ -91,7 +93,7 @@ class Checkpoint:
             raise ValueError
         if content["problem"] != self._problem:
             raise self._refusal("this is the checkpoint of another problem")
-        if content["distinct"] != (self._group if self._distinct else None):
+        if content["distinct"] != self._distinct:
             kind = "all solutions" if content["distinct"] is None else "distinct solutions"
             if self._distinct and content["distinct"] is not None:
                 kind += " under other symmetries"
@@ -111,9 +113,11 @@ class Checkpoint:
 
     def _account(self, fields: dict[str, Any], parts: list[Part]) -> tuple[Factors, Account]:
         total, work = int(fields["total"], 16), fields["work"]
-        _require(all(_is_in(index, self._symmetries) for index in fields["fixed_by"]))
+        factors = tuple(fields["fixed_by"])
+        _require(all(type(each) is int for each in factors))
+        _require(self._group.knows(factors) if self._group else not factors)
         _require(total >= 0 and _is_in(work, 2**63))
-        return tuple(fields["fixed_by"]), Account(Ledger(total, parts), work, fields["is_whole"])
+        return factors, Account(Ledger(total, parts), work, fields["is_whole"])
 
     def _decisions(self, listed: Any) -> tuple[int, ...]:
         _require(

@@ -8,7 +8,7 @@ from typing import Any
 from dlx._cover.parts import Ledger, Part
 from dlx._planning.entry import Start
 from dlx._planning.race import Race
-from dlx._reasoning.symmetry.table import Factors
+from dlx._reasoning.symmetry.table import MAX_ORDER, Factors
 from dlx._run.books import Account, Books
 from dlx._run.crew import Crew
 from dlx._run.job import Job
@@ -17,6 +17,8 @@ from dlx._run.reports import Progress
 from dlx.limits import clock
 
 SAVE_SECONDS = 2.0
+_FIXED_SHARE = 1e-3  # of the progress bar, for the solutions that one symmetry fixes
+_SAVING = 20  # a large checkpoint waits for so many times what it took to write
 
 
 class Count:
@@ -24,35 +26,40 @@ class Count:
 
     def __init__(self, job: Job, distinct: bool, checkpoint: str | os.PathLike[str] | None = None):
         self._job, self._file = job, None
-        self._wholes: dict[Factors, Part] = {(): Part()}
-        self._divisor = 1
-        if distinct:
-            job.group.require_whole()
-            self._wholes, self._divisor = job.group.burnside_parts(), len(job.group)
-        self.books = Books(0, {key: Account(Ledger(0, [p])) for key, p in self._wholes.items()})
+        self.divisor = job.group.order if distinct else 1
+        self.books = Books(0, {(): Account(Ledger(0, [Part()]))})
+        self._lacks_accounts = distinct
         if checkpoint is not None:
             from dlx._run.checkpoint import Checkpoint
 
-            self._file = Checkpoint(checkpoint, job.whole, job.declared if distinct else None)
-            self.books = self._file.load() or self.books
-        self._total, self._saved_at = self.books.total, clock()
+            self._file = Checkpoint(checkpoint, job.whole, job.group if distinct else None)
+            if saved := self._file.load():
+                self.books, self._lacks_accounts = saved, False
+        self._total, self._save_at = self.books.total, 0.0
 
     @property
     def found(self) -> int:
-        return -(-max(self._total, self.books.total) // self._divisor)
+        return -(-max(self._total, self.books.total) // self.divisor)
 
     def run(
         self, limit: int | None, progress: Callable[[Progress], object] | None, cluster: Any
     ) -> bool:
         """Returns whether the count is complete, as it is unless it has reached the limit."""
-        if not self.books.accounts:
+        if self._lacks_accounts:
+            self._open_accounts(progress)
+        elif not self.books.accounts:
             return True
         self._save()
         meter = Meter(progress, self.found, self._share_left() if progress else 1.0)
         with _connected(cluster, self._job.rules.threads) as client:
-            while self.books.accounts and (limit is None or self.found < limit):
-                factors = max(self.books.accounts, key=len)  # the identity's is by far the longest
-                self._count(factors, limit, meter, client)
+            try:
+                while self.books.accounts and (limit is None or self.found < limit):
+                    factors = max(self.books.accounts, key=len)  # the identity's is the longest
+                    self._count(factors, limit, meter, client)
+                    if clock() >= self._save_at:
+                        self._save()
+            finally:
+                self._save()
         if not self.books.accounts:
             meter.report(self.found, 0.0)
         return not self.books.accounts
@@ -60,9 +67,9 @@ class Count:
     def begin(self, factors: Factors) -> Race:
         """What an earlier run left may suit no engine, so a fresh start races against it."""
         ledger, work, is_whole = self.books.accounts[factors]
-        starts, whole = [Start(ledger, work, "resumed" * (work > 0))], self._wholes.get(factors)
-        if work and is_whole and whole:
-            starts.append(Start(Ledger(0, [whole])))
+        starts = [Start(ledger, work, "resumed" * (work > 0))]
+        if work and is_whole and not factors:
+            starts.append(Start(Ledger(0, [Part()])))
         return self._job.begin(starts, factors)
 
     def book(self, factors: Factors, race: Race) -> None:
@@ -73,13 +80,35 @@ class Count:
         )
         self.books = self.books.with_account(factors, account)
 
+    def _open_accounts(self, progress: Callable[[Progress], object] | None) -> None:
+        """Conjugate symmetries fix equally many solutions, so one stands for its class.
+
+        A large group may have more such classes than the solutions have. So those are listed
+        meanwhile, with as much work, and whichever ends first decides.
+        """
+        group, accounts, listing = self._job.group, dict(self.books.accounts), None
+        if group.order > MAX_ORDER:
+            from dlx._run.classes import Classes
+
+            listing = Classes(self._job, progress)
+        for factors, size in group.conjugacy_classes():
+            if size and factors:
+                accounts[factors] = Account(Ledger(0, [Part(weight=size, share=_FIXED_SHARE)]))
+            if listing:
+                is_listed = listing.keep_pace()
+                self._total = listing.found * group.order
+                if is_listed:
+                    self.books = Books(self._total, {})
+                    return
+        self.books = Books(self.books.settled, accounts)
+
     def _count(self, factors: Factors, limit: int | None, meter: Meter, client: Any) -> None:
         race, others = (
             self.begin(factors),
             self.books.total - self.books.accounts[factors].ledger.total,
         )
         if limit is not None:
-            race.enough = (limit - 1) * self._divisor + 1 - others
+            race.enough = (limit - 1) * self.divisor + 1 - others
         crew = _crew(race, client, is_sheltered=self._file is not None)
         try:
             while not race.winner and race.known < race.enough:
@@ -87,7 +116,7 @@ class Count:
                 self._total = max(self._total, others + race.known)
                 if meter.is_due and not race.winner:
                     meter.report(self.found, self._share_left(factors) + race.leader.share_left)
-                if self._file and clock() - self._saved_at >= SAVE_SECONDS and not race.winner:
+                if self._file and clock() >= self._save_at and not race.winner:
                     self.book(factors, race)
                     self._save()
         finally:
@@ -95,7 +124,6 @@ class Count:
             self._total = max(self._total, others + race.known)
             if race.winner or self._file:
                 self.book(factors, race)
-                self._save()
 
     def _share_left(self, but: Factors | None = None) -> float:
         accounts = (account for key, account in self.books.accounts.items() if key != but)
@@ -103,8 +131,9 @@ class Count:
 
     def _save(self) -> None:
         if self._file:
+            started = clock()
             self._file.save(self.books)
-            self._saved_at = clock()
+            self._save_at = clock() + max(SAVE_SECONDS, _SAVING * (clock() - started))
 
 
 def _connected(cluster: Any, threads: int) -> Any:

@@ -12,10 +12,12 @@ from dlx._cover.parts import Part
 from dlx._engines.interface import Can, Engine, Sample
 from dlx._planning.race import Race
 from dlx._planning.rival import Rival
+from dlx._reasoning.symmetry.table import MAX_ORDER
 from dlx._run.counting import Count
 from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.reports import Estimate
+from dlx.errors import UsageError
 from dlx.limits import Limits, clock
 
 _HUGE = 1e300
@@ -48,7 +50,12 @@ class Guess(NamedTuple):
 
 def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
     """Half of the time runs the count itself; the rest goes to probes."""
-    started, count, divisor = clock(), Count(job, distinct), len(job.group) if distinct else 1
+    started, count = clock(), Count(job, distinct)
+    if (divisor := count.divisor) > MAX_ORDER:
+        raise UsageError(
+            f"classes under more than {MAX_ORDER:,} symmetries cannot be estimated, since the "
+            "solutions that are themselves symmetric may outnumber the rest; estimate all solutions"
+        )
     race = count.begin(())  # the solutions that other symmetries fix are few
     pace = _run(race, started + seconds / 2)
     if race.winner:

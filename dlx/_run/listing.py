@@ -28,14 +28,20 @@ Key = tuple[int, ...]
 class Listing:
     """It seeks solutions wherever they may be until `sought` are out, and then aims at the end."""
 
-    def __init__(self, job: Job, sought: int, progress: Callable[[Progress], object] | None):
-        self._job, self._sought = job, sought
+    def __init__(
+        self,
+        job: Job,
+        sought: int,
+        progress: Callable[[Progress], object] | None,
+        part: Part | None = None,
+    ):
+        self._job, self._sought, self._part = job, sought, part or Part()
         self._meter = Meter(progress, 0, 1.0)
         self._listed = 0
         self._seen: set[Key] = set()  # of those that a rival may still find
 
     def __iter__(self) -> Iterator[Solution]:
-        ledger = Ledger(0, [Part()])
+        ledger = Ledger(0, [self._part])
         while ledger.parts:
             race = self._job.begin([Start(ledger)], is_listing=True)
             rival = yield from self._racing(race)

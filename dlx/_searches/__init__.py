@@ -2,7 +2,7 @@
 
 from dlx._cover import ExactCover
 from dlx._engines import CHOICES as ENGINES
-from dlx._searches.base import MAX_THREADS, Search, Settings
+from dlx._searches.base import MAX_THREADS, Search, Settings, Symmetries
 from dlx._searches.models import model_search
 from dlx._searches.puzzles import PuzzleSearch, model_of
 from dlx.limits import Limits
@@ -15,6 +15,7 @@ __all__ = [
     "PuzzleSearch",
     "Search",
     "Settings",
+    "Symmetries",
     "model_of",
     "model_search",
     "search_of",

@@ -6,14 +6,17 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from dlx._engines import CHOICES as ENGINES
 from dlx._run.reports import Estimate, Progress
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 
+Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]] | Literal["auto"]
+
 MAX_THREADS = 1024
+ESTIMATE_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,18 @@ class Settings:
     engine: str = "auto"
     threads: int | None = None
     distinct: bool = False
-    symmetries: Iterable[Mapping[Any, Hashable]] | None = None
+    symmetries: Symmetries | None = None
     progress: Callable[[Progress], object] | None = None
     checkpoint: str | os.PathLike[str] | None = None
     cluster: Any = None
+    uses_symmetry: bool = True
+    """To cut the search down. It has no bearing on what is distinct."""
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise UsageError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
+        if isinstance(self.symmetries, str) and self.symmetries != "auto":
+            raise UsageError(f'symmetries must be renamings or "auto", not {self.symmetries!r}')
         if self.threads is not None:
             if self.threads not in range(1, MAX_THREADS + 1):
                 raise UsageError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads!r}")
@@ -90,7 +97,10 @@ class Search(ABC):
             self.found, self.complete = limit, False
         return self.found
 
-    def estimate(self, seconds: float) -> Estimate:
+    def estimate(self) -> Estimate:
+        return self._estimate(min(ESTIMATE_SECONDS, self.limits.seconds_left / 2))
+
+    def _estimate(self, seconds: float) -> Estimate:
         raise UsageError("only exact-cover problems can be estimated")
 
     def obstacle(self) -> str | None:

@@ -35,7 +35,7 @@ class CoverSearch(Search):
         super().__init__(settings, limits)
         if settings.distinct and settings.symmetries is None:
             raise UsageError(
-                "distinct solutions need symmetries to tell them by, and none is given"
+                'distinct solutions need symmetries to tell them by; give some, or "auto"'
             )
         self._problem = problem
         self._job: Job | None = None
@@ -60,7 +60,7 @@ class CoverSearch(Search):
         problem = self._problem
         return {"items": len(problem.primary) + len(problem.secondary), "options": len(problem)}
 
-    def estimate(self, seconds: float) -> Estimate:
+    def _estimate(self, seconds: float) -> Estimate:
         from dlx._run.estimating import estimate
 
         return estimate(self._begin(), self.settings.distinct, seconds)
@@ -74,18 +74,24 @@ class CoverSearch(Search):
         from dlx._run.job import Job
 
         settings = self.settings
-        rules = Rules(settings.engine, settings.threads or usable_cores(), self.limits)
-        self._job = within(self.limits, lambda: Job(self._problem, settings.symmetries, rules))
+        threads = settings.threads or usable_cores()
+        rules = Rules(settings.engine, threads, self.limits, uses_symmetry=settings.uses_symmetry)
+        declared = None if isinstance(settings.symmetries, str) else settings.symmetries
+        self._job = within(self.limits, lambda: Job(self._problem, declared, rules))
         return self._job
 
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
+        from dlx._reasoning.symmetry.table import Group
         from dlx._run.listing import Listing
 
         job, sought = self._begin(), limit if limit is not None and limit <= _FEW else 1
         found: Iterable[list[int]] = Listing(job, sought, self.settings.progress)
-        if self.settings.distinct:
-            job.group.require_whole()
+        if self.settings.distinct and isinstance(job.group, Group):
             found = job.group.one_of_each(found)
+        elif self.settings.distinct and job.group.order > 1:
+            from dlx._run.classes import Classes
+
+            found = Classes(job, self.settings.progress)
         for options in found:
             yield labels_of(self._problem, options)
 

@@ -46,13 +46,13 @@ class PuzzleSearch(Search):
     def sizes(self) -> dict[str, int]:
         return self._inner.sizes() if self._inner else {}
 
-    def estimate(self, seconds: float) -> Estimate:
+    def _estimate(self, seconds: float) -> Estimate:
         if self._obstacle:
             return Estimate(0, (0, 0), 0.0, (0.0, 0.0), exact=True)
         if self._own_search is not None:
             return self._try_counting(seconds)
         with self._modelled(counting=True) as search:
-            return search.estimate(seconds)
+            return search._estimate(seconds)
 
     def _try_counting(self, seconds: float) -> Estimate:
         """A puzzle's own search cannot be probed, and its model says nothing of that search."""
@@ -124,11 +124,7 @@ class PuzzleSearch(Search):
         settings, model = self.settings, within(self.limits, lambda: model_of(self._puzzle))
         if settings.symmetries is None and (counting or settings.distinct):
             symmetries = self._ask("symmetries", self._symmetries)
-            settings = replace(settings, symmetries=symmetries)
-            if settings.distinct and symmetries is None:
-                raise UsageError(
-                    f"{self._name} declares no symmetries, so it has no distinct count"
-                )
+            settings = replace(settings, symmetries="auto" if symmetries is None else symmetries)
         search = self._inner = model_search(model, settings, self.limits)
         try:
             if isinstance(model, ExactCover):

@@ -5,21 +5,24 @@ from typing import Any
 
 import click
 
-from dlx import api
 from dlx._run.reports import Estimate
+from dlx._searches import PuzzleSearch, Settings
 from dlx.cli._console import duration, rounded, show
 from dlx.cli._json import JsonObject
 from dlx.cli._options import search_options, spec_argument
 from dlx.cli._session import session
+from dlx.limits import Limits
 
 
 @click.command()
 @spec_argument
 @search_options
-def estimate(spec: str, name: str | None, as_json: bool, **options: Any) -> None:
+def estimate(
+    spec: str, name: str | None, as_json: bool, timeout: float | None, **options: Any
+) -> None:
     """Predict what `dlx count` would give and take, in a few seconds."""
     for puzzle in session().read(spec, name):
-        found = api.estimate(puzzle, **options)
+        found = PuzzleSearch(puzzle, Settings(**options), Limits(timeout)).estimate()
         if as_json:
             JsonObject(puzzle.name, lists_solutions=False).close(asdict(found))
         else:

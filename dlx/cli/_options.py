@@ -24,7 +24,14 @@ def spec_argument(command: Function) -> Function:
 def search_options(command: Function) -> Function:
     options = [
         click.option(
-            "--distinct", is_flag=True, help="Treat turned and mirrored solutions as one."
+            "--distinct", is_flag=True, help="Treat solutions that are alike by symmetry as one."
+        ),
+        click.option(
+            "--no-symmetry",
+            "uses_symmetry",
+            flag_value=False,
+            default=True,
+            help="Do not use symmetry to cut the search down.",
         ),
         click.option("--json", "as_json", is_flag=True, help="Print a JSON object."),
         click.option(

@@ -24,6 +24,7 @@ _SHARED = (
     "limit",
     "output",
     "distinct",
+    "uses_symmetry",
     "as_json",
     "engine",
     "threads",

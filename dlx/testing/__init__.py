@@ -12,7 +12,7 @@ except ImportError as error:
 from dlx.testing._contract import PuzzleContract
 from dlx.testing._oracle import naive_paths, naive_solutions, verify
 from dlx.testing._solvers import check_solver
-from dlx.testing._strategies import covers, figures, graphs, wide_covers
+from dlx.testing._strategies import covers, figures, graphs, symmetric_covers, wide_covers
 
 __all__ = [
     "PuzzleContract",
@@ -22,6 +22,7 @@ __all__ = [
     "graphs",
     "naive_paths",
     "naive_solutions",
+    "symmetric_covers",
     "verify",
     "wide_covers",
 ]

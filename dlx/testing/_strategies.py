@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
@@ -111,7 +112,7 @@ def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     The padding is forced moves on either side, so the oracle still copes.
     """
     core = draw(covers(**features))
-    rows = [_Row(dict.fromkeys(o.items, 1) | o.weights, o.colors) for o in core.options()]  # type: ignore[arg-type]
+    rows = _rows_of(core)
     size = draw(st.sampled_from(WORD_EDGES))
     measure = draw(
         st.sampled_from([len(core), len(core.primary), len(core.primary + core.secondary)])
@@ -121,6 +122,63 @@ def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     forced = [_Row({item: 1}, {}) for item in padding]
     primary = [*padding[:cut], *core.primary, *padding[cut:]]
     return _built(primary, core.secondary, core.bounds, [*forced[:cut], *rows, *forced[cut:]])
+
+
+@st.composite
+def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
+    """Copies of a problem from `covers`, with a group planted among them, in shuffled order.
+
+    The copies are apart, or share some items, and options may link them in a ring or each to each.
+    Colours may be interchangeable. One in three is a near miss, spoilt by one option or one bound.
+    """
+    core = draw(covers(**{"max_items": 3, "max_options": 3, **features}))
+    copies, shared = draw(st.integers(1, 3)), draw(st.sets(st.sampled_from(_items_of(core))))
+    turns = [[(copy + turn) % copies for copy in range(copies)] for turn in range(copies)]
+    moves = draw(st.sampled_from([turns, list(permutations(range(copies)))]))
+    swaps = draw(st.sampled_from([["abc"], ["abc", "bac"], ["abc", "bca", "cab"]]))
+
+    def name(item: Any, copy: int) -> str:
+        return str(item) if item in shared else f"{item}.{copy}"
+
+    def images(row: _Row) -> list[_Row]:
+        homes = {item: draw(st.integers(0, copies - 1)) for item in (*row.units, *row.colors)}
+        homes = homes if draw(st.booleans()) else dict.fromkeys(homes, 0)
+        return [
+            _Row(
+                {name(item, move[homes[item]]): units for item, units in row.units.items()},
+                {name(item, move[homes[item]]): swap["abc".index(c)] for item, c in row.colors.items()},
+            )
+            for move in moves
+            for swap in swaps
+        ]
+
+    def names(items: Any) -> list[str]:
+        return [*dict.fromkeys(name(item, copy) for item in items for copy in range(copies))]
+
+    rows = [image for row in _rows_of(core) for image in _unique(images(row))]
+    spans = {name: span for item, span in core.bounds.items() for name in names([item])}
+    flaw = draw(st.sampled_from([None, None, None, None, "option", "bound"]))
+    if flaw == "option" and rows:
+        del rows[draw(st.sampled_from(range(len(rows))))]
+    if flaw == "bound" and features.get("bounds", True):
+        item = draw(st.sampled_from(names(core.primary)))
+        low, high = spans.get(item, (1, 1))
+        spans[item] = low, high + 1
+    primary, secondary = (draw(st.permutations(names(each))) for each in (core.primary, core.secondary))
+    return _built(primary, secondary, spans, draw(st.permutations(rows)))
+
+
+def _items_of(problem: ExactCover) -> list[Any]:
+    return [*problem.primary, *problem.secondary]
+
+
+def _rows_of(problem: ExactCover) -> list[_Row]:
+    options: list[Any] = problem.options()
+    return [_Row(dict.fromkeys(each.items, 1) | each.weights, each.colors) for each in options]
+
+
+def _unique(rows: list[_Row]) -> list[_Row]:
+    return [row for index, row in enumerate(rows) if row not in rows[:index]]
 
 
 def _built(primary: Any, secondary: Any, bounds: Any, rows: list[_Row]) -> ExactCover:

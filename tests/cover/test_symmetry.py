@@ -87,7 +87,7 @@ def test_weighted_parts_count_every_solution(case, pieces, widest, folder):
     whole = flatten(problem)
     engine, group = (
         engine_for(problem, folder),
-        Group(whole, item_permutations(problem, symmetries)),
+        Group.declared(whole, item_permutations(problem, symmetries)),
     )
     parts = filter(
         engine.matrix.holds, split_by_symmetry(engine, group, pieces, widest, dlx.Limits())

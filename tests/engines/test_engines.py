@@ -53,17 +53,14 @@ def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(folder, problem,
     for _ in range(steps):
         if not walk.done:
             walk.advance(1)
-            assert walk.found <= expected
+            assert walk.part.weight * walk.found <= 3 * expected
         if donates and Can.SPLIT in engine.can and (part := walk.donate()):
             given_away.append(part)
     total, parts = walk.ledger()
     parts = [*parts, *given_away]
     share_left = sum(part.share for part in parts)
-    assert (
-        1 - share_left - 1e-9
-        <= walk.share_done
-        <= 1 - share_left * (Can.SPLIT in engine.can) + 1e-9
-    )
+    assert walk.share_done >= 1 - share_left - 1e-9 or Can.FOLD in engine.can
+    assert walk.share_done <= 1 - share_left * (Can.SPLIT in engine.can) + 1e-9
     for other in able_to(Can.COUNT):
         finisher = engine_for(problem, other, seed=steps)
         assert total + sum(part.weight * counted(finisher, part) for part in parts) == 3 * expected

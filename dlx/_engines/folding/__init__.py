@@ -24,7 +24,7 @@ _STEP, _WORK_PER_NODE = 2_000_000, 12_000
 _HUGE = 1e100
 
 
-class Folder(Engine):
+class Folds(Engine):
     name = "folding"
     method = "isomorphic subproblems"
     can = Can.COUNT | Can.RESUME | Can.FOLD
@@ -80,17 +80,16 @@ class _FoldingWalk(Folding):
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
         pause_at, live = self.work + work, self._remainder.propagator.live
+        self._latest: list[Solution] = []
         while not self.done and self.work < pause_at:
             self.done = next(self._steps, True)
             self.work = self._canon.work + live.work + _WORK_PER_NODE * self.nodes
-        return []
+        return self._latest[:wanted]
 
     def ledger(self) -> Ledger:
-        numbers = self._matrix.option_numbers
-        named = np.concatenate([numbers, ~numbers[::-1]]).tolist().__getitem__
         waiting = (node for level in self._levels.values() for node in level.values())
         parts = [
-            Part(own=tuple(map(named, node.decisions)), weight=node.weight, share=node.share)
+            Part(own=self._matrix.named(node.decisions), weight=node.weight, share=node.share)
             for node in (*waiting, *self._unseen)
         ]
         return Ledger(self.found, parts + self._given)
@@ -125,14 +124,18 @@ class _FoldingWalk(Folding):
         r, canon = self._remainder, self._canon
         r.decisions[: len(node.decisions)], r.decision_count = node.decisions, len(node.decisions)
         size, self.nodes = settle(r), self.nodes + 1
+        if size == 0:
+            self.found += node.weight
+            live = r.propagator.live
+            self._latest = [self._matrix.option_numbers[live.taken[: live.taken_count]].tolist()]
         if size in (BARREN, 0):
-            self.found += 0 if size == BARREN else node.weight
             return
         patient_until = canon.restart().work + self._patience
         while not canon.advance(_STEP) and (canon.work < patient_until or not canon.has_leaf):
             yield False
         form, node.sketch = canon.conclude(), r.sketch
-        self.has_symmetric_root |= self.nodes == 1 and canon.is_symmetric
+        if self.nodes == 1 and canon.is_finished:
+            self.root_order = canon.order()
         if (twin := self._levels.setdefault(size, {}).setdefault(form, node)) is node:
             node.branches = r.branches[: branch(r)].tolist()
             self._bytes += _bytes_of(form, node)
@@ -151,4 +154,4 @@ def _thinnest_order(matrix: Matrix) -> Indices:
     return thinnest.astype(np.int32)
 
 
-ENGINE = Folder
+ENGINE = Folds

@@ -47,8 +47,8 @@ class Canon:
         return self.state.first_depth != _NONE
 
     @property
-    def is_symmetric(self) -> bool:
-        return self.state.moves_end > 0
+    def is_finished(self) -> bool:
+        return self.state.level < 0
 
     def restart(self) -> "Canon":
         self.state.is_begun = False

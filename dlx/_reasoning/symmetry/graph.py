@@ -5,14 +5,22 @@ colour) that occurs. An option is joined to its items, directly or by way of a k
 have the same label.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dlx._cover.matrix import Indices, Ints, Matrix, Words, offsets
 
 # A primary item's label is `~(high << 32 | low)`, and a weight's is the weight.
 ABSENT, COLORED, COLOR, SECONDARY, OPTION = 0, 1, 1 << 32, 2 << 32, 3 << 32
+
+
+def scrambled(numbers: NDArray[np.integer[Any]]) -> NDArray[np.uint64]:
+    hashes = numbers.astype(np.uint64) + np.uint64(1)
+    for multiplier in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 0xBF58476D1CE4E5B9):
+        hashes = (hashes ^ hashes >> np.uint64(29)) * np.uint64(multiplier)
+    return hashes
 
 
 class Graph(NamedTuple):
@@ -68,6 +76,14 @@ class Graph(NamedTuple):
         ones = np.concatenate([owners[is_upward], tails, near, far])
         others = np.concatenate([self.neighbours[is_upward], near, far, heads])
         return Graph.joining(np.concatenate([self.labels, labels]), ones, others)
+
+    def sketch(self) -> int:
+        """A quick hash that isomorphic graphs share."""
+        hashes = scrambled(self.labels)
+        for _ in range(2):
+            sums = np.concatenate([np.zeros(1, np.uint64), hashes.take(self.neighbours).cumsum()])
+            hashes = scrambled(np.diff(sums.take(self.first)) + 3 * hashes)
+        return int(hashes.sum())
 
     def twin_ranks(self) -> Ints:
         """For each vertex, how many earlier ones have its label and just its neighbours."""

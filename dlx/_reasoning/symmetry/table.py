@@ -1,20 +1,20 @@
-"""A problem's symmetries, as permutations of its items and options."""
+"""A small group of symmetries, as a table of where each one sends the items and the options."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix, offsets
-from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, item_numbers
+from dlx._reasoning.symmetry.graph import scrambled
+from dlx._reasoning.symmetry.permutations import MAX_TABLE, cycle_leaders
 from dlx.errors import ModelError, shown
 
 Factors = tuple[int, ...]
 """A symmetry, as the declared ones that make it, in the order they are applied."""
 
 MAX_ORDER = 2000
-_MAX_TABLE = 1 << 26  # the group's order times the number of options
 _MAX_SEEN = 100_000
 
 
@@ -48,52 +48,65 @@ class Element(NamedTuple):
 
 
 class Group:
-    """All that the declared symmetries generate, or as much of it as is within the limits."""
+    """All that some symmetries generate, or as much of it as is within the limits.
 
-    def __init__(self, matrix: Matrix, declared: Sequence[Ints]):
-        self.matrix = matrix
-        self._declared = declared
-        self._identity = Element((), matrix.item_numbers, matrix.option_numbers)
-        self._generators: list[Element] = []
-        self._elements = {self._identity.items.tobytes(): self._identity}
-        self.is_whole = True
-        for index, items in enumerate(declared):
-            if items.tobytes() not in self._elements and not self._extend(self._element(index)):
-                self.is_whole = False
+    Each is given by where it sends the items, and then any other points that tell it apart.
+    `element` makes the rest of it, unless it is a product of earlier ones.
+    """
+
+    def __init__(
+        self, matrix: Matrix, given: Sequence[Ints], element: Callable[[int], Element], most: int
+    ):
+        self.matrix, self.signature = matrix, given
+        points = np.arange(len(given[0]) if given else matrix.width, dtype=np.int32)
+        self._identity = Element((), points, np.arange(matrix.height, dtype=np.int32))
+        self._elements = {points.tobytes(): self._identity}
+        self.generators: list[Element] = []
+        self.is_whole, most = True, min(most, MAX_TABLE // max(matrix.height, 1))
+        for index, items in enumerate(given):
+            if items.tobytes() not in self._elements:
+                self.generators.append(element(index))
+                self.is_whole = self.is_whole and self._close(most)
         self.items = np.stack([element.items for element in self._elements.values()])
         self.options = np.stack([element.options for element in self._elements.values()])
 
-    def __len__(self) -> int:
+    @classmethod
+    def declared(cls, matrix: Matrix, given: Sequence[Ints], most: int = MAX_ORDER) -> "Group":
+        """Raises `ModelError` for a renaming that is no symmetry."""
+
+        def element(index: int) -> Element:
+            options = _option_permutation(matrix, given[index])
+            if options is None:
+                raise ModelError(
+                    f"symmetry {index} is not one: it must carry each option to an option, "
+                    "and each item to one with the same bounds"
+                )
+            return Element((index,), given[index], options)
+
+        return cls(matrix, given, element, most)
+
+    @property
+    def order(self) -> int:
         return len(self._elements)
 
-    def require_whole(self) -> None:
-        if not self.is_whole:
-            raise ModelError(
-                "the symmetries generate too large a group for distinct solutions; the limits are "
-                f"{MAX_ORDER} symmetries, and {_MAX_TABLE:,} for their number times the options"
-            )
+    def knows(self, factors: Factors) -> bool:
+        return all(0 <= index < len(self.signature) for index in factors)
 
-    def burnside_parts(self) -> dict[Factors, Part]:
-        """For `fixed_by`: parts whose weighted counts add up to the classes times the order.
-
-        By Burnside's lemma that total is the sum, over the symmetries, of the solutions that each
-        one fixes. Conjugate symmetries fix equally many, so one stands for its class.
-        """
-        inverses, seen, parts = np.argsort(self.items), set(), {}
+    def conjugacy_classes(self) -> Iterator[tuple[Factors, int]]:
+        """A member and the size of each."""
+        inverses, seen = np.argsort(self.items), set()
         for key, element in self._elements.items():
             if key not in seen:
                 conjugates = np.take_along_axis(self.items, element.items[inverses], axis=1)
                 twins = {conjugate.tobytes() for conjugate in conjugates}
                 seen |= twins
-                share = 1e-3 if element.factors else 1.0
-                parts[element.factors] = Part(weight=len(twins), share=share)
-        return parts
+                yield element.factors, len(twins)
 
     def fixed_by(self, factors: Factors) -> Matrix:
         items = self._identity.items
         for index in factors:
-            items = self._declared[index][items]
-        return _merge_orbits(self.matrix, self._elements[items.tobytes()].options)
+            items = self.signature[index][items]
+        return merge_orbits(self.matrix, self._elements[items.tobytes()].options)
 
     def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
         """One solution from each orbit, given all of them.
@@ -113,27 +126,17 @@ class Group:
             elif least == tuple(images[0]):
                 yield solution
 
-    def _element(self, index: int) -> Element:
-        options = _option_permutation(self.matrix, self._declared[index])
-        if options is None:
-            raise ModelError(
-                f"symmetry {index} is not one: it must carry each option to an option, "
-                "and each item to one with the same bounds"
-            )
-        return Element((index,), self._declared[index], options)
-
-    def _extend(self, generator: Element) -> bool:
-        limit = min(MAX_ORDER, _MAX_TABLE // max(self.matrix.height, 1))
-        generators, elements = [*self._generators, generator], dict(self._elements)
+    def _close(self, most: int) -> bool:
+        elements = dict(self._elements)
         queue = list(elements.values())
         for element in queue:
-            for step in generators:
+            for step in self.generators:
                 if (key := step.items[element.items].tobytes()) not in elements:
-                    if len(elements) >= limit:
+                    if len(elements) >= most:
                         return False
                     elements[key] = element.then(step)
                     queue.append(elements[key])
-        self._generators, self._elements = generators, elements
+        self._elements = elements
         return True
 
 
@@ -163,22 +166,16 @@ def _entries(matrix: Matrix, items: Ints) -> Ints:
 
 def _by_content(matrix: Matrix, entries: Ints) -> Ints:
     """The options, sorted by a hash of their entries."""
-    hashes = entries.astype(np.uint64) + np.uint64(1)
-    for multiplier in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93, 0xBF58476D1CE4E5B9):
-        hashes = (hashes ^ hashes >> np.uint64(29)) * np.uint64(multiplier)
-    sums = np.concatenate([np.zeros(1, np.uint64), hashes.cumsum()])
+    sums = np.concatenate([np.zeros(1, np.uint64), scrambled(entries).cumsum()])
     return np.argsort(np.diff(sums[matrix.starts]), kind="stable")
 
 
-def _merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
+def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
     """The problem of the solutions that a symmetry fixes: they take whole cycles of options.
 
     A cycle becomes one option, numbered as its least member, unless it conflicts with itself.
     """
-    leader, step = matrix.option_numbers, image
-    while ((further := np.minimum(leader, leader[step])) != leader).any():
-        leader, step = further, step[step]
-    codes = leader[matrix.owners].astype(np.int64) << 32 | matrix.items
+    codes = cycle_leaders(image)[matrix.owners].astype(np.int64) << 32 | matrix.items
     order = np.argsort(codes)
     codes, first, uses = np.unique(codes[order], return_index=True, return_counts=True)
     values = matrix.values[order].astype(np.int64)

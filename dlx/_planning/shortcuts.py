@@ -1,0 +1,93 @@
+"""What symmetry adds to a race: *shortcuts*, which are starts that search only some of the solutions.
+
+A *folder* takes turns like any rival. Its first node shows the matrix's symmetries; if they are few,
+the engines try `split_by_symmetry`. If it goes on to fold much, its ledger becomes a start for them,
+again and again as it shrinks.
+"""
+
+import math
+import random
+from collections.abc import Sequence
+
+from dlx import _engines
+from dlx._cover.matrix import Matrix
+from dlx._cover.parts import Ledger
+from dlx._engines.interface import Folding
+from dlx._planning import policy
+from dlx._planning.entry import Entrant, Start
+from dlx._planning.policy import Temper
+from dlx._planning.rival import Rival, Turn
+from dlx.limits import Limits
+
+
+class Folder(Rival):
+    """It has no forecast, and is judged by what it has gained."""
+
+    def __init__(self, matrix: Matrix, start: Start, limits: Limits):
+        entrant = Entrant(_engines.load(_engines.FOR_SYMMETRY), matrix)
+        super().__init__(entrant, start._replace(is_shortcut=True), 1, limits)
+        self.offers: list[Start] = []
+        self._folding: Folding | None = None
+        self._has_tried_group = not start.is_whole
+        self._offered_share, self._offer_at = self._share, 0.0
+
+    @property
+    def temper(self) -> Temper:
+        folding = self._folding
+        if folding and folding.gain > policy.GAINFUL * folding.nodes:
+            return Temper.FOLDING
+        is_new = not folding or folding.nodes < min(folding.root_order, policy.FOLDING_TRIAL)
+        return Temper.UNPROBED if is_new else Temper.BARREN
+
+    @property
+    def has_news(self) -> bool:
+        if self._folding is None or self._folding.root_order == math.inf:
+            return False
+        is_due = self.temper is Temper.FOLDING and self.work >= self._offer_at
+        return is_due or (not self._has_tried_group and self._has_small_group)
+
+    def new_offers(self) -> list[Start]:
+        """They take the place of its earlier ones. There are none if little has changed."""
+        is_group_due = not self._has_tried_group and self._has_small_group
+        offers = self._split_by_group() if is_group_due else self._folded()
+        self.offers = offers or self.offers
+        return offers
+
+    @property
+    def _has_small_group(self) -> bool:
+        return bool(self._folding and 1 < self._folding.root_order <= policy.SMALL_GROUP)
+
+    def _split_by_group(self) -> list[Start]:
+        from dlx._reasoning.symmetry.found import small_group
+
+        self._has_tried_group = True
+        group = small_group(self.entrant.matrix, policy.SMALL_GROUP, self._limits)
+        start = self.start._replace(group=group, note="by symmetry")
+        nearest = start._replace(note="by nearest symmetry", widest=False)
+        return [start, nearest] if group.order > 1 else []
+
+    def _folded(self) -> list[Start]:
+        (total, parts), self._offer_at = self.ledger(), policy.OFFERS * self.work
+        share = math.fsum(part.share for part in parts)
+        if not 0 < share < policy.FOLDED * self._offered_share:
+            return []
+        self._offered_share = share
+        parts = [part._replace(share=part.share / share * self._share) for part in parts]
+        random.Random(0).shuffle(parts)
+        note = f"{len(parts):,} folded subproblems"
+        return [Start(Ledger(total, parts), self.work_kept, note, is_shortcut=True)]
+
+    def _enter(self, turn: Turn, budget: float) -> None:
+        engine = self.entrant.kind(self.entrant.matrix)
+        turn.walk = self._folding = engine.fold(self.start.ledger.parts)
+        self.engine = engine
+
+    def _update_forecast(self) -> None:
+        if self._folding and self.temper is Temper.FOLDING:
+            self.promise = policy.folding_promise(self._folding.gain / self._folding.nodes)
+        else:
+            self.promise = 1.0
+
+
+def offers_of(folders: Sequence[Folder]) -> list[Start]:
+    return [offer for folder in folders for offer in folder.offers]
