@@ -118,7 +118,9 @@ def opaque(options, seed=0):
     rng, options = random.Random(seed), [list(option) for option in options]
     items = list(dict.fromkeys(item for option in options for item in option))
     numbers = dict(zip(items, rng.sample(range(len(items)), len(items)), strict=True))
-    return built(range(len(items)), [map(numbers.get, o) for o in rng.sample(options, len(options))])
+    return built(
+        range(len(items)), [map(numbers.get, o) for o in rng.sample(options, len(options))]
+    )
 
 
 def latin_options(order):

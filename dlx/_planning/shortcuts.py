@@ -1,8 +1,8 @@
-"""What symmetry adds to a race: *shortcuts*, which are starts that search only some of the solutions.
+"""What symmetry adds to a race: *shortcuts*, or starts that hold only some of the solutions.
 
-A *folder* takes turns like any rival. Its first node shows the matrix's symmetries; if they are few,
-the engines try `split_by_symmetry`. If it goes on to fold much, its ledger becomes a start for them,
-again and again as it shrinks.
+A *folder* takes turns like any rival. Its first node shows the matrix's symmetries; if they are
+few, the engines try `split_by_symmetry`. If it goes on to fold much, its ledger becomes a start for
+them, again and again as it shrinks.
 """
 
 import math

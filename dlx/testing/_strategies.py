@@ -146,7 +146,10 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
         return [
             _Row(
                 {name(item, move[homes[item]]): units for item, units in row.units.items()},
-                {name(item, move[homes[item]]): swap["abc".index(c)] for item, c in row.colors.items()},
+                {
+                    name(item, move[homes[item]]): swap["abc".index(c)]
+                    for item, c in row.colors.items()
+                },
             )
             for move in moves
             for swap in swaps
@@ -164,7 +167,9 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
         item = draw(st.sampled_from(names(core.primary)))
         low, high = spans.get(item, (1, 1))
         spans[item] = low, high + 1
-    primary, secondary = (draw(st.permutations(names(each))) for each in (core.primary, core.secondary))
+    primary, secondary = (
+        draw(st.permutations(names(each))) for each in (core.primary, core.secondary)
+    )
     return _built(primary, secondary, spans, draw(st.permutations(rows)))
 
 

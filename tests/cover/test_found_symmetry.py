@@ -1,4 +1,4 @@
-"""Symmetry from the matrix alone, against trying every renaming and canonicalising every solution."""
+"""Found symmetry, against trying every renaming and canonicalising every solution."""
 
 import json
 import math
@@ -52,7 +52,9 @@ def naive_symmetries(problem):
         seen = Counter()
         for items, painted, weights, _ in options:
             entries = [(names[item], names[color]) for item, color in painted.items()]
-            entries += [(names[i], units) for i, units in (dict.fromkeys(items, 1) | weights).items()]
+            entries += [
+                (names[i], units) for i, units in (dict.fromkeys(items, 1) | weights).items()
+            ]
             seen[frozenset(entries)] += 1
             yield frozenset(entries), seen[frozenset(entries)]
 
@@ -130,7 +132,9 @@ def on_a_torus(steps):
 
 def rings(*lengths):
     starts = np.cumsum([0, *lengths]).tolist()
-    return [(s + k, s + (k + 1) % n) for s, n in zip(starts, lengths, strict=False) for k in range(n)]
+    return [
+        (s + k, s + (k + 1) % n) for s, n in zip(starts, lengths, strict=False) for k in range(n)
+    ]
 
 
 def test_graphs_that_refinement_cannot_tell_apart():

@@ -58,7 +58,9 @@ def race(monkeypatch):
         monkeypatch.setattr(_engines, "FOLDERS", {kind.name: ("auto",) for kind in kinds})
         monkeypatch.setattr(_engines, "load", by_name.get)
         race = Race(
-            matrix_of(queens(8)), [Start(Ledger(0, [Part()]))], Rules("auto", 1, dlx.Limits(), uses_symmetry=False)
+            matrix_of(queens(8)),
+            [Start(Ledger(0, [Part()]))],
+            Rules("auto", 1, dlx.Limits(), uses_symmetry=False),
         )
         crew = Crew(race)
         while not race.winner and race.work < until:

@@ -1,7 +1,8 @@
 """A count that goes level by level, and *folds* isomorphic subproblems into one by adding weights.
 
-A node is slow, since it needs a canonical form. But where there is much symmetry, the few nodes of a
-level stand for billions. It can count to the end, or leave its weighted nodes to a quicker engine.
+A node is slow, since it needs a canonical form. But where there is much symmetry, the few nodes of
+a level stand for billions. It can count to the end, or leave its weighted nodes to a quicker
+engine.
 """
 
 from collections.abc import Iterator, Sequence
@@ -108,7 +109,9 @@ class _FoldingWalk(Folding):
 
     def _admit(self, part: Part) -> None:
         if self._matrix.holds(part):
-            take, omit = (np.flatnonzero(self._matrix.among(each)) for each in (part.take, part.omit))
+            take, omit = (
+                np.flatnonzero(self._matrix.among(each)) for each in (part.take, part.omit)
+            )
             self._unseen.append(_Node((*take.tolist(), *(~omit).tolist()), part.weight, part.share))
 
     def _expand(self) -> None:

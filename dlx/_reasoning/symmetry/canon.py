@@ -289,7 +289,9 @@ def _conclude(t: _Tree) -> int:
         t.parent[vertex] = _root(t, vertex)
         if p.labels[p.original[vertex]] != label:
             label = p.labels[p.original[vertex]]
-            at = _write(t, _write(t, _write(t, at, 1), label >> 32 & 0xFFFFFFFF), label & 0xFFFFFFFF)
+            at = _write(
+                t, _write(t, _write(t, at, 1), label >> 32 & 0xFFFFFFFF), label & 0xFFFFFFFF
+            )
         end = edge + p.first[vertex + 1] - p.first[vertex]
         while edge < end and t.best.form[edge] < place:
             at, edge = _write(t, at, t.best.form[edge] + 2), edge + 1

@@ -31,8 +31,8 @@ def small_group(matrix: Matrix, most: int, limits: Limits) -> Group:
 class FoundGroup:
     """The renamings of items and colours that keep the matrix, and the `marks` on its options.
 
-    A symmetry is named by where it sends each option, and the identity by (). Identical options keep
-    their order, and so do identical items, whose exchanges would move no option.
+    A symmetry is named by where it sends each option, and the identity by (). Identical options
+    keep their order, and so do identical items, whose exchanges would move no option.
     """
 
     signature: Sequence[Ints] = (np.zeros(0, np.int32),)

@@ -1,8 +1,8 @@
 """A matrix as a graph with labelled vertices, whose automorphisms are the matrix's symmetries.
 
 The vertices are the items, the options, and then a *kind* for each (item, weight) and each (item,
-colour) that occurs. An option is joined to its items, directly or by way of a kind. Neighbours never
-have the same label.
+colour) that occurs. An option is joined to its items, directly or by way of a kind. Neighbours
+never have the same label.
 """
 
 from typing import Any, NamedTuple

@@ -139,7 +139,10 @@ def merge_back(p: Partition, cells: int) -> None:
         p.end[earlier] = end
         p.work += 3 + end - start
     p.cells = cells
-    p.of_first.agreed, p.of_best.agreed = min(p.of_first.agreed, cells), min(p.of_best.agreed, cells)
+    p.of_first.agreed, p.of_best.agreed = (
+        min(p.of_first.agreed, cells),
+        min(p.of_best.agreed, cells),
+    )
 
 
 @inline

@@ -1,4 +1,4 @@
-"""Permutations as arrays, in which `after[before]` is a product, and the groups that they generate."""
+"""Permutations as arrays, with `after[before]` for a product, and the groups that they make."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -53,8 +53,8 @@ def random_elements(generators: Sequence[Ints], rng: np.random.Generator) -> Ite
 def has_order(generators: Sequence[Ints], order: int, limits: Limits) -> bool:
     """Whether a group that has at most this order has just that. True is certain.
 
-    Sims's chain: level k holds, for each place to which the stabiliser of the earlier levels' points
-    is known to send its own point, an element that takes it back.
+    Sims's chain: level k holds, for each place to which the stabiliser of the earlier levels'
+    points is known to send its own point, an element that takes it back.
     """
     identity = np.arange(len(generators[0]))
     chain: list[tuple[int, list[Ints], dict[int, Ints]]] = []
