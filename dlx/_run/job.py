@@ -70,7 +70,7 @@ class Job:
         marks = np.zeros(self.whole.height, np.int64)
         if table is None:
             group = FoundGroup(self.whole, self.limits, marks)
-            _log.info("the matrix has %s", shown_count(group.order, "symmetry", "symmetries"))
+            _log.info("the matrix has %s", shown_count(group.renamings, "symmetry", "symmetries"))
             return group
         if declared := FoundGroup.generated_by(table, self.limits, marks):
             return declared

@@ -27,6 +27,7 @@ from problems import (
     edge_colourings,
     latin,
     latin_options,
+    opaque,
     pigeons,
     queens,
     steiner,
@@ -82,7 +83,7 @@ def test_classes_are_those_of_every_renaming(problem):
     every = naive_solutions(problem)
     assume(len(every) * len(images) < 20_000)
     expected, group = sorted(set(map(canonical, every))), found_group(problem)
-    assert group.order == len(images) == sum(size for _, size in group.conjugacy_classes())
+    assert group.renamings == len(images)
     assert dlx.count(problem, **AUTO) == len(expected)
     assert sorted(map(canonical, dlx.solutions(problem, **AUTO))) == expected
 
@@ -183,13 +184,10 @@ def test_counts_that_only_symmetry_reaches(threads):
 
 
 def test_symmetry_that_appears_only_below_the_root():
-    """Each way to cover `switch` spoils the square differently, and all but one leave a hole."""
-    options = latin_options(6)
-    items = list(dict.fromkeys(item for option in options for item in option))
-    spoilers = [["switch", *random.Random(k).sample(items, 4)] for k in range(12)]
-    problem = built(["switch", *items], [*options, ["switch"], *spoilers])
-    assert found_group(problem).order == 1
-    assert dlx.count(problem, threads=1) == 812851200
+    """Columns and symbols all differ until the first row is filled, in which it can go two ways."""
+    allowed = {(c, s) for c in range(7) for s in range(c, 7)} | {(6, 5)}
+    options = [o for o in latin_options(7) if o[0][1] or (o[0][2], o[1][2]) in allowed]
+    assert dlx.count(opaque(options), threads=1) == 2 * 61479419904000 // 5040
 
 
 def test_solve_proves_the_pigeonhole_principle_and_no_more():
@@ -243,21 +241,19 @@ def test_a_large_declared_group_keeps_its_meaning():
         dlx.count(plain_latin(6), distinct=True, symmetries=isotopies(6, [0, 1, 2]))
 
 
-@pytest.mark.parametrize(("how", "expected"), [({}, 61479419904000), (AUTO, 12)])
+@pytest.mark.parametrize(("how", "expected"), [({}, 60281712691200), (AUTO, 80)])
 def test_a_folded_count_resumes(tmp_path, monkeypatch, how, expected):
-    monkeypatch.setattr("dlx._run.crew.ROUND_SECONDS", 0.001)
     monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
-    problem, path, reports = latin(6 if how else 7), tmp_path / "state", []
+    path = tmp_path / "state"
 
     def stop(progress):
-        reports.append(progress)
-        if path.exists() and len(reports) > 40:
+        if path.exists() and progress.count:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        dlx.count(problem, checkpoint=path, progress=stop, threads=1, **how)
+        dlx.count(steiner(15), checkpoint=path, progress=stop, threads=1, **how)
     assert max(weight for *_, weight, _ in json.loads(path.read_text())["parts"]) > 1000
-    assert dlx.count(problem, checkpoint=path, **how) == expected
+    assert dlx.count(steiner(15), checkpoint=path, **how) == expected
 
 
 def test_declared_symmetries_do_not_change_the_search():

@@ -49,8 +49,9 @@ class FoundGroup:
         self._canon = Canon(self._marked)
         self.work = 0
         """Spent on conjugacy classes."""
-        self._acting = self.search(Part()).order()
-        self.order = self._acting * math.prod((ranks[: matrix.width] + 1).tolist())
+        self.order = self.search(Part()).order()
+        self.renamings = self.order * math.prod((ranks[: matrix.width] + 1).tolist())
+        """Those that exchange identical items too."""
 
     @classmethod
     def generated_by(cls, table: Group, limits: Limits, marks: Ints) -> "FoundGroup | None":
@@ -60,7 +61,7 @@ class FoundGroup:
         marks = np.unique(marks.astype(np.int64) << 32 | leaders, return_inverse=True)[1]
         group = cls(table.matrix, limits, marks, keeps_colors=True)
         group.signature = table.signature
-        return group if has_order(generators, group._acting, limits) else None
+        return group if has_order(generators, group.order, limits) else None
 
     def search(self, part: Part) -> Canon:
         """For the symmetries that keep a part's decisions. It is valid until the next search."""
@@ -83,7 +84,7 @@ class FoundGroup:
         (Jerrum's Burnside process). Luck decides only the time: the sizes must add up to the order.
         """
         rng, identity = np.random.default_rng(0), np.arange(self._graph.size, dtype=np.int32)
-        sketches, forms, missing = set[int](), set[bytes](), self._acting
+        sketches, forms, missing = set[int](), set[bytes](), self.order
         samplers: list[Iterator[Ints]] = []
         candidates, trusts_sketches = iter([identity]), True
         while True:
@@ -98,8 +99,8 @@ class FoundGroup:
                     centraliser = self._centraliser(element, lengths)
                     if (form := centraliser.conclude()) not in forms:
                         forms.add(form)
-                        size = self._acting // centraliser.order()
-                        yield self._name(element), size * self.order // self._acting
+                        size = self.order // centraliser.order()
+                        yield self._name(element), size
                         if not (missing := missing - size):
                             return
                         generators = [each[: len(identity)] for each in centraliser.generators()]
