@@ -78,7 +78,8 @@ def solve_with_dlx(
 ) -> bool | None:
     """Building is part of the work, as it is for the peers. None if the engine declines."""
     with suppress(dlx.UsageError):
-        return dlx.solve(problem.for_dlx(), engine=engine, threads=1, timeout=timeout) is not None
+        settings = {"engine": engine, "threads": 1, "symmetries": [], "timeout": timeout}
+        return dlx.solve(problem.for_dlx(), **settings) is not None
     return None
 
 

@@ -18,6 +18,7 @@ SEARCHES = {
     "dominoes 18x18": lambda: tilings("dominoes", "I", 18, 18),
 }
 ROUNDS = 2
+count_blindly = partial(dlx.count, symmetries=[])
 
 
 def side_by_side(work) -> None:
@@ -31,7 +32,7 @@ def side_by_side(work) -> None:
 def threads() -> None:
     heading("Problem", "1 thread", "2 threads", "Gain", "The machine's own", "With progress")
     for name in list(SEARCHES)[:3]:
-        count = partial(dlx.count, SEARCHES[name]().for_dlx())
+        count = partial(count_blindly, SEARCHES[name]().for_dlx())
         alone, both = partial(count, threads=1), partial(count, threads=2)
         ways = alone, both, partial(side_by_side, alone), partial(both, progress=lambda _: None)
         rounds = [[timed(way, most_runs=1) for way in ways] for _ in range(ROUNDS)]
@@ -45,8 +46,8 @@ def estimates() -> None:
     for name, make in SEARCHES.items():
         problem = make().for_dlx()
         guess, real = (
-            dlx.estimate(problem, threads=1),
-            timed(partial(dlx.count, problem, threads=1)),
+            dlx.estimate(problem, threads=1, symmetries=[]),
+            timed(partial(count_blindly, problem, threads=1)),
         )
         solutions = "unknown" if guess.solutions is None else f"{guess.solutions:.3g}"
         row(
@@ -64,8 +65,8 @@ def cluster() -> None:
             LocalCluster(n_workers=workers, threads_per_worker=1, **local) as farm,
             Client(farm) as client,
         ):
-            dlx.count(queens(14).for_dlx(), cluster=client)
-            timings.append(timed(partial(dlx.count, problem, cluster=client)))
+            count_blindly(queens(14).for_dlx(), cluster=client)
+            timings.append(timed(partial(count_blindly, problem, cluster=client)))
     require_agreement("Langford 15", (timing.result for timing in timings))
     heading("Problem", "1 worker", "2 workers", "Gain")
     row("Langford 15", *timings, timings[0].seconds / timings[1].seconds)

@@ -29,6 +29,17 @@ def timed(work: Callable[[], Any], enough_seconds: float = 2.0, most_runs: int =
     return Timing(statistics.median_low(times), result)
 
 
+def in_turns(*works: Callable[[], Any], enough_seconds: float = 1.0) -> list[float]:
+    """The least CPU time of each, from runs in turn, which is steadier than a median."""
+    least, deadline = [math.inf] * len(works), time.perf_counter() + enough_seconds
+    while math.inf in least or time.perf_counter() < deadline:
+        for index, work in enumerate(works):
+            start = time.process_time()
+            work()
+            least[index] = min(least[index], time.process_time() - start)
+    return least
+
+
 def capped(work: Callable[[], Any], cap: float) -> Timing:
     """`timed` in a forked child, which is as warm as this process, and can be killed."""
     context = multiprocessing.get_context("fork")

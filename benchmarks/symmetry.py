@@ -1,14 +1,36 @@
-"""Counts of distinct solutions, checked against the published ones, on one thread."""
+"""What symmetry gains and costs, on one thread. Counts are checked against the published ones."""
 
+import argparse
+import math
 from functools import partial
+from statistics import geometric_mean
 
 from covers import peers, warm_up
-from families.classics import CORE, LARGE, WITH_A_SQUARE, packing
-from measuring import heading, machine, require_agreement, row, timed
+from families.catalogue import instances
+from families.classics import CORE, LARGE, WITH_A_SQUARE, packing, queens
+from families.designs import edge_colourings, latin_squares, steiner
+from measuring import capped, figure, heading, in_turns, machine, require_agreement, row, timed
+from peers import count_with_miniexact
 
 import dlx
+from dlx._cover.problem import flatten
+from dlx._reasoning.symmetry.found import small_group
 
-PUBLISHED = {
+PEER_CAP, BLIND_CAP = 20, 10
+SLOW = 0.3  # seconds; the peers would only run into their cap
+
+LABELLED = {
+    "Latin squares, order 7": (lambda: latin_squares(7), 61479419904000),
+    "Steiner triple systems, 15 points": (lambda: steiner(15, 100, 0), 60281712691200),
+    "Edge colourings of K10": (lambda: edge_colourings(10), 1225566720 * math.factorial(9)),
+    "Pentominoes 6x10": (CORE["pentominoes 6x10"], 9356),
+    "15 queens": (lambda: queens(15), 2279184),
+}
+CLASSES = {
+    "Latin squares, order 7": (lambda: latin_squares(7), 147),
+    "Steiner triple systems, 15 points": (lambda: steiner(15, 100, 0), 80),
+}
+DECLARED = {
     "pentominoes 6x10": (CORE["pentominoes 6x10"], 2339),
     "Soma cube": (CORE["Soma cube"], 240),
     "one-sided pentominoes 3x30": (lambda: packing("one-sided pentominoes", 3, 30), 46),
@@ -16,27 +38,76 @@ PUBLISHED = {
     "pentominoes and a square 8x8": (lambda: packing(WITH_A_SQUARE, 8, 8), 16146),
     "solid pentominoes 3x4x5": (LARGE["solid pentominoes 3x4x5"], 3940),
 }
-PEER_CAP = 20
-SLOW = 0.3  # seconds; the peers would only run into their cap
+
+count = partial(dlx.count, threads=1)
 
 
-def count_distinct(problem) -> int:
-    return dlx.count(problem.for_dlx(), distinct=True, symmetries=problem.symmetries, threads=1)
+def found() -> None:
+    """From bare matrices, with opaque names and in shuffled order."""
+    print(f"miniexact counts 14 queens in {timed(partial(count_with_miniexact, queens(14)))} s")
+    heading("Problem", "Count", "With symmetry", "Without", "Gain")
+    for name, (make, published) in LABELLED.items():
+        problem = make().disguised().for_dlx()
+        ours = timed(partial(count, problem))
+        blind = capped(partial(count, problem, symmetries=[]), BLIND_CAP)
+        require_agreement(name, [ours.result, blind.result, published])
+        row(
+            name,
+            f"{published:,}",
+            ours,
+            blind,
+            blind._replace(seconds=blind.seconds / ours.seconds),
+        )
+    heading("Problem", "Classes", "Seconds")
+    for name, (make, published) in CLASSES.items():
+        ours = timed(partial(count, make().disguised().for_dlx(), distinct=True, symmetries="auto"))
+        row(name, require_agreement(name, [ours.result, published]), ours)
 
 
-def main() -> None:
-    print(machine())
-    warm_up()
+def order_8() -> None:
+    problem = latin_squares(8).disguised().for_dlx()
+    ours = timed(partial(count, problem))
+    heading("Latin squares of order 8", "Seconds")
+    row(f"{require_agreement('order 8', [ours.result, 108776032459082956800]):,}", ours)
+
+
+def absent() -> None:
+    """The price of looking, on the generated problems that have no symmetry."""
+    heading("Problem", "Looking", "Not looking", "Ratio")
+    ratios = []
+    for name, text, is_countable, _ in [*instances(False), *instances(True)]:
+        problem = dlx.ExactCover.from_dlx(text)
+        if is_countable and not small_group(flatten(problem), 2, dlx.Limits()).generators:
+            looking, blind = in_turns(
+                partial(count, problem), partial(count, problem, symmetries=[])
+            )
+            ratios.append(looking / blind)
+            row(name, looking, blind, ratios[-1])
+    print(f"\nGeometric mean {figure(geometric_mean(ratios))}, most {figure(max(ratios))}")
+
+
+def declared() -> None:
     heading("Problem", "Distinct", "dlx", "Faster peer, all solutions", "Peer / dlx")
-    for name, (make, published) in PUBLISHED.items():
+    for name, (make, published) in DECLARED.items():
         problem = make()
-        ours = timed(partial(count_distinct, problem))
+        ours = timed(lambda p=problem: count(p.for_dlx(), distinct=True, symmetries=p.symmetries))
         require_agreement(name, [ours.result, published])
         if ours.seconds > SLOW:
             row(name, f"{published:,}", ours, "not run", "-")
             continue
         peer = min(peers(problem, PEER_CAP), key=lambda timing: timing.seconds)
         row(name, f"{published:,}", ours, peer, peer._replace(seconds=peer.seconds / ours.seconds))
+
+
+def main() -> None:
+    experiments = {each.__name__: each for each in (found, order_8, absent, declared)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiment", choices=experiments)
+    experiment = experiments[parser.parse_args().experiment]
+    print(machine())
+    warm_up()
+    count(latin_squares(6).for_dlx(), distinct=True, symmetries="auto")
+    experiment()
 
 
 if __name__ == "__main__":

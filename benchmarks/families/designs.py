@@ -57,6 +57,19 @@ def steiner(points: int, percent_allowed: int, seed: int) -> Problem:
     )
 
 
+def latin_squares(order: int) -> Problem:
+    triples = product(range(order), repeat=3)
+    options = [option(("p", r, c), ("r", r, s), ("c", c, s)) for r, c, s in triples]
+    return Problem.of(product("prc", range(order), range(order)), options)
+
+
+def edge_colourings(vertices: int) -> Problem:
+    """Of a complete graph on an even number of vertices, with as few colours as can be."""
+    edges, colours = list(combinations(range(vertices), 2)), [f"c{k}" for k in range(1, vertices)]
+    options = [option((u, v), (u, c), (v, c)) for (u, v), c in product(edges, colours)]
+    return Problem.of([*edges, *product(range(vertices), colours)], options)
+
+
 def no_three_in_line(side: int, blocked: int, seed: int) -> Problem:
     """Two points in each row and column, on a board with some cells blocked."""
     cells = sorted(Random(seed).sample(cells_of(side, side), side * side - blocked))

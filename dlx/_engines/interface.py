@@ -74,7 +74,7 @@ class Walk(ABC):
 
 
 class Folding(Walk):
-    """A walk of several parts at once. `found` includes their weights.
+    """A walk of several parts at once. Its `part` has the weight that they all share.
 
     If solutions are wanted, it gives those that it comes upon, which are not all.
     """

@@ -12,8 +12,6 @@ from dlx._planning.splitting import split_by_symmetry
 from dlx._reasoning.symmetry.table import Group
 from dlx.limits import Limits
 
-_FEWEST_PIECES, _MOST_PIECES = 16, 500
-
 
 class Entrant:
     """An engine for a matrix. It is prepared when it is first needed, once for all its rivals."""
@@ -30,6 +28,11 @@ class Entrant:
         if Can.SPLIT in self.kind.can:
             return self
         return Entrant(self.kind, self.matrix, self.engine and copy.copy(self.engine))
+
+    @property
+    def entry_work(self) -> int:
+        """A guess at what a rival's first walk will take."""
+        return walk_work(self.matrix) if self.engine else self.kind.entry_work(self.matrix)
 
     def prepare(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
         """The engine, or None if it cannot take the matrix; and the work that this call took."""
@@ -51,6 +54,8 @@ class Start(NamedTuple):
     group: Group | None = None
     """If given, one option stands for its whole orbit; `widest` is as in `split_by_symmetry`."""
     widest: bool = True
+    pieces: int = 1
+    """Into how many parts the group may divide it."""
     is_shortcut: bool = False
     """Symmetry has cut it down: it counts all solutions, but holds only some."""
     as_scouts: bool = False
@@ -64,13 +69,10 @@ class Start(NamedTuple):
     def entry_work(self, matrix: Matrix) -> int:
         return 6 * walk_work(matrix) if self.group else 0
 
-    def parts(self, engine: Engine, budget: float, limits: Limits) -> Sequence[Part]:
+    def parts(self, engine: Engine, limits: Limits) -> Sequence[Part]:
         if self.group is None:
             return self.ledger.parts
-        pieces = _FEWEST_PIECES + min(
-            budget / self.group.order / walk_work(engine.matrix), _MOST_PIECES
-        )
-        parts = split_by_symmetry(engine, self.group, int(pieces), self.widest, limits)
+        parts = split_by_symmetry(engine, self.group, self.pieces, self.widest, limits)
         parts = [part for part in parts if engine.matrix.holds(part)]
         (whole,), scale = self.ledger.parts, sum(part.share for part in parts)
         return [

@@ -73,6 +73,10 @@ PIECE = 200  # set-ups' worth of search, in each piece of a long count
 FEWEST_PIECES, MOST_PIECES = 16, 2000
 
 SMALL_GROUP = 200  # symmetries, which engines use in their own order of branching
+ORBIT_PIECE = 4  # set-ups' worth of search, at least, in each piece that such a group leaves
+MOST_ORBIT_PIECES = 150
+BLIND_PROMISE = 0.5  # of its own, is left to a rival whose engine also uses that group
+UNFOLDED_PROMISE = 0.45  # of a folder that has shown no gain
 FOLDING_TRIAL = 30  # nodes, for a symmetric matrix to show a gain
 GAINFUL, MOST_GAINFUL = 4, 1e6  # times its nodes: the gain of a folder that pays, and pays in full
 OFFERS = 2  # each ledger that it offers comes after so many times the work of the last,

@@ -172,9 +172,12 @@ class Race:
         self._is_open = True
 
     def _take_offers(self, folder: Folder) -> None:
-        outdone = folder.offers
-        if offers := within(self.rules.limits, folder.new_offers):
-            leader, entrants = self.leader, {r.entrant.kind: r.entrant for r in self.rivals}
+        leader, outdone = self.leader, folder.offers
+        if offers := within(self.rules.limits, lambda: folder.new_offers(leader.work_left)):
+            entrants = {rival.entrant.kind: rival.entrant for rival in (leader, *self.rivals)}
+            for rival in self.rivals:
+                if offers[0].group and rival.is_shared:
+                    rival.promise *= policy.BLIND_PROMISE
             old = [r for r in self.rivals if r is not leader and any(r.start is o for o in outdone)]
             self._swap(old, self._line_up(list(entrants.values()), offers))
 

@@ -48,7 +48,8 @@ class Rival:
         self.is_outnumbered, self.promise = False, entrant.kind.promise(entrant.matrix)
         self.hands = hands
         """How many threads would share its work if it led."""
-        self.work = entrant.kind.entry_work(entrant.matrix) + start.entry_work(entrant.matrix)
+        self._guessed_work = entrant.entry_work
+        self.work = self._guessed_work + start.entry_work(entrant.matrix)
         self.work_left, self.nodes = math.inf, 0
         self.entrant, self._limits = entrant, limits
         self._total = start.ledger.total
@@ -228,11 +229,11 @@ class Rival:
 
     def _enter(self, turn: Turn, budget: float) -> None:
         engine, turn.work = self.entrant.prepare(budget, self._limits)
-        turn.work -= self.entrant.kind.entry_work(self.entrant.matrix)  # which was only a guess
+        turn.work -= self._guessed_work
         if engine is None:
             self.has_withdrawn = True
             return
-        parts = deque(self.start.parts(engine, budget, self._limits))
+        parts = deque(self.start.parts(engine, self._limits))
         if Can.PROBE in self.can and not (self.start.as_scouts or self.start.is_brief):
             self._probes = Probes(engine, list(parts))
             self._probes.sample(walk_work(engine.matrix) / 2)

@@ -12,11 +12,12 @@ from collections.abc import Sequence
 from dlx import _engines
 from dlx._cover.matrix import Matrix
 from dlx._cover.parts import Ledger
-from dlx._engines.interface import Folding
+from dlx._engines.interface import Folding, walk_work
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start
 from dlx._planning.policy import Temper
 from dlx._planning.rival import Rival, Turn
+from dlx._planning.splitting import ways_to_split
 from dlx.limits import Limits
 
 
@@ -26,6 +27,7 @@ class Folder(Rival):
     def __init__(self, matrix: Matrix, start: Start, limits: Limits):
         entrant = Entrant(_engines.load(_engines.FOR_SYMMETRY), matrix)
         super().__init__(entrant, start._replace(is_shortcut=True), 1, limits)
+        self.promise = policy.UNFOLDED_PROMISE
         self.offers: list[Start] = []
         self._folding: Folding | None = None
         self._has_tried_group = not start.is_whole
@@ -46,10 +48,10 @@ class Folder(Rival):
         is_due = self.temper is Temper.FOLDING and self.work >= self._offer_at
         return is_due or (not self._has_tried_group and self._has_small_group)
 
-    def new_offers(self) -> list[Start]:
+    def new_offers(self, work_left: float) -> list[Start]:
         """They take the place of its earlier ones. There are none if little has changed."""
         is_group_due = not self._has_tried_group and self._has_small_group
-        offers = self._split_by_group() if is_group_due else self._folded()
+        offers = self._split_by_group(work_left) if is_group_due else self._folded()
         self.offers = offers or self.offers
         return offers
 
@@ -57,14 +59,16 @@ class Folder(Rival):
     def _has_small_group(self) -> bool:
         return bool(self._folding and 1 < self._folding.root_order <= policy.SMALL_GROUP)
 
-    def _split_by_group(self) -> list[Start]:
+    def _split_by_group(self, work_left: float) -> list[Start]:
         from dlx._reasoning.symmetry.found import small_group
 
         self._has_tried_group = True
         group = small_group(self.entrant.matrix, policy.SMALL_GROUP, self._limits)
-        start = self.start._replace(group=group, note="by symmetry")
+        pieces = work_left / group.order / policy.ORBIT_PIECE / walk_work(group.matrix)
+        pieces = int(min(max(pieces, policy.FEWEST_PIECES), policy.MOST_ORBIT_PIECES))
+        start = self.start._replace(group=group, pieces=pieces, note="by symmetry")
         nearest = start._replace(note="by nearest symmetry", widest=False)
-        return [start, nearest] if group.order > 1 else []
+        return [start, nearest][: ways_to_split(group)]
 
     def _folded(self) -> list[Start]:
         (total, parts), self._offer_at = self.ledger(), policy.OFFERS * self.work
@@ -86,7 +90,7 @@ class Folder(Rival):
         if self._folding and self.temper is Temper.FOLDING:
             self.promise = policy.folding_promise(self._folding.gain / self._folding.nodes)
         else:
-            self.promise = 1.0
+            self.promise = policy.UNFOLDED_PROMISE
 
 
 def offers_of(folders: Sequence[Folder]) -> list[Start]:

@@ -65,9 +65,7 @@ def split_by_symmetry(
     prefers the items with most symmetries, such as pieces; otherwise the fewest branches win.
     """
     matrix, lateness = replace(group.matrix, origin=None), engine.lateness(group.matrix)
-    single = np.ones(matrix.width, np.bool_)
-    single[: matrix.primary] = matrix.high == 1
-    single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
+    single = _single_items(matrix)
     queue, parts = deque([(Part(), np.arange(group.order))]), list[Part]()
     while queue:
         limits.check()
@@ -92,6 +90,22 @@ def split_by_symmetry(
     return [part._replace(own=group.matrix.named(part.own)) for part in parts]
 
 
+def ways_to_split(group: Group) -> int:
+    """0 if the group is of no use, and 2 if `widest` changes the first item."""
+    matrix, every = replace(group.matrix, origin=None), np.arange(group.order)
+    single = _single_items(matrix)
+    choices = (_best_item(matrix, group, Part(), every, single, widest) for widest in (True, False))
+    return len({choice[0] for choice in choices if choice})
+
+
+def _single_items(matrix: Matrix) -> Flags:
+    """Those that at most one option of a solution uses."""
+    single = np.ones(matrix.width, np.bool_)
+    single[: matrix.primary] = matrix.high == 1
+    single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
+    return single
+
+
 def _best_item(
     matrix: Matrix, group: Group, part: Part, elements: Ints, single: Flags, widest: bool
 ) -> tuple[int, Ints, Ints, Ints] | None:
@@ -102,8 +116,10 @@ def _best_item(
     branches = rest.sizes / symmetries
     branches[rest.exact :] *= 4  # an item that may be left out leaves most of the work undivided
     usable = np.flatnonzero(single[items] & (symmetries > 1) & (rest.sizes > 1))
+    conflicts = np.bincount(rest.owners, rest.sizes[rest.items], rest.height)
+    tiebreak = -np.bincount(rest.items, conflicts[rest.owners], rest.width)[usable]
     keys = (branches[usable], -symmetries[usable])
-    for best in usable[np.lexsort(keys if widest else keys[::-1])]:
+    for best in usable[np.lexsort((tiebreak, *(keys if widest else keys[::-1])))]:
         stabiliser = elements[group.items[elements, items[best]] == items[best]]
         column = rest.option_numbers[rest.column(best)]
         leaders = group.options[np.ix_(stabiliser, column)].min(axis=0)

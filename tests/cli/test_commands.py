@@ -78,7 +78,6 @@ def test_every_shipped_spec_is_answered(cli, specs):
         ("solve cube.txt -o nowhere/picture.svg", "there is no such folder"),
         ("solve cube.txt --timeout nan", "number of seconds"),
         ("solve missionaries.txt --engine links", "this is a state space"),
-        ("count colors.dlx --distinct", "declares no symmetries"),
         ("count cube.txt --checkpoint nowhere/state", "cannot write it"),
         ("export missionaries.txt", "has no DLX text"),
         ("estimate missionaries.txt", "only exact-cover problems"),

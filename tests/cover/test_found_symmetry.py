@@ -152,6 +152,13 @@ def test_graphs_that_refinement_cannot_tell_apart():
     assert len(forms) == len(cases)
 
 
+def test_a_latin_square_is_told_apart_without_trying_every_order_of_its_rows():
+    square = [(r, c, (r + c) % 14) for r, c in product(range(14), repeat=2)]
+    switched = [(r, c, (s + 7) % 14 if r % 7 == c % 7 == 0 else s) for r, c, s in square]
+    graph = Graph.of(flatten(opaque(enumerate(cell) for cell in switched)))
+    assert Canon(graph).restart().advance(10**8)
+
+
 @pytest.mark.parametrize(
     ("problem", "labelled", "classes"),
     [
@@ -244,15 +251,20 @@ def test_a_large_declared_group_keeps_its_meaning():
 @pytest.mark.parametrize(("how", "expected"), [({}, 60281712691200), (AUTO, 80)])
 def test_a_folded_count_resumes(tmp_path, monkeypatch, how, expected):
     monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+    monkeypatch.setattr("dlx._run.counting.SAVE_SECONDS", 0)
+    monkeypatch.setattr("dlx._run.crew.ROUND_SECONDS", 0.01)
     path = tmp_path / "state"
 
-    def stop(progress):
-        if path.exists() and progress.count:
+    def is_folded():
+        return any(weight > 1000 for *_, weight, _ in json.loads(path.read_text())["parts"])
+
+    def stop(_):
+        if path.exists() and is_folded():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         dlx.count(steiner(15), checkpoint=path, progress=stop, threads=1, **how)
-    assert max(weight for *_, weight, _ in json.loads(path.read_text())["parts"]) > 1000
+    assert is_folded()
     assert dlx.count(steiner(15), checkpoint=path, **how) == expected
 
 

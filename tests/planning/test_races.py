@@ -159,7 +159,7 @@ def test_without_the_jit_the_plain_engine_runs(specs):
 
 
 def race_of(problem, *parts, engine="auto"):
-    rules = Rules(engine, 1, dlx.Limits())
+    rules = Rules(engine, 1, dlx.Limits(), uses_symmetry=False)
     return Race(matrix_of(problem), [Start(Ledger(0, list(parts or [Part()])))], rules)
 
 

@@ -5,6 +5,7 @@ a level stand for billions. It can count to the end, or leave its weighted nodes
 engine.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ import numpy as np
 from dlx._cover.matrix import Indices, Matrix
 from dlx._cover.parts import Ledger, Part, Solution
 from dlx._engines.first_fit.orders import frontiers, item_orders
+from dlx._engines.first_fit.tables import building_work
 from dlx._engines.folding.kernel import BARREN, Remainder, branch, settle
 from dlx._engines.interface import Can, Engine, Folding, Walk, walk_work
 from dlx._reasoning.symmetry.canon import Canon
@@ -22,6 +24,7 @@ MEMORY_BYTES = 1 << 30
 _NODE_BYTES = 500  # besides its form and decisions
 _PATIENCE = 3000  # work for each edge, after which a form that may not be canonical will do
 _STEP, _WORK_PER_NODE = 2_000_000, 12_000
+_ORDERS = 4
 _HUGE = 1e100
 
 
@@ -69,12 +72,13 @@ class _FoldingWalk(Folding):
     """
 
     def __init__(self, matrix: Matrix, parts: Sequence[Part]):
-        self.part, self.done = Part(share=sum(part.share for part in parts)), False
-        self.found = self.nodes = self.work = self._bytes = 0
+        weight = math.gcd(*(part.weight for part in parts)) or 1
+        self.part, self.done = Part(weight=weight, share=sum(part.share for part in parts)), False
+        self.found = self.nodes = self.work = self._bytes = self._other_work = 0
         self._matrix, graph = matrix, Graph.of(matrix)
         self._canon, self._patience = Canon(graph), _PATIENCE * len(graph.neighbours)
-        self._remainder = Remainder(matrix, _thinnest_order(matrix), graph, self._canon)
-        self._given = list(parts)
+        self._remainder = Remainder(matrix, graph, self._canon)
+        self._given, self._is_ordered = list(parts), False
         self._unseen: list[_Node] = []
         self._levels: dict[int, dict[bytes, _Node]] = {}  # by the options left, and then by form
         self._steps = self._run()
@@ -84,16 +88,19 @@ class _FoldingWalk(Folding):
         self._latest: list[Solution] = []
         while not self.done and self.work < pause_at:
             self.done = next(self._steps, True)
-            self.work = self._canon.work + live.work + _WORK_PER_NODE * self.nodes
+            self.work = self._canon.work + live.work + self._other_work
+            if not self._is_ordered and self.root_order < math.inf:
+                break
         return self._latest[:wanted]
 
     def ledger(self) -> Ledger:
+        weight = self.part.weight
         waiting = (node for level in self._levels.values() for node in level.values())
         parts = [
-            Part(own=self._matrix.named(node.decisions), weight=node.weight, share=node.share)
+            Part((), 0, self._matrix.named(node.decisions), weight * node.weight, node.share)
             for node in (*waiting, *self._unseen)
         ]
-        return Ledger(self.found, parts + self._given)
+        return Ledger(weight * self.found, parts + self._given)
 
     def _run(self) -> Iterator[bool]:
         """It yields wherever the ledger is sound."""
@@ -112,7 +119,8 @@ class _FoldingWalk(Folding):
             take, omit = (
                 np.flatnonzero(self._matrix.among(each)) for each in (part.take, part.omit)
             )
-            self._unseen.append(_Node((*take.tolist(), *(~omit).tolist()), part.weight, part.share))
+            decisions = (*take.tolist(), *(~omit).tolist())
+            self._unseen.append(_Node(decisions, part.weight // self.part.weight, part.share))
 
     def _expand(self) -> None:
         size = (max if self._bytes < MEMORY_BYTES else min)(self._levels)
@@ -127,6 +135,7 @@ class _FoldingWalk(Folding):
         r, canon = self._remainder, self._canon
         r.decisions[: len(node.decisions)], r.decision_count = node.decisions, len(node.decisions)
         size, self.nodes = settle(r), self.nodes + 1
+        self._other_work += _WORK_PER_NODE
         if size == 0:
             self.found += node.weight
             live = r.propagator.live
@@ -139,6 +148,10 @@ class _FoldingWalk(Folding):
         form, node.sketch = canon.conclude(), r.sketch
         if self.nodes == 1 and canon.is_finished:
             self.root_order = canon.order()
+        if not self._is_ordered:
+            yield False  # most matrices are now known to have no symmetry, and go no further
+            r.order, self._is_ordered = _thinnest_order(self._matrix), True
+            self._other_work += _ORDERS * building_work(self._matrix)
         if (twin := self._levels.setdefault(size, {}).setdefault(form, node)) is node:
             node.branches = r.branches[: branch(r)].tolist()
             self._bytes += _bytes_of(form, node)

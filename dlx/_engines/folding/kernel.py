@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dlx._cover.matrix import Indices, Ints, Matrix, Words
+from dlx._cover.matrix import Indices, Matrix, Words
 from dlx._reasoning.live import DORMANT_BIT, NONE, hide, is_live, next_live, take
 from dlx._reasoning.propagation import Propagator, propagate, start_over
 from dlx._reasoning.symmetry.canon import Canon
@@ -32,9 +32,9 @@ class Remainder(Struct):
     branches: Indices
     branch_of: Indices  # by orbit
 
-    def __init__(self, matrix: Matrix, order: Ints, graph: Graph, canon: Canon):
+    def __init__(self, matrix: Matrix, graph: Graph, canon: Canon):
         super().__init__()
-        self.propagator, self.width, self.order = Propagator(matrix), matrix.width, order
+        self.propagator, self.width = Propagator(matrix), matrix.width
         self.labels, self.first, self.neighbours = graph
         self.whole_labels = graph.labels.copy()
         self.number, self.orbit = canon.state.partition.number, canon.state.parent

@@ -20,6 +20,7 @@ from dlx._reasoning.symmetry.partition import (
     Partition,
     Trace,
     begin,
+    cells_split_by,
     is_hopeless,
     merge_back,
     refine,
@@ -154,10 +155,13 @@ def _search(t: _Tree) -> bool:
 
 @inline
 def _open_level(t: _Tree) -> None:
-    p, start, smallest = t.partition, 0, t.partition.size + 1
+    """The target is the cell that could split most others, and of those the largest."""
+    p, start, best = t.partition, 0, 0
     while start < p.size:
-        if 1 < p.end[start] - start < smallest:
-            t.target[t.level], smallest = start, p.end[start] - start
+        size = p.end[start] - start
+        merit = cells_split_by(p, p.order[start]) * p.size + size if size > 1 else 0
+        if merit > best:
+            t.target[t.level], best = start, merit
         start = p.end[start]
     t.chosen[t.level], t.height[t.level] = _NONE, p.cells
     p.work += 2 * p.cells

@@ -128,6 +128,20 @@ def refine(p: Partition) -> None:
                 _split_by_hits(p, p.cell[p.hit_cells[index]])
 
 
+@inline
+def cells_split_by(p: Partition, vertex: int) -> int:
+    """How many cells hold some of its neighbours, and other vertices too."""
+    first, end, count = p.first[vertex], p.first[vertex + 1], 0
+    for edge in range(first, end):
+        p.hit_count[p.cell[p.neighbours[edge]]] += 1
+    for edge in range(first, end):
+        cell = p.cell[p.neighbours[edge]]
+        count += 0 < p.hit_count[cell] < p.end[cell] - cell
+        p.hit_count[cell] = 0
+    p.work += 3 * (end - first)
+    return count
+
+
 @routine
 def merge_back(p: Partition, cells: int) -> None:
     """Undo splits until there are so many cells."""
