@@ -41,7 +41,7 @@ CLAIMS = {
     Temper.BLIND:       (Claim(0.6, 0.015),   Claim(5.0, 0.300)),
     Temper.LUCKY:       (Claim(0.1, 0.002),   Claim(3.0, 0.100)),
     Temper.OUTNUMBERED: (Claim(0.01, 0.001),  Claim(0.01, 0.001)),
-    Temper.FOLDING:     (Claim(30., 0.400),   Claim(2.0, 0.100)),
+    Temper.FOLDING:     (Claim(30., 0.400),   Claim(6.0, 0.200)),
     Temper.BARREN:      (Claim(0.03, 0.015),  Claim(0.03, 0.015)),
 }  # fmt: skip
 # More floor for a rival that may well be as quick as the leader. The less sure, the more.

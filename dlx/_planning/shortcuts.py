@@ -36,7 +36,7 @@ class Folder(Rival):
     @property
     def temper(self) -> Temper:
         folding = self._folding
-        if folding and folding.gain > policy.GAINFUL * folding.nodes:
+        if self._gain > policy.GAINFUL:
             return Temper.FOLDING
         is_new = not folding or folding.nodes < min(folding.root_order, policy.FOLDING_TRIAL)
         return Temper.UNPROBED if is_new else Temper.BARREN
@@ -54,6 +54,15 @@ class Folder(Rival):
         offers = self._split_by_group(work_left) if is_group_due else self._folded()
         self.offers = offers or self.offers
         return offers
+
+    @property
+    def _gain(self) -> float:
+        """For each node. A large group is taken at its word, for a while."""
+        if (folding := self._folding) is None or not folding.nodes:
+            return 0.0
+        is_trusted = policy.SMALL_GROUP < folding.root_order < math.inf
+        hope = folding.root_order if is_trusted and folding.nodes < policy.FOLDING_TRIAL else 0
+        return max(folding.gain / folding.nodes, hope)
 
     @property
     def _has_small_group(self) -> bool:
@@ -87,10 +96,8 @@ class Folder(Rival):
         self.engine = engine
 
     def _update_forecast(self) -> None:
-        if self._folding and self.temper is Temper.FOLDING:
-            self.promise = policy.folding_promise(self._folding.gain / self._folding.nodes)
-        else:
-            self.promise = policy.UNFOLDED_PROMISE
+        is_folding = self.temper is Temper.FOLDING
+        self.promise = policy.folding_promise(self._gain) if is_folding else policy.UNFOLDED_PROMISE
 
 
 def offers_of(folders: Sequence[Folder]) -> list[Start]:
