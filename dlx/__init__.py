@@ -9,12 +9,19 @@ if TYPE_CHECKING:
     from dlx._cover import ExactCover as ExactCover
     from dlx._registry import hookimpl as hookimpl
     from dlx._run.reports import Estimate as Estimate
+    from dlx._run.reports import Optimum as Optimum
     from dlx._run.reports import Progress as Progress
+    from dlx._run.reports import Refutation as Refutation
     from dlx._storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
+    from dlx.api import by_cost as by_cost
+    from dlx.api import cheapest as cheapest
     from dlx.api import count as count
     from dlx.api import estimate as estimate
+    from dlx.api import frequencies as frequencies
     from dlx.api import load as load
+    from dlx.api import refute as refute
+    from dlx.api import sample as sample
     from dlx.api import solutions as solutions
     from dlx.api import solve as solve
     from dlx.errors import ClusterError as ClusterError
@@ -46,21 +53,28 @@ _HOMES = {
     "Limits": "dlx.limits",
     "Line": "dlx.spec",
     "ModelError": "dlx.errors",
+    "Optimum": "dlx._run.reports",
     "Picture": "dlx.picture",
     "PluginError": "dlx.errors",
     "Progress": "dlx._run.reports",
     "Puzzle": "dlx.puzzle",
+    "Refutation": "dlx._run.reports",
     "Spec": "dlx.spec",
     "SpecError": "dlx.errors",
     "StateSpace": "dlx.space",
     "Stopped": "dlx.errors",
     "UsageError": "dlx.errors",
     "__version__": "dlx._version",
+    "by_cost": "dlx.api",
+    "cheapest": "dlx.api",
     "count": "dlx.api",
     "estimate": "dlx.api",
+    "frequencies": "dlx.api",
     "hookimpl": "dlx._registry",
     "load": "dlx.api",
+    "refute": "dlx.api",
     "replace_file": "dlx._storage",
+    "sample": "dlx.api",
     "solutions": "dlx.api",
     "solve": "dlx.api",
 }

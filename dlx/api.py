@@ -3,15 +3,14 @@
 import logging
 import operator
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from dlx._answers import drawable
 from dlx._cover import ExactCover
 from dlx._registry import Registry
-from dlx._run.reports import Estimate, Progress
-from dlx._searches import Settings, Symmetries, search_of
+from dlx._run.reports import Estimate, Optimum, Progress, Refutation
+from dlx._searches import Search, Settings, Symmetries, search_of
 from dlx.errors import SpecError, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
@@ -19,11 +18,14 @@ from dlx.space import StateSpace
 from dlx.spec import File, held_messages
 
 Problem: TypeAlias = ExactCover | StateSpace[Any, Any] | Puzzle
+Options: TypeAlias = Iterable[int]
 
 
 def solve(
     problem: Problem,
     *,
+    take: Options = (),
+    omit: Options = (),
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
@@ -34,14 +36,16 @@ def solve(
     A cover's solution is a tuple of labels, a state space's is a shortest path's moves, and a
     puzzle's is its checked answer.
     """
-    how: dict[str, Any] = {"timeout": timeout, "engine": engine, "threads": threads}
-    return next(solutions(problem, 1, symmetries=symmetries, **how), None)
+    search = _search(problem, timeout, take, omit, symmetries, engine=engine, threads=threads)
+    return next(_drawable(search.solutions(1), problem), None)
 
 
 def solutions(
     problem: Problem,
     limit: int | None = None,
     *,
+    take: Options = (),
+    omit: Options = (),
     distinct: bool = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
@@ -50,17 +54,17 @@ def solutions(
     progress: Callable[[Progress], object] | None = None,
 ) -> Iterator[Any]:
     """Each solution once, lazily. The timeout runs from this call."""
-    settings = _settings(engine, threads, distinct, symmetries, progress)
-    found = search_of(problem, settings, Limits(timeout)).solutions(_checked(limit))
-    if isinstance(problem, Puzzle):
-        return (drawable(answer, problem) for answer in found)
-    return found
+    how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
+    search = _search(problem, timeout, take, omit, symmetries, **how)
+    return _drawable(search.solutions(_checked(limit)), problem)
 
 
 def count(
     problem: Problem,
     limit: int | None = None,
     *,
+    take: Options = (),
+    omit: Options = (),
     distinct: bool = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
@@ -71,13 +75,16 @@ def count(
     cluster: Any = None,
 ) -> int:
     """The exact number of solutions, or `limit` if there are at least so many."""
-    settings = _settings(engine, threads, distinct, symmetries, progress, checkpoint, cluster)
-    return search_of(problem, settings, Limits(timeout)).count(_checked(limit))
+    how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
+    where = {"checkpoint": checkpoint, "cluster": cluster}
+    return _search(problem, timeout, take, omit, symmetries, **how, **where).count(_checked(limit))
 
 
 def estimate(
     problem: ExactCover | Puzzle,
     *,
+    take: Options = (),
+    omit: Options = (),
     distinct: bool = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
@@ -85,8 +92,85 @@ def estimate(
     threads: int | None = None,
 ) -> Estimate:
     """What `count` would give and take, predicted in a few seconds, or within the timeout."""
-    settings = _settings(engine, threads, distinct, symmetries)
-    return search_of(problem, settings, Limits(timeout)).estimate()
+    how = {"engine": engine, "threads": threads, "distinct": distinct}
+    return _search(problem, timeout, take, omit, symmetries, **how).estimate()
+
+
+def cheapest(
+    problem: ExactCover | Puzzle,
+    *,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Optimum | None:
+    """A solution of least cost, or None. `Stopped` has the `best` so far, and a `bound`."""
+    how: dict[str, Any] = {"timeout": timeout, "engine": engine, "threads": threads}
+    return next(by_cost(problem, 1, take=take, omit=omit, progress=progress, **how), None)
+
+
+def by_cost(
+    problem: ExactCover | Puzzle,
+    limit: int | None = None,
+    *,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Iterator[Optimum]:
+    """Each solution once, with its cost, from the cheapest up. A limit makes it quicker."""
+    how = {"engine": engine, "threads": threads, "progress": progress}
+    found = _search(problem, timeout, take, omit, None, **how).cheapest(_checked(limit))
+    if isinstance(problem, Puzzle):
+        return (Optimum(drawable(each.solution, problem), each.cost) for each in found)
+    return found
+
+
+def sample(
+    problem: ExactCover | Puzzle,
+    size: int = 1,
+    *,
+    seed: int | None = None,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+) -> list[Any]:
+    """So many solutions, each uniform and independent of the others; none if there is none."""
+    search = _search(problem, timeout, take, omit, None, engine=engine, threads=threads)
+    _checked(size, "size")
+    seed = seed if seed is None else operator.index(seed)
+    return list(_drawable(search.random(size, seed), problem))
+
+
+def frequencies(
+    problem: ExactCover | Puzzle,
+    *,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+) -> list[int]:
+    """By option: how many solutions hold it."""
+    search = _search(problem, timeout, take, omit, None, engine=engine, threads=threads)
+    return search.cover().frequencies()
+
+
+def refute(
+    problem: ExactCover | Puzzle,
+    *,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+) -> Refutation | None:
+    """Weights on the items that show it to have no solution. None does not mean that it has one."""
+    return _search(problem, timeout, take, omit, None).cover().refutation()
 
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
@@ -106,17 +190,30 @@ def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
     return first
 
 
-def _settings(
-    engine: str, threads: int | None, distinct: bool, symmetries: Symmetries | None, *more: Any
-) -> Settings:
+def _search(
+    problem: Problem,
+    timeout: float | None,
+    take: Options,
+    omit: Options,
+    symmetries: Symmetries | None,
+    **how: Any,
+) -> Search:
     """An empty list of symmetries says to use none."""
     if symmetries is not None and not isinstance(symmetries, str):
         symmetries = list(symmetries)
-    settings = Settings(engine, threads, distinct, symmetries, *more)
-    return replace(settings, uses_symmetry=symmetries != [])
+    if not isinstance(take, Iterable) or not isinstance(omit, Iterable):
+        raise UsageError("take and omit must be lists of indices, as in take=[0]")
+    settings = Settings(
+        take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
+    )
+    return search_of(problem, settings, Limits(timeout))
 
 
-def _checked(limit: int | None) -> int | None:
+def _drawable(found: Iterator[Any], problem: Problem) -> Iterator[Any]:
+    return (drawable(each, problem) for each in found) if isinstance(problem, Puzzle) else found
+
+
+def _checked(limit: int | None, name: str = "limit") -> int | None:
     if limit is not None and operator.index(limit) < 0:
-        raise UsageError(f"limit must be 0 or more, not {limit}")
+        raise UsageError(f"{name} must be 0 or more, not {limit}")
     return limit

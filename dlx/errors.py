@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 class SpecError(ValueError):
@@ -24,6 +25,11 @@ class SpecError(ValueError):
 
 class Stopped(Exception):
     """The search hit a limit before it could answer. `count` solutions are known to exist."""
+
+    best: Any = None
+    """In a search for the cheapest: the best `Optimum` so far, which is unproved."""
+    bound: float = -math.inf
+    """And what no solution can cost less than."""
 
     def __init__(self, reason: str = "out of time", count: int = 0):
         super().__init__(reason)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from dlx._cover import ExactCover
 from dlx.limits import Limits
-from dlx.picture import Picture
+from dlx.picture import Cell, Picture
 from dlx.space import StateSpace
 from dlx.spec import File, Spec
 
@@ -35,6 +35,9 @@ class Puzzle(ABC):
 
     title: str = ""
     """Shown above the solutions. The spec's title, unless `parse` sets another."""
+
+    seeks_cheapest: bool = False
+    """Whether `dlx solve` looks for the cheapest solution unasked."""
 
     @classmethod
     @abstractmethod
@@ -86,6 +89,27 @@ class Puzzle(ABC):
         define `--distinct`. None means that the puzzle has no such notion.
         """
         return None
+
+    def draw_partial(self, labels: tuple[Any, ...]) -> Picture:
+        """For `dlx hint`: the puzzle with only these options of a solution."""
+        return Picture(notes=[f"Move: {label}" for label in labels])
+
+    def draw_hint(self, answer: Any) -> Picture:
+        """A next step toward this answer, if the puzzle has a better idea of one than an option."""
+        raise NotImplementedError
+
+    def draw_weights(self, weights: Mapping[Any, int]) -> Picture | None:
+        """The figure, with a refutation's weights on it. They are given for all the items.
+
+        By default it is made of the items that are (row, column) or (layer, row, column).
+        """
+        cells = {
+            item: Cell(str(weight), piece=weight or None)
+            for item, weight in weights.items()
+            if isinstance(item, tuple) and all(type(each) is int for each in item)
+        }
+        is_figure = {*map(len, cells)} in ({2}, {3}) and any(map(weights.get, cells))
+        return Picture(cells) if is_figure else None
 
     def search(self, limits: Limits) -> Iterator[Any] | None:
         """A faster search of the puzzle's own, which yields every *answer* once.

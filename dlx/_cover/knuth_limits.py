@@ -25,7 +25,7 @@ _LARGEST_BOUND = 9_999_999  # a bound and its | are read as a name is, in 8 char
 
 def beyond_knuth(problem: ExactCover) -> list[str]:
     """Each limit that the text passes, of the programs that are meant for such a problem."""
-    has_bounds = any(span != (1, 1) for span in problem._bounds.values())
+    has_bounds = any(span != (1, 1) for span in problem.bounds.values())
     programs = [_DLX3] if has_bounds else [_DLX2] if problem._colors else [_DLX1, _DLX2]
     items = len(problem._names)
     nodes = items + len(problem._items) + len(problem) + 1  # headers, entries and spacers
@@ -57,15 +57,21 @@ def _unreadable(problem: ExactCover) -> Iterator[str]:
         yield "it has weights, written as item*weight"
     if any(len(suffix) > 2 for suffix in color_suffixes(problem).values()):
         yield f"an item has more than {len(COLORS)} colours, so some are not one character"
-    if any(high == 0 for _, high in problem._bounds.values()):
+    if any(high == 0 for _, high in problem.bounds.values()):
         yield "an item has the upper bound 0"
-    if any(high > _LARGEST_BOUND for _, high in problem._bounds.values()):
+    if any(high > _LARGEST_BOUND for _, high in problem.bounds.values()):
         yield "an item has a bound of more than 7 digits"
+    if costs := set(problem.costs) - {0}:
+        if any(type(cost) is float or cost < 0 for cost in costs):
+            yield "DLX5 takes only costs that are whole numbers, 0 or more"
+        if any(span != (1, 1) for span in problem.bounds.values()):
+            yield "it has both costs and bounds"
 
 
 def _solution_sizes(problem: ExactCover) -> tuple[int, int]:
     """Bounds on the number of options in a solution."""
-    spans = [problem._bounds.get(item, (1, 1)) for item in problem.primary]
+    bounds = problem.bounds
+    spans = [bounds.get(item, (1, 1)) for item in problem.primary]
     units = [
         (value or 1) * (item < len(spans))
         for item, value in zip(problem._items, problem._values, strict=True)

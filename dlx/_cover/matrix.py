@@ -1,7 +1,7 @@
 """A problem in flat arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -146,12 +146,62 @@ class Matrix:
 
     @cached_property
     def _decision_names(self) -> list[int]:
-        return np.concatenate([self.option_numbers, ~self.option_numbers[::-1]]).tolist()
+        return [*np.concatenate([self.option_numbers, ~self.option_numbers[::-1]]).tolist()]
 
     def holds(self, part: Part) -> bool:
         """False if the part takes an option that this matrix has lost, being in no solution."""
         take = part.take
         return not take or np.count_nonzero(self.among(take)) == len(take)
+
+    @cached_property
+    def _rest(self) -> "Matrix":
+        return replace(self.residual(Part()))
+
+    def rest(self) -> "Matrix":
+        """The residual of the whole, in shared arrays. What a search notes on it stays its own."""
+        return replace(self._rest)
+
+    def restricted(self, take: Sequence[int], omit: Sequence[int]) -> "Matrix":
+        """The same options, with new items before the others that say which to take and omit.
+
+        The first may not be covered at all. Then comes an exact one for each option to take.
+        """
+        is_taken = self.among(take)
+        is_out = self.among(omit)
+        if take:
+            fitting = self.residual(Part(own=tuple(take))).option_numbers.tolist()
+            is_out |= np.where(
+                is_taken, ~self.options_with(self.items < self.primary), ~self.among(fitting)
+            )
+        out, added = np.flatnonzero(is_out), len(take) + 1
+        owners = np.concatenate([out, np.array(take, np.intp), self.owners])
+        items = np.concatenate([np.zeros_like(out), np.arange(1, added), self.items + added])
+        values = np.append(np.ones(len(out) + len(take), np.int32), self.values)
+        order, needs = owners.argsort(kind="stable"), np.arange(added).clip(max=1)
+        return Matrix(
+            offsets(np.bincount(owners, minlength=self.height)),
+            items[order].astype(np.int32),
+            values[order],
+            np.append(needs, self.low),
+            np.append(needs, self.high),
+            self.width + added,
+        )
+
+    def is_solved_by(self, options: Sequence[int]) -> bool:
+        """They are given by its own numbers."""
+        is_taken = np.zeros(self.height, np.bool_)
+        is_taken[list(options)] = True
+        taken = is_taken[self.owners]
+        low, high, colors = self._after(taken)
+        is_secondary = taken & (self.items >= self.primary)
+        items, values = self.items[is_secondary] - self.primary, self.values[is_secondary]
+        agree = np.where(values, values == colors[items], np.bincount(items)[items] == 1)
+        return bool(not low.any() and (high >= 0).all() and agree.all())
+
+    def totals(self, weights: Ints) -> Ints:
+        """Each option's sum of its items' weights, each times its units."""
+        sums = (weights[self.items] * self.values).cumsum()
+        return np.diff(np.concatenate([np.zeros(1, sums.dtype), sums])[self.starts])
 
     def residual(self, part: Part) -> "Matrix":
         """What is left to solve in a part, in the form that kernels expect.
@@ -178,6 +228,31 @@ class Matrix:
         dropped = items[: self.primary]
         low, high = np.where(dropped, 0, self.low), np.where(dropped, 0, self.high)
         return self._keep(~options, low, high, ~items[self.primary :])
+
+    def linear(self) -> "Matrix":
+        """What sums can say of it: a secondary item is from 0 to 1, or gone if it has colours."""
+        spare = np.zeros(self.width - self.primary, np.int64)
+        is_colored = (self.items >= self.primary) & (self.values > 0)
+        low, high = np.append(self.low, spare), np.append(self.high, spare + 1)
+        plain = Matrix(self.starts, self.items, self.values.clip(1), low, high, self.width)
+        return plain.only(np.bincount(self.items[is_colored], minlength=self.width) == 0)
+
+    def only(self, kept: Flags) -> "Matrix":
+        """With all its options, but just these items, of a matrix that has no secondary ones."""
+        if kept.all():
+            return self
+        entries = kept[self.items]
+        items = (kept.cumsum(dtype=np.int32) - 1)[self.items[entries]]
+        starts, origin = (
+            offsets(entries)[self.starts],
+            (self.option_numbers, self.item_numbers[kept]),
+        )
+        low, high = self.low[kept], self.high[kept]
+        return Matrix(starts, items, self.values[entries], low, high, len(low), origin)
+
+    @property
+    def arrays(self) -> tuple[Indices, Indices, Indices, Words, Words]:
+        return self.starts, self.items, self.values, self.low, self.high
 
     def reordered(self, order: Ints) -> "Matrix":
         """The same problem with its options in another order."""
@@ -255,7 +330,7 @@ class Matrix:
         return Matrix(starts, items, values, low[primary], high[primary], len(kept), origin)
 
 
-def offsets(lengths: Ints) -> Indices:
+def offsets(lengths: Ints | Flags) -> Indices:
     """Where each run starts, and then where the last ends."""
     starts = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=starts[1:])

@@ -5,22 +5,23 @@ import operator
 import warnings
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
-from itertools import filterfalse
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from itertools import chain, compress, count, filterfalse, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from dlx import limits
+from dlx._cover.holdings import Costs, checked_cost, in_order, read_costs, read_matrix, read_sets
 from dlx._cover.sizes import MAX_UNITS as MAX_UNITS
 from dlx._cover.sizes import require_size as require_size
 from dlx.errors import ModelError, shown
 from dlx.spec import Spec
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
     from dlx._cover.matrix import Matrix
 
 _INDEX: Any = object()
+_FREE = 0
 
 
 class Option(NamedTuple):
@@ -36,54 +37,81 @@ class ExactCover:
     """Items, and options that cover them. A solution is a set of options.
 
     It covers each primary item exactly once, or within the item's `bounds`: a number, or a pair
-    (low, high). It covers each secondary item at most once, or else always in the same colour.
+    (low, high), where high may be None. It covers each secondary item at most once, or else always
+    in the same colour.
     """
 
     def __init__(
         self,
         primary: Iterable[Hashable] = (),
         secondary: Iterable[Hashable] = (),
-        bounds: Mapping[Any, int | tuple[int, int]] | None = None,
+        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
     ):
         if isinstance(primary, dict):
             _warn_of_values(primary, "give how often an item is covered in `bounds`")
         self.primary = tuple(primary)
         self.secondary = tuple(secondary)
         self._names = self.primary + self.secondary
-        self._numbers: dict[Hashable, int] = {}
-        for number, item in enumerate(self._names):
-            if self._numbers.setdefault(item, number) != number:
-                raise ModelError(f"item {shown(item)} is declared twice")
-        self._bounds: dict[Hashable, tuple[int, int]] = {}
+        self._numbers: dict[Hashable, int] = dict(zip(self._names, count(), strict=False))
+        if len(self._numbers) < len(self._names):
+            twice = next(item for k, item in enumerate(self._names) if self._numbers[item] != k)
+            raise ModelError(f"item {shown(twice)} is declared twice")
+        self._bounds: dict[Hashable, tuple[int, int | None]] = {}
         for item, span in (bounds or {}).items():
             self._bounds[item] = self._span(item, span)
         self._colors: dict[Hashable, int] = {}
         self._labels: dict[int, Any] = {}
+        self._costs: dict[int, int | float] = {}
         self._labellers: list[tuple[range, Callable[[tuple[Any, ...]], Any]]] = []
         # Option k is _items[_starts[k]:_starts[k + 1]]. Beside each item, _values holds a primary
         # one's weight or a secondary one's colour, and 0 for plain use.
         self._starts = array("i", [0])
         self._items = array("i")
-        self._values = array("i")
+        self._early_values = array("i")
+        self._has_weights = False
+        self._flat: Matrix | None = None
 
     @classmethod
-    def from_matrix(cls, matrix: "ArrayLike") -> Self:
-        """Rows of zeros and ones are the options; the columns are primary items 0, 1, ..."""
+    def from_sets(
+        cls,
+        sets: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        costs: Costs | None = None,
+    ) -> Self:
+        """Each set is an option, labelled by its key or its place.
+
+        Unless `primary` lists them, all the elements that are not secondary are primary items.
+        """
+        labels, options = read_sets(sets)
+        secondary = in_order(secondary)
+        if primary is None:
+            primary = filterfalse(set(secondary).__contains__, dict.fromkeys(chain(*options)))
+        problem = cls(in_order(primary), secondary)
+        for option in options:
+            problem.add(option)
+        problem._describe(labels, costs)
+        return problem
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, *, secondary: Iterable[Hashable] = (), costs: Costs | None = None
+    ) -> Self:
+        """Rows of zeros and ones are the options; the columns are items 0, 1, ...
+
+        It may be sparse, or a DataFrame, whose names then label the options and name the items.
+        """
         import numpy as np
 
-        try:
-            cells = np.asarray(matrix)
-        except ValueError:
-            raise ModelError("the matrix's rows differ in length") from None
-        if cells.ndim != 2:
-            raise ModelError(f"the matrix must have 2 dimensions, not {cells.ndim}")
-        ones = cells == 1
-        for row, column in np.argwhere(~ones & (cells != 0))[:1]:
-            value = shown(cells[row : row + 1, column].tolist()[0])
-            raise ModelError(f"the matrix holds {value} in row {row}, column {column}; use 0 and 1")
-        problem = cls(range(cells.shape[1]))
-        columns = np.nonzero(ones)[1]
-        problem._extend(ones.sum(axis=1), columns, np.zeros_like(columns))
+        labels, names, lengths, columns = read_matrix(matrix)
+        secondary, known = in_order(secondary), set(names)
+        for item in filterfalse(known.__contains__, secondary):
+            raise ModelError(f"the secondary item {shown(item)} is no column of the matrix")
+        problem = cls(filterfalse(set(secondary).__contains__, names), secondary)
+        numbers = np.array([problem._numbers[name] for name in names], np.int32)
+        problem._extend(lengths, numbers[columns], np.zeros_like(columns))
+        problem._describe(labels, costs)
         return problem
 
     @classmethod
@@ -93,7 +121,8 @@ class ExactCover:
 
         text = DlxText(Spec(source, "<text>") if isinstance(source, str) else source)
         problem = ExactCover(text.primary, text.secondary, text.bounds)
-        for lengths, items, values in text.options():
+        for lengths, items, values, costs in text.options():
+            problem._costs.update((len(problem) + index, cost) for index, cost in costs)
             problem._extend(lengths, items, values)
         problem._colors.update(text.colors.items())
         return problem
@@ -116,6 +145,7 @@ class ExactCover:
         colors: Mapping[Any, Hashable] | None = None,
         weights: Mapping[Any, int] | None = None,
         label: Any = _INDEX,
+        cost: float = _FREE,
     ) -> int:
         """Add an option and return its index, which is also its label unless one is given.
 
@@ -125,35 +155,57 @@ class ExactCover:
         """
         if isinstance(items, dict):
             _warn_of_values(items, "give them as `weights` or `colors`")
+        index, entries, values = len(self._starts) - 1, self._items, None
         try:
-            numbers = [self._numbers[item] for item in items]
-            values = [0] * len(numbers)
-            if colors:
-                self._add_colors(colors, numbers, values)
-            if weights:
-                self._add_weights(weights, numbers, values)
+            numbers = [*map(self._numbers.__getitem__, items)]
+            if colors or weights:
+                values = [0] * len(numbers)
+                self._add_colors(colors or {}, numbers, values)
+                self._add_weights(weights or {}, numbers, values)
         except KeyError as error:
             raise ModelError(
-                f"option {len(self)} uses the unknown item {shown(error.args[0])}; "
+                f"option {index} uses the unknown item {shown(error.args[0])}; "
                 "declare it as primary or secondary"
             ) from None
-        if len(set(numbers)) < len(numbers):
+        if len({*numbers}) < len(numbers):
             twice = next(number for number in numbers if numbers.count(number) > 1)
-            raise ModelError(f"option {len(self)} uses item {shown(self._names[twice])} twice")
-        index = len(self._starts) - 1
-        if index >= limits.MAX_OPTIONS or len(self._items) > limits.MAX_ENTRIES:
-            require_size(index + 1, len(self._items))
-        self._items.fromlist(numbers)
-        self._values.fromlist(values)
-        self._starts.append(len(self._items))
+            raise ModelError(f"option {index} uses item {shown(self._names[twice])} twice")
+        if index >= limits.MAX_OPTIONS or len(entries) > limits.MAX_ENTRIES:
+            require_size(index + 1, len(entries))
+        if cost is not _FREE:
+            self._costs[index] = checked_cost(cost, index)
+        if values:
+            self._values.fromlist(values)
+        entries.fromlist(numbers)
+        self._starts.append(len(entries))
         if label is not _INDEX:
             self._labels[index] = label
         return index
 
     @property
     def bounds(self) -> dict[Hashable, tuple[int, int]]:
-        """(low, high) for each primary item that was given bounds."""
-        return dict(self._bounds)
+        """(low, high) for each primary item that was given bounds.
+
+        Where no high was given, it is what all the options together take.
+        """
+        supply = Counter[int]()
+        if any(high is None for _, high in self._bounds.values()):
+            supply.update(self._items)
+            for number, value in compress(
+                zip(self._items, self._values, strict=True), self._values
+            ):
+                supply[number] += value - 1
+        return {
+            item: (low, min(max(low, supply[self._numbers[item]]), MAX_UNITS))
+            if high is None
+            else (low, high)
+            for item, (low, high) in self._bounds.items()
+        }
+
+    @property
+    def costs(self) -> list[int | float]:
+        """By option."""
+        return list(map(self._costs.get, range(len(self)), repeat(0)))
 
     def options(self, indices: Iterable[int] | None = None) -> list[Option]:
         """The options with these indices, or all of them in the order they were added."""
@@ -186,6 +238,17 @@ class ExactCover:
             f"{len(self)} options>"
         )
 
+    @property
+    def _values(self) -> "array[int]":
+        """Its zeros at the end are filled in only here, which makes a plain `add` quicker."""
+        values = self._early_values
+        values.frombytes(bytes(values.itemsize * (len(self._items) - len(values))))
+        return values
+
+    def _describe(self, labels: Sequence[Any] | None, costs: Costs | None) -> None:
+        self._labels = dict(enumerate(labels or ()))
+        self._costs = read_costs(costs, labels or range(len(self)))
+
     def _label(self, index: int) -> Any:
         run = bisect_right(self._labellers, index, key=lambda each: each[0].stop)
         if run == len(self._labellers) or index not in self._labellers[run][0]:
@@ -193,17 +256,18 @@ class ExactCover:
         numbers = self._items[self._starts[index] : self._starts[index + 1]]
         return self._labellers[run][1](tuple(map(self._names.__getitem__, numbers)))
 
-    def _span(self, item: Hashable, span: Any) -> tuple[int, int]:
+    def _span(self, item: Hashable, span: Any) -> tuple[int, int | None]:
         if self._numbers.get(item, len(self.primary)) >= len(self.primary):
             raise ModelError(f"item {shown(item)} has bounds, but is not declared as primary")
         try:
-            low, high = map(operator.index, span if isinstance(span, Iterable) else (span, span))
+            fewest, most = span if isinstance(span, Iterable) else (span, span)
+            low, high = operator.index(fewest), MAX_UNITS if most is None else operator.index(most)
         except (TypeError, ValueError):
             low = high = -1
         if not 0 <= low <= high <= MAX_UNITS:
             raise ModelError(
                 f"item {shown(item)} has the bounds {span!r}; "
-                f"give whole numbers with 0 <= low <= high <= {MAX_UNITS}"
+                f"give whole numbers with 0 <= low <= high <= {MAX_UNITS}, or None for high"
             )
         if isinstance(span, Set | range) and high - low > 1:
             warnings.warn(
@@ -211,7 +275,7 @@ class ExactCover:
                 f"to {high}; write ({low}, {high}) if that is meant",
                 stacklevel=3,
             )
-        return low, high
+        return low, None if most is None else high
 
     def _add_colors(
         self, colors: Mapping[Any, Hashable], numbers: list[int], values: list[int]
@@ -244,17 +308,23 @@ class ExactCover:
             if weight:
                 numbers.append(number)
                 values.append(0 if weight == 1 else operator.index(weight))
+                self._has_weights |= weight > 1
 
     def _extend(self, lengths: Any, items: Any, values: Any) -> None:
         """Append options from numpy arrays that are known to be sound."""
         require_size(len(self) + len(lengths), len(self._items) + len(items))
         self._starts.frombytes((lengths.cumsum() + len(self._items)).astype("i").tobytes())
-        self._items.frombytes(items.astype("i").tobytes())
         self._values.frombytes(values.astype("i").tobytes())
+        self._items.frombytes(items.astype("i").tobytes())
+        self._has_weights |= bool(values[items < len(self.primary)].any())
 
 
 def add_in_bulk(
-    problem: ExactCover, numbers: "array[int]", width: int, label: Callable[[tuple[Any, ...]], Any]
+    problem: ExactCover,
+    numbers: "array[int]",
+    width: int,
+    label: Callable[[tuple[Any, ...]], Any],
+    cost: float = 0,
 ) -> None:
     """Add options of `width` items each, from item numbers that are known to be sound.
 
@@ -263,9 +333,10 @@ def add_in_bulk(
     first, filled = len(problem), len(problem._items)
     require_size(first + len(numbers) // width, filled + len(numbers))
     problem._items.extend(numbers)
-    problem._values.frombytes(bytes(len(numbers) * numbers.itemsize))
     problem._starts.extend(range(filled + width, len(problem._items) + 1, width))
     problem._labellers.append((range(first, len(problem)), label))
+    if cost := checked_cost(cost, first):
+        problem._costs.update(dict.fromkeys(range(first, len(problem)), cost))
 
 
 def _warn_of_values(items: dict[Any, Any], mend: str) -> None:
@@ -303,15 +374,28 @@ def labels_of(problem: ExactCover, options: Iterable[int]) -> tuple[Any, ...]:
     return tuple(map(problem._labels.get, chosen, chosen))
 
 
+def plain_arrays(problem: ExactCover) -> "tuple[array[int], array[int], array[int]] | None":
+    """Its starts, its items and as many colours as are not 0; None with bounds or weights."""
+    if problem._bounds or problem._has_weights:
+        return None
+    return problem._starts, problem._items, problem._early_values
+
+
 def flatten(problem: ExactCover) -> "Matrix":
-    """A copy in flat arrays, which options added later do not touch."""
+    """A copy in flat arrays, which options added later do not touch. It is kept until then."""
+    if problem._flat is None or problem._flat.height != len(problem):
+        problem._flat = _flattened(problem)
+    return problem._flat
+
+
+def _flattened(problem: ExactCover) -> "Matrix":
     import numpy as np
 
     from dlx._cover.matrix import Matrix
 
     low = np.ones(len(problem.primary), np.int64)
     high = low.copy()
-    for item, span in problem._bounds.items():
+    for item, span in problem.bounds.items():
         low[problem._numbers[item]], high[problem._numbers[item]] = span
     items, values = np.array(problem._items, np.int32), np.array(problem._values, np.int32)
     values[(values == 0) & (items < len(low))] = 1

@@ -4,6 +4,7 @@ from dlx import limits
 from dlx.errors import SpecError
 
 MAX_UNITS = 2**31 - 1
+MAX_COST = 1e300  # so that any sum of costs is a float
 
 
 def require_size(options: int, entries: int) -> None:

@@ -6,9 +6,9 @@ Options are read many lines at a time, and each distinct word is interpreted onl
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from dlx._cover.sizes import MAX_UNITS, require_size
+from dlx._cover.sizes import MAX_COST, MAX_UNITS, require_size
 from dlx.errors import SpecError, shown
 from dlx.spec import Spec
 
@@ -19,7 +19,9 @@ _CHUNK = 1 << 19
 _BOUNDED = re.compile(r"([0-9]{1,18})(?::([0-9]{1,18}))?\|(.*)")
 _WEIGHTED = re.compile(r"(.+)\*([0-9]{1,18})")
 _FIRST_WORDS = re.compile(r"^[^\S\n]*[^|\s].*$", re.MULTILINE)
-_COST = re.compile(r"\|[-+]?[0-9.]+")
+_COST = re.compile(
+    r"\|[-+]?(?:[0-9]{1,300}|(?P<float>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?))"
+)
 _HEADER = re.compile(
     r"^[^\S\n]*(puzzle|головоломка|задача|игра)[^\S\n]*[:=][^\S\n]*"
     r"(?:(?:exact|точное)[^\S\n]+)?(?:cover|покрытие)[^\S\n]*(?:[,;]*|#\s.*)$"
@@ -27,6 +29,15 @@ _HEADER = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _MOST_WARNINGS = 5
+
+
+class _Batch(NamedTuple):
+    lengths: "Ints"
+    items: "Ints"
+    values: "Ints"
+    """Each item's weight or colour."""
+    costs: list[tuple[int, int | float]]
+    """With the option's place in the batch."""
 
 
 class DlxText:
@@ -44,13 +55,13 @@ class DlxText:
         self.colors = self._words.colors
         self._warn_of_lost_lines(spec.text[:start])
 
-    def options(self) -> Iterator[tuple["Ints", "Ints", "Ints"]]:
-        """In batches: the options' lengths, their items, and each item's weight or colour."""
+    def options(self) -> Iterator["_Batch"]:
         _require_few_enough(self._spec.text, self._start - 1)
         first, dropped = self._line + 1, list[int]()
         for chunk in _chunks(self._spec.text, self._start):
             lines = chunk.split("\n")
-            yield _batch(self._words, lines, first, dropped)
+            costs = _take_costs(lines, first) if "|" in chunk else []
+            yield _Batch(*_batch(self._words, lines, first, dropped), costs)
             first += len(lines)
         for line in dropped[:_MOST_WARNINGS]:
             more = len(dropped) - _MOST_WARNINGS if line == dropped[:_MOST_WARNINGS][-1] else 0
@@ -135,10 +146,6 @@ class _Words(dict[str, int]):
         super().__init__(self._numbers)
 
     def __missing__(self, word: str) -> int:
-        if _COST.fullmatch(word):
-            raise SpecError(
-                f"{shown(word)} is a cost, and dlx does not read costs", mend="remove it"
-            )
         name, colon, color = word.partition(":")
         weighted = None if colon else _WEIGHTED.fullmatch(word)
         name = weighted[1] if weighted else name
@@ -160,6 +167,26 @@ class _Words(dict[str, int]):
             value = self.colors.setdefault(color, len(self.colors) + 1)
         self[word] = value << 32 | item
         return self[word]
+
+
+def _take_costs(lines: list[str], first: int) -> list[tuple[int, int | float]]:
+    """The lines lose them."""
+    costs: list[tuple[int, int | float]] = []
+    for place, (number, row) in enumerate(_numbered(lines, first)):
+        if words := [word for word in row if word[0] == "|"]:
+            if len(words) > 1 and all(map(_COST.fullmatch, words)):
+                raise SpecError("this option has more than one cost", number, mend="keep one")
+            costs += [(place, _cost(word, number)) for word in words]
+            lines[number - first] = " ".join(word for word in row if word[0] != "|")
+    return costs
+
+
+def _cost(word: str, line: int) -> int | float:
+    match = _COST.fullmatch(word)
+    if not match or not abs(cost := (float if match["float"] else int)(word[1:])) < MAX_COST:
+        mend = "write a number right after the |, as in |7 or |-0.5; a comment needs its own line"
+        raise SpecError(f"{shown(word)} is no cost", line, mend=mend)
+    return cost
 
 
 def _batch(

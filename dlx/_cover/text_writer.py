@@ -19,7 +19,10 @@ def lines(problem: ExactCover) -> Iterator[str]:
     for item, name in zip(items, names, strict=True):
         if item != name:
             yield f"| {name} = {item!a}".replace("\n", " ")[:200] + "\n"
-    declared = [_declared(problem, item, name) for item, name in zip(items, names, strict=True)]
+    bounds, values = problem.bounds, problem._values
+    declared = [
+        _declared(name, *bounds.get(item, (1, 1))) for item, name in zip(items, names, strict=True)
+    ]
     primary, secondary = declared[: len(problem.primary)], declared[len(problem.primary) :]
     # A line cannot be empty, nor begin with |. A spare item fills in, and changes no count.
     spare = _names((*names, None))[-1]
@@ -28,18 +31,15 @@ def lines(problem: ExactCover) -> Iterator[str]:
         secondary.append(spare)
     blank = spare if primary else f"{spare}*0"
     yield " ".join([*primary, *filler, *["|"] * bool(secondary), *secondary]) + "\n"
-    for start, end in pairwise(starts):
+    for (start, end), cost in zip(pairwise(starts), problem.costs, strict=True):
         words = [
             names[item] + (colors.get((item, value), f"*{value}") if value else "")
-            for item, value in zip(
-                problem._items[start:end], problem._values[start:end], strict=True
-            )
+            for item, value in zip(problem._items[start:end], values[start:end], strict=True)
         ]
-        yield (" ".join(words) or blank) + "\n"
+        yield (" ".join(words) or blank) + (f" |{cost!r}\n" if cost else "\n")
 
 
-def _declared(problem: ExactCover, item: Hashable, name: str) -> str:
-    low, high = problem._bounds.get(item, (1, 1))
+def _declared(name: str, low: int, high: int) -> str:
     if low != high:
         return f"{low}:{high}|{name}"
     return name if low == 1 else f"{low}|{name}"

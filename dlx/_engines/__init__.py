@@ -18,6 +18,7 @@ FOLDERS = {  # for each engine, the values of `engine=` that enter it
     "sat": ("sat", "auto"),
     "links": ("links", "auto"),
     "folding": (),
+    "bounding": (),
     "reference": ("reference",),
 }
 CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in FOLDERS.values() for choice in each)]))

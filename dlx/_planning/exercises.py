@@ -22,6 +22,8 @@ def exercises() -> Iterator[tuple[str, Callable[[], object]]]:
         problem.add([option // 2])
     matrix = flatten(problem).residual(Part())
     yield "reduction", partial(_reduce, matrix)
+    yield "refutation", partial(_refute, matrix)
+    yield "diagram", partial(_draw, matrix)
     for folder in _engines.FOLDERS:
         yield folder.replace("_", " "), partial(_search, folder, matrix)
 
@@ -30,6 +32,23 @@ def _reduce(matrix: Matrix) -> None:
     from dlx._reasoning.reduction import reduce
 
     reduce(matrix, math.inf, Limits())
+
+
+def _refute(matrix: Matrix) -> None:
+    from dlx._reasoning.refuting.modular import modular
+
+    list(modular(matrix))
+
+
+def _draw(matrix: Matrix) -> None:
+    from dlx._engines.memo import Memo
+    from dlx._engines.memo.diagram import Diagram
+
+    engine, _ = Memo.prepare(matrix, 0, Limits())
+    diagram = engine and Diagram.build(engine, 2**_ITEMS, math.inf, Limits())
+    assert isinstance(diagram, Diagram)
+    diagram.frequencies()
+    list(diagram.solutions([0]))
 
 
 def _search(folder: str, matrix: Matrix) -> None:

@@ -25,6 +25,7 @@ class Temper(Enum):
     OUTNUMBERED = auto()  # there are more solutions than it could find
     FOLDING = auto()  # it finds many subproblems to be isomorphic
     BARREN = auto()  # it looks for those, and has found few
+    SCEPTICAL = auto()  # it looks for a refutation
 
 
 class Claim(NamedTuple):
@@ -43,6 +44,7 @@ CLAIMS = {
     Temper.OUTNUMBERED: (Claim(0.01, 0.001),  Claim(0.01, 0.001)),
     Temper.FOLDING:     (Claim(30., 0.400),   Claim(6.0, 0.200)),
     Temper.BARREN:      (Claim(0.03, 0.015),  Claim(0.03, 0.015)),
+    Temper.SCEPTICAL:   (Claim(1.0, 0.030),   Claim(0.4, 0.030)),
 }  # fmt: skip
 # More floor for a rival that may well be as quick as the leader. The less sure, the more.
 CLOSE_FLOORS = {

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from dlx import _engines
 from dlx._cover.matrix import Matrix
-from dlx._engines.interface import Can, walk_work
+from dlx._cover.parts import Ledger, Part
+from dlx._engines.interface import Can, Engine, walk_work
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start, variants
+from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival, Turn
 from dlx._planning.shortcuts import Folder, offers_of
 from dlx._watchdog import within
@@ -30,7 +32,10 @@ class Rules(NamedTuple):
 class Race:
     """Each start is a whole account of the problem; a resumed count may also begin afresh."""
 
-    def __init__(self, matrix: Matrix, starts: Sequence[Start], rules: Rules):
+    def __init__(
+        self, matrix: Matrix, starts: Sequence[Start], rules: Rules, whole: Matrix | None = None
+    ):
+        """Given the `whole` of which the matrix is what matters, `auto` tries to refute that."""
         self.rules, self.matrix, self._starts = rules, matrix, starts
         self.is_seeking = rules.is_listing
         """Whether the next solution matters more than the end."""
@@ -48,6 +53,7 @@ class Race:
         self._is_open = False
         self._is_reduced = not _engines.is_compiled()
         self._reviewing_work = 0
+        self._doubted = whole if rules.engine == "auto" and _engines.is_compiled() else None
         opener = _engines.opener(rules.engine)
         start = starts[0]._replace(is_brief=True) if rules.engine == "auto" else starts[0]
         entrant = Entrant(_engines.load(opener), matrix)
@@ -93,10 +99,13 @@ class Race:
         self.known = max(self.known, rival.total)
         if self._uses_symmetry and self.rules.is_listing and (self.known or self.finder):
             self._end_shortcuts()  # they could only have shown that there is no solution
-        if rival.done and (self._uses_symmetry or not rival.start.is_shortcut):
+        if self._doubted and (self.known or self.finder):
+            self._doubted = None
+            self._swap([each for each in self.rivals if isinstance(each, Sceptic)], [])
+        if rival.done and (rival in self.rivals or not rival.start.is_shortcut):
             self.winner = self.winner or rival
         elif rival.has_withdrawn and rival in self.rivals:
-            is_last = sum(not each.start.is_shortcut for each in self.rivals) == 1
+            is_last = all(each is rival or each.start.is_shortcut for each in self.rivals)
             self._field = _engines.stand_ins() if is_last else self._field
             self._swap([rival], self._line_up(self._entrants()) if is_last else [])
         if self.known > policy.FEW and not self.is_seeking:
@@ -168,6 +177,9 @@ class Race:
             # A reduction that is half done may have dropped an option, and not yet its twins.
             matrix = self.matrix if self._is_reduced else self.reductions[0][0]
             self._folders = [Folder(matrix, start, self.rules.limits) for start in self._starts]
+        field += [rival for rival in self.rivals if isinstance(rival, Sceptic)]
+        if self._doubted and not self._is_open and not self.known:
+            field.append(Sceptic(self._doubted, self._starts[-1], self.rules.limits))
         self._swap(self.rivals, field + self._folders)
         self._is_open = True
 
@@ -213,3 +225,13 @@ class Race:
             for start in starts or (*offers_of(self._folders), *self._starts)
             for variant in variants(start, entrant.kind.can, rules.is_listing)
         ]
+
+
+class Solo(Race):
+    """One engine that has been prepared, with no rivals and no reviews."""
+
+    def __init__(self, engine: Engine, rules: Rules):
+        super().__init__(engine.matrix, [start := Start(Ledger(0, [Part()]), is_brief=True)], rules)
+        entrant = Entrant(type(engine), engine.matrix, engine)
+        self.rivals = [Rival(entrant, start, rules.threads, rules.limits)]
+        self._review_at = math.inf

@@ -16,7 +16,7 @@ def story(race: Race) -> Iterator[str]:
             )
     tried = [rival for rival in race.rivals + race.retired if rival.engine or rival.has_withdrawn]
     for rival in sorted(tried, key=lambda rival: -rival.work):
-        if rival.has_withdrawn:
+        if rival.has_withdrawn and not rival.engine:
             yield f"{rival.name}: the problem is too large for it"
         else:
             share = f"{100 * rival.work / race.work:.3g}% of the work, nodes {rival.nodes:,}"
@@ -28,6 +28,8 @@ def _fate(rival: Rival, race: Race) -> str:
         return "finished first"
     if rival is race.finder and not race.winner:
         return "found the last solution"
+    if rival.has_withdrawn:
+        return "found none"
     if rival in race.retired:
         return "made way for others"
     if rival is race.leader:

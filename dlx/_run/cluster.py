@@ -6,6 +6,7 @@ nothing. The rivals that need one cache take their turns here.
 """
 
 import logging
+import math
 import pickle
 import time
 import uuid
@@ -63,7 +64,7 @@ class ClusterCrew(crew.Crew):
         self._threads, self._counted_at, self._had_workers = 0, 0.0, time.monotonic()
         self._is_local = False
 
-    def work(self, wanted: int = 0) -> list[Any]:
+    def work(self, wanted: int = 0, most: float = math.inf) -> list[Any]:
         race = self._race
         race.rules.limits.check()
         if race.review_is_due:

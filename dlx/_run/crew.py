@@ -27,8 +27,11 @@ class Crew:
         self._wanted = 0
         self._deadline = 0.0
 
-    def work(self, wanted: int = 0) -> list[Turn]:
-        """One round, which ends early with `wanted` solutions. Returns the turns that had some."""
+    def work(self, wanted: int = 0, most: float = math.inf) -> list[Turn]:
+        """One round, which ends early with `wanted` solutions, or after the `most` work.
+
+        Returns the turns that had some solutions.
+        """
         race, rules = self._race, self._race.rules
         rules.limits.check()
         if race.review_is_due:
@@ -37,10 +40,11 @@ class Crew:
         self._fruitful, self._wanted = [], wanted
         self._deadline = perf_counter() + min(ROUND_SECONDS, rules.limits.seconds_left)
         alone = LISTING_WORK_ALONE if rules.is_listing else WORK_ALONE
+        until = race.work + most
         if race.work < alone and rules.threads > 1:
-            self.run(lambda: self._take_turns(1, until=alone))
+            self.run(lambda: self._take_turns(1, min(alone, until)))
         else:
-            self.run(lambda: self._take_turns(rules.threads), rules.threads)
+            self.run(lambda: self._take_turns(rules.threads, until), rules.threads)
         return self._fruitful
 
     def run(self, task: Callable[[], object], hands: int = 1) -> None:
@@ -74,7 +78,7 @@ class Crew:
         if failures:
             raise failures[0]
 
-    def _take_turns(self, hands: int, until: float = math.inf) -> None:
+    def _take_turns(self, hands: int, until: float) -> None:
         """A lone thread stops at any solution, lest the clock decide when the caller sees it."""
         while turn := self._next_turn(until):
             self._take(turn, hands)

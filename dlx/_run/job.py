@@ -12,7 +12,9 @@ from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, flatten
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
+from dlx._planning.refuting import Sceptic
 from dlx._reasoning.symmetry.table import MAX_ORDER, Factors, Group, item_permutations
+from dlx._run.reports import Refutation
 from dlx._watchdog import within
 from dlx.errors import ModelError, shown_count
 
@@ -31,13 +33,20 @@ class Job:
     """
 
     def __init__(
-        self, problem: ExactCover, declared: Iterable[Mapping[Any, Hashable]] | None, rules: Rules
+        self,
+        problem: ExactCover,
+        declared: Iterable[Mapping[Any, Hashable]] | None,
+        rules: Rules,
+        take: Sequence[int] = (),
+        omit: Sequence[int] = (),
     ):
         self.rules, self.limits = rules, rules.limits
-        self.whole = flatten(problem)
+        self._problem, self._take, self._omit = problem, take, omit
+        self._stated = flatten(problem)
+        self.whole = self._stated.restricted(take, omit) if take or omit else self._stated
         self._declared = None if declared is None else item_permutations(problem, declared)
         if self._declared:
-            Group.declared(self.whole, self._declared, _KNOWN_PRODUCTS)
+            Group.declared(self._stated, self._declared, _KNOWN_PRODUCTS)
         self.race: Race | None = None
         """The latest."""
 
@@ -46,33 +55,67 @@ class Job:
         """That by which solutions are distinct."""
         return within(self.limits, self._group)
 
-    def begin(
-        self, starts: Sequence[Start], fixed_by: Factors = (), is_listing: bool = False
-    ) -> Race:
+    def begin(self, starts: Sequence[Start], fixed_by: Factors = (), **rules: Any) -> Race:
         """A race for the solutions that a symmetry fixes, which by default is all of them."""
-        matrix = within(self.limits, lambda: self._fixed_by(fixed_by) if fixed_by else self._rest)
-        self.race = Race(matrix, starts, self.rules._replace(is_listing=is_listing))
+        matrix = within(self.limits, lambda: self._fixed_by(fixed_by) if fixed_by else self.rest)
+        whole = matrix if fixed_by else self.whole
+        self.race = Race(matrix, starts, self.rules._replace(**rules), whole)
         return self.race
 
+    def refutation(self, work: float) -> Refutation | None:
+        """The one that has settled the search, or else one that so much work finds."""
+        from dlx._reasoning.refuting.refuter import Refuter
+
+        winner, problem = self.race and self.race.winner, self._problem
+        if isinstance(winner, Sceptic) and winner.entrant.matrix is self.whole:
+            found = winner.refutation
+        else:
+            found = within(
+                self.limits, lambda: Refuter(self.whole, self.limits).advance(work).found
+            )
+        if found is None:
+            return None
+        weights = found.weights[self.whole.width - self._stated.width :].tolist()
+        items = zip(problem.primary + problem.secondary, weights, strict=True)
+        return Refutation({item: weight for item, weight in items if weight}, found.modulus)
+
     @cached_property
-    def _rest(self) -> Matrix:
-        return self.whole.residual(Part())
+    def rest(self) -> Matrix:
+        return self.whole.rest()
 
     def _fixed_by(self, factors: Factors) -> Matrix:
         return self.group.fixed_by(factors).residual(Part())
 
+    def _stabiliser(self, table: Group) -> Group:
+        """The symmetries that keep what is taken and what is omitted, with the items for those."""
+        if not table.is_whole:
+            raise ModelError(
+                f"with take or omit, the symmetries may generate {MAX_ORDER:,} at most; "
+                'declare fewer, or use symmetries="auto"'
+            )
+        take, omit = np.array(self._take, np.intp), np.array(self._omit, np.intp)
+        kept = [
+            np.concatenate([[0], 1 + take.searchsorted(options[take]), 1 + len(take) + items])
+            for items, options in zip(table.items, table.options, strict=True)
+            if np.isin(options[take], take).all() and np.isin(options[omit], omit).all()
+        ]
+        return Group.declared(self.whole, [each.astype(np.int32) for each in kept])
+
     def _group(self) -> "Group | FoundGroup":
-        table = None if self._declared is None else Group.declared(self.whole, self._declared)
+        table = None if self._declared is None else Group.declared(self._stated, self._declared)
+        if table and self.whole is not self._stated:
+            table = self._stabiliser(table)
         if table and table.is_whole:
             return table
         from dlx._reasoning.symmetry.found import FoundGroup
 
-        marks = np.zeros(self.whole.height, np.int64)
         if table is None:
+            ranks, costs = dict[float, int](), self._problem.costs[: self.whole.height]
+            marks = np.array([ranks.setdefault(cost, len(ranks)) for cost in costs], np.int64)
             group = FoundGroup(self.whole, self.limits, marks)
             _log.info("the matrix has %s", shown_count(group.renamings, "symmetry", "symmetries"))
             return group
-        if declared := FoundGroup.generated_by(table, self.limits, marks):
+        if declared := FoundGroup.generated_by(table, self.limits):
             return declared
         raise ModelError(
             f"the symmetries generate a group that is too large for a table, of {MAX_ORDER:,} at "

@@ -1,6 +1,8 @@
-"""What a long search tells its caller."""
+"""What searches tell their callers."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,25 @@ class Progress:
     """Solutions a second, in this run."""
     seconds_left: float | None
     """None until there is something to go by."""
+    cost: float | None = None
+    """In a search for the cheapest: the best so far."""
+    bound: float | None = None
+    """And what no solution can cost less than."""
+
+
+@dataclass(frozen=True)
+class Optimum:
+    solution: Any
+    cost: int | float
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """Why there is no solution. docs/api.md says how to check it."""
+
+    weights: dict[Hashable, int]
+    """By item; those of 0 are left out."""
+    modulus: int
 
 
 @dataclass(frozen=True)

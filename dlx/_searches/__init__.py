@@ -3,6 +3,7 @@
 from dlx._cover import ExactCover
 from dlx._engines import CHOICES as ENGINES
 from dlx._searches.base import MAX_THREADS, Search, Settings, Symmetries
+from dlx._searches.covers import QuickSearch
 from dlx._searches.models import model_search
 from dlx._searches.puzzles import PuzzleSearch, model_of
 from dlx.limits import Limits
@@ -25,7 +26,9 @@ __all__ = [
 def search_of(problem: object, settings: Settings, limits: Limits) -> Search:
     if isinstance(problem, Puzzle):
         return PuzzleSearch(problem, settings, limits)
-    if isinstance(problem, ExactCover | StateSpace):
+    if isinstance(problem, ExactCover):
+        return QuickSearch(problem, settings, limits)
+    if isinstance(problem, StateSpace):
         return model_search(problem, settings, limits)
     raise TypeError(
         "expected an ExactCover, a Puzzle, or a state space with `start`, `moves` and `is_goal`, "

@@ -1,15 +1,17 @@
 """What every search is told, and what it can do."""
 
+import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
+from dlx._cover.parts import Solution
+from dlx._cover.problem import ExactCover
 from dlx._engines import CHOICES as ENGINES
-from dlx._run.reports import Estimate, Progress
+from dlx._run.reports import Estimate, Optimum, Progress, Refutation
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 
@@ -30,6 +32,8 @@ class Settings:
     cluster: Any = None
     uses_symmetry: bool = True
     """To cut the search down. It has no bearing on what is distinct."""
+    take: Sequence[int] = ()
+    omit: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
@@ -49,8 +53,29 @@ class Settings:
             "distinct": self.distinct,
             "checkpoint": self.checkpoint is not None,
             "cluster": self.cluster is not None,
+            "take": bool(self.take),
+            "omit": bool(self.omit),
         }
         return [name for name, is_used in used.items() if is_used]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether an answer is all that is asked for."""
+        extras = self.distinct or self.symmetries or self.progress or self.checkpoint
+        return self.engine == "auto" and not extras and self.cluster is None
+
+
+class Cover(Protocol):
+    """It speaks of options by their indices."""
+
+    problem: ExactCover
+    bound: float
+
+    def options(self, limit: int | None) -> Iterator[Solution]: ...
+    def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
+    def sample(self, size: int, seed: int | None) -> list[Solution]: ...
+    def frequencies(self) -> list[int]: ...
+    def refutation(self) -> Refutation | None: ...
 
 
 class Search(ABC):
@@ -61,6 +86,10 @@ class Search(ABC):
         self.limits = limits
         self.found = 0
         self.complete = False
+        self.bound = -math.inf
+        """After `cheapest`: what no solution costs less than."""
+        self.unproved: list[Optimum] = []
+        """If `cheapest` was stopped: the best that it had still to yield."""
 
     @property
     @abstractmethod
@@ -80,19 +109,66 @@ class Search(ABC):
             pass
 
     def solutions(self, limit: int | None = None) -> Iterator[Any]:
-        with self._counted():
-            for solution in islice(
-                self._solutions(limit), limit if limit is None else min(limit, 2**62)
-            ):
+        return self._tallied(self._solutions, limit)
+
+    def cheapest(self, limit: int | None = None) -> Iterator[Optimum]:
+        """In order of cost."""
+        return self._tallied(self._cheapest, limit)
+
+    def random(self, size: int, seed: int | None) -> Iterator[Any]:
+        """None, if there is no solution."""
+        return self._tallied(lambda _: self._random(size, seed), size)
+
+    def cover(self) -> "Cover":
+        """The search that can answer what only an exact cover can be asked."""
+        raise UsageError("only an exact-cover problem can be asked that, and this is a state space")
+
+    def answer(self, options: Iterable[int]) -> Any:
+        """What a solution of the cover is to the caller."""
+        raise NotImplementedError
+
+    def _random(self, size: int, seed: int | None) -> Iterator[Any]:
+        return map(self.answer, () if self._is_ruled_out else self.cover().sample(size, seed))
+
+    def _cheapest(self, limit: int | None) -> Iterator[Optimum]:
+        if self._is_ruled_out:
+            return
+        cover, unproved = self.cover(), list[Optimum]()
+        try:
+            for found in cover.ranked(limit, unproved):
+                yield Optimum(self.answer(found.solution), found.cost)
+        except (Stopped, KeyboardInterrupt) as stop:
+            self.bound = cover.bound
+            self.unproved = [Optimum(self.answer(each.solution), each.cost) for each in unproved]
+            vars(stop).update(best=next(iter(self.unproved), None), bound=self.bound)
+            raise
+
+    @property
+    def _is_ruled_out(self) -> bool:
+        """Whether it is plain, without a model, that there is no solution."""
+        return False
+
+    def _tallied(
+        self, find: Callable[[int | None], Iterator[Any]], limit: int | None
+    ) -> Iterator[Any]:
+        limit = limit if limit is None else min(limit, 2**62)
+        try:
+            for solution in islice(find(limit), limit):
                 self.found += 1
                 yield solution
                 if self.found != limit:
                     self.limits.check()
             self.complete = self.found != limit
+        except Stopped as stop:
+            self._note(stop)
+            raise
 
     def count(self, limit: int | None = None) -> int:
-        with self._counted():
+        try:
             self._count(limit)
+        except Stopped as stop:
+            self._note(stop)
+            raise
         if limit is not None and self.found > limit:
             self.found, self.complete = limit, False
         return self.found
@@ -114,10 +190,5 @@ class Search(ABC):
         """What was tried, and how it fared."""
         return ()
 
-    @contextmanager
-    def _counted(self) -> Iterator[None]:
-        try:
-            yield
-        except Stopped as stop:
-            stop.count = self.found = max(self.found, stop.count)
-            raise
+    def _note(self, stop: Stopped) -> None:
+        stop.count = self.found = max(self.found, stop.count)

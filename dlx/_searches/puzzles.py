@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from dlx._cover.problem import ExactCover
 from dlx._run.reports import Estimate
-from dlx._searches.base import Search, Settings
+from dlx._searches.base import Cover, Search, Settings
+from dlx._searches.covers import CoverSearch
 from dlx._searches.models import model_search
 from dlx._watchdog import within
 from dlx.errors import ModelError, PluginError, Stopped, UsageError, blamed_on, shown
@@ -67,18 +68,43 @@ class PuzzleSearch(Search):
         spent = clock() - started
         return Estimate(found, (found, found), spent, (spent, spent), exact=True)
 
+    def cover(self) -> Cover:
+        if self._inner is not None:
+            return self._inner.cover()
+        with self._modelled(counting=False) as search:
+            return search.cover()
+
+    def answer(self, options: Iterable[int]) -> Any:
+        """It is given even when the time is up, as the best so far must be."""
+        assert self._inner is not None
+        with blamed_on(self._name, "answer"):
+            answer = self._puzzle.answer(self._inner.answer(options))
+        with blamed_on(self._name, "check"):
+            return self._checked(answer, self._puzzle.check(answer))
+
+    @property
+    def is_modelled(self) -> bool:
+        """Whether it is a cover that has been searched."""
+        return isinstance(self._inner, CoverSearch)
+
+    @property
+    def _is_ruled_out(self) -> bool:
+        return bool(self._obstacle)
+
     def _solutions(self, limit: int | None) -> Iterator[Any]:
         for answer in self._answers(limit):
-            verdict = self._ask("check", self._puzzle.check, answer)
-            if not verdict:
-                mend = "`check` must return True or False"
-                if verdict is not None:
-                    mend = "mend `model` or `answer`, or else `check`"
-                raise PluginError(
-                    f"plugin {self._name!r} gave an answer that fails its own check; {mend}. "
-                    f"The answer: {shown(repr(answer), 300)[1:-1]}"
-                )
-            yield answer
+            yield self._checked(answer, self._ask("check", self._puzzle.check, answer))
+
+    def _checked(self, answer: Any, verdict: object) -> Any:
+        if not verdict:
+            mend = "`check` must return True or False"
+            if verdict is not None:
+                mend = "mend `model` or `answer`, or else `check`"
+            raise PluginError(
+                f"plugin {self._name!r} gave an answer that fails its own check; {mend}. "
+                f"The answer: {shown(repr(answer), 300)[1:-1]}"
+            )
+        return answer
 
     def _answers(self, limit: int | None) -> Iterator[Any]:
         if self._obstacle:

@@ -8,7 +8,9 @@ from collections.abc import Callable
 
 import click
 
+from dlx._cover import ExactCover
 from dlx._engines import is_compiled
+from dlx.api import count
 from dlx.cli._console import duration, note, show
 from dlx.cli._session import session, session_options
 from dlx.errors import UsageError, blamed_on
@@ -25,7 +27,10 @@ def compile_kernels() -> None:
     if not is_compiled():
         raise UsageError("NUMBA_DISABLE_JIT is set, so there is nothing to compile")
     started = time.perf_counter()
-    jobs = list(exercises())
+    jobs: list[tuple[str, Callable[[], object]]] = [
+        ("small problems", lambda: count(ExactCover())),
+        *exercises(),
+    ]
     for name, kind in session().registry.puzzles.items():
         with blamed_on(name, "kernels"):
             jobs += [(name, functools.partial(_run, name, job)) for job in kind.kernels()]

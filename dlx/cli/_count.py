@@ -47,7 +47,9 @@ def count(
             if worst == Status.INTERRUPTED:
                 break
         elif not as_json:
-            if not search.found and (reason := search.obstacle()):
-                note(f"{outcome.label}No solution: {reason}.")
+            if outcome.refuted:
+                note(f"{outcome.label}No solution: `dlx solve` shows the weights that refute it.")
+            elif outcome.reason:
+                note(f"{outcome.label}No solution: {outcome.reason}.")
             show(str(search.found))
     return worst

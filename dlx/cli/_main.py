@@ -18,26 +18,30 @@ from dlx.cli._console import counted, note
 from dlx.cli._count import count
 from dlx.cli._estimate import estimate
 from dlx.cli._export import export
+from dlx.cli._hint import hint
 from dlx.cli._new import new
 from dlx.cli._pipes import portable_pipes
 from dlx.cli._plugins import plugins
-from dlx.cli._session import Session, Status, session_options
+from dlx.cli._session import BUILT_IN_COMMANDS, Session, Status, session_options
 from dlx.cli._solve import solve
 from dlx.errors import ClusterError, PluginError, SpecError, Stopped, UsageError, describe
 
 
 class _WithPlugins(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return [*self.commands, *sorted(context.ensure_object(Session).registry.commands)]
+        theirs = sorted(context.ensure_object(Session).registry.commands)
+        return [*dict.fromkeys([*self.commands, *theirs])]
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        return self.commands.get(name) or context.ensure_object(Session).registry.commands.get(name)
+        if name in BUILT_IN_COMMANDS:
+            return self.commands[name]
+        return context.ensure_object(Session).registry.commands.get(name, self.commands.get(name))
 
 
 @click.group(
     "dlx",
     cls=_WithPlugins,
-    commands=[solve, count, estimate, export, plugins, new, compile_kernels],
+    commands=[solve, count, hint, estimate, export, plugins, new, compile_kernels],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="dlx %(version)s")

@@ -37,19 +37,8 @@ def search_options(command: Function) -> Function:
         click.option(
             "--engine", type=click.Choice(ENGINES), default="auto", help="The exact-cover engine."
         ),
-        click.option(
-            "--threads",
-            type=click.IntRange(1, MAX_THREADS),
-            metavar="N",
-            help="By default a long search uses every core.",
-        ),
-        click.option(
-            "--timeout",
-            type=click.FloatRange(0),
-            metavar="SECONDS",
-            callback=_not_nan,
-            help="Stop after so long.",
-        ),
+        threads_option,
+        timeout_option,
     ]
     command = session_options(command)
     for option in reversed(options):
@@ -62,4 +51,17 @@ limit_option = click.option(
 )
 stats_option = click.option(
     "--stats", is_flag=True, help="Tell the sizes, the engines tried, and which won."
+)
+threads_option = click.option(
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    metavar="N",
+    help="By default a long search uses every core.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0),
+    metavar="SECONDS",
+    callback=_not_nan,
+    help="Stop after so long.",
 )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from dlx._watchdog import within
 from dlx.cli._console import counted, note
 from dlx.cli._json import JsonObject
 from dlx.cli._progress import progress_bar
+from dlx.cli._reasons import Reason
 from dlx.cli._session import Status
 from dlx.errors import Stopped
 from dlx.limits import Limits
@@ -18,7 +20,7 @@ from dlx.puzzle import Puzzle
 
 @dataclass(frozen=True)
 class Request:
-    """What `solve` and `count` are both told."""
+    """What every command that searches is told."""
 
     settings: Settings
     timeout: float | None
@@ -52,44 +54,63 @@ class Outcome:
         """Tells the puzzles of one file apart, at the start of a note."""
         self.json = JsonObject(puzzle.name, lists_solutions) if request.as_json else None
         self.status = Status.ANSWERED
+        self.reason = ""
+        """Why it is impossible, or was stopped."""
+        self.refuted: Reason | None = None
+        self.fields: dict[str, Any] = {}
+        """More for the JSON object."""
         self._request = request
         self._limits = limits
         self._lists_solutions = lists_solutions
 
     def run(self, work: Callable[[Search], object]) -> Search:
-        started, reason = time.perf_counter(), None
+        started = time.perf_counter()
         with progress_bar() as progress:
             settings = replace(self._request.settings, progress=progress)
             search = PuzzleSearch(self.puzzle, settings, self._limits)
             try:
                 work(search)
             except Stopped as stop:
-                self.status, reason = Status.STOPPED, stop.reason
+                self.status, self.reason = Status.STOPPED, stop.reason
             except KeyboardInterrupt:
-                self.status, reason = Status.INTERRUPTED, "interrupted"
+                self.status, self.reason = Status.INTERRUPTED, "interrupted"
             except Exception as error:
                 if self.json and self.json.written and not isinstance(error, OSError):
-                    self.status = Status.FAULT  # what has been printed must still be JSON
-                    self._close_json(search, time.perf_counter() - started, "a fault")
+                    self.status, self.reason = Status.FAULT, "a fault"
+                    self._close_json(search, time.perf_counter() - started)  # it must still be JSON
                 raise
         seconds = time.perf_counter() - started
         if self.status == Status.INTERRUPTED and not search.found:
             note("dlx: interrupted")
-        elif reason is not None:
+        elif self.reason:
             so_far = counted(search.found, "solution")
-            note(f"dlx: {self.label}stopped, {reason}, with {so_far} so far")
+            note(f"dlx: {self.label}stopped, {self.reason}, with {so_far} so far")
         elif not search.found:
-            self.status, reason = Status.IMPOSSIBLE, search.obstacle()
-        self._close_json(search, seconds, reason)
+            self.status = Status.IMPOSSIBLE
+            self._explain(search)
+        self._close_json(search, seconds)
         if self._request.stats:
-            facts = search.sizes() | {"nodes": self._limits.nodes}
-            listed = ", ".join(f"{name} {value:,}" for name, value in facts.items())
-            note(f"{self.label}{listed}, engine {search.method}, {seconds:.3f} s")
-            for line in search.story():
-                note(f"  {line}")
+            self._tell_stats(search, seconds)
         return search
 
-    def _close_json(self, search: Search, seconds: float, reason: str | None) -> None:
+    def _explain(self, search: PuzzleSearch) -> None:
+        self.reason = search.obstacle() or ""
+        if not self.reason and search.is_modelled:
+            with suppress(Stopped):
+                if refutation := search.cover().refutation():
+                    self.refuted = Reason(refutation, search.cover().problem, self.puzzle)
+                    self.reason = self.refuted.sentence
+
+    def _tell_stats(self, search: Search, seconds: float) -> None:
+        facts = search.sizes() | {"nodes": self._limits.nodes}
+        listed = ", ".join(f"{name} {value:,}" for name, value in facts.items())
+        note(f"{self.label}{listed}, engine {search.method}, {seconds:.3f} s")
+        for line in search.story():
+            note(f"  {line}")
+        if self.status == Status.IMPOSSIBLE and not self.reason:
+            note("  only search has settled it: no refutation was found")
+
+    def _close_json(self, search: Search, seconds: float) -> None:
         if self.json is None:
             return
         names = {Status.ANSWERED: "solved", Status.IMPOSSIBLE: "impossible"}
@@ -100,5 +121,6 @@ class Outcome:
             "engine": search.engine,
             "seconds": round(seconds, 6),
         }
-        extras = {"title": self.puzzle.title, "reason": reason}
-        self.json.close(fields | {key: text for key, text in extras.items() if text})
+        refutation = self.refuted and self.refuted.as_json
+        extras = {"title": self.puzzle.title, "reason": self.reason, "refutation": refutation}
+        self.json.close(fields | self.fields | {key: it for key, it in extras.items() if it})

@@ -43,7 +43,10 @@ class _Bar:
             self._display.start()
         count = f"{progress.count:,}" if progress.count < 10**15 else f"{_power(progress.count)}"
         text = f"{count} solutions, {rounded(progress.rate)}/s"
-        if progress.seconds_left is not None:
+        if progress.bound is not None:
+            best = "no solution yet" if progress.cost is None else f"best {progress.cost:,.10g}"
+            text = f"{best}, bound {progress.bound:,.10g}"
+        elif progress.seconds_left is not None:
             text += f", {duration(progress.seconds_left)} left"
         task = self._display.task_ids[0]
         self._display.update(task, completed=progress.share, description=text, refresh=True)

@@ -14,7 +14,8 @@ from dlx.spec import File
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BUILT_IN_COMMANDS = ("solve", "count", "estimate", "export", "plugins", "new", "compile")
+BUILT_IN_COMMANDS = ("solve", "count", "estimate", "export", "plugins", "new")
+"""No plugin may have these. The later commands give way to a plugin's, which may be older."""
 
 
 class Status(IntEnum):

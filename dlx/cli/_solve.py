@@ -2,9 +2,8 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -13,10 +12,10 @@ from dlx.cli._console import counted, note, show
 from dlx.cli._gallery import Gallery
 from dlx.cli._options import limit_option, search_options, spec_argument, stats_option
 from dlx.cli._outcome import Outcome, Request
+from dlx.cli._presenting import Presenter
 from dlx.cli._puzzle_file import formats_for, refuse_the_source, write_puzzle
 from dlx.cli._session import Function, Status, session
-from dlx.errors import PluginError, blamed_on
-from dlx.picture import Picture
+from dlx.errors import blamed_on
 from dlx.puzzle import Puzzle
 
 _SHARED = (
@@ -46,14 +45,30 @@ def _solve_options(command: Function) -> Function:
     return click.option("--all", "every", is_flag=True, help="Show every solution.")(command)
 
 
+class _Goal(NamedTuple):
+    """Which solutions are wanted, if not just any."""
+
+    cheapest: bool = False
+    random: int | None = None
+    seed: int | None = None
+
+
 @click.command()
 @spec_argument
+@click.option("--cheapest", is_flag=True, help="Show the solution of least cost, or the N least.")
+@click.option("--random", type=click.IntRange(1), metavar="N", help="Draw N solutions, uniformly.")
+@click.option("--seed", type=int, metavar="S", help="With the same seed, --random draws the same.")
 @_solve_options
 def solve(spec: str, name: str | None, **options: Any) -> Status:
     """Find a solution of the puzzle in SPEC, and draw it. SPEC may be - for standard input."""
     if options["output"]:
         refuse_the_source(options["output"], spec)
-    return _solve(lambda: session().read(spec, name), name, **options)
+    goal = _Goal(*map(options.pop, _Goal._fields))
+    if goal.random is None and goal.seed is not None:
+        raise click.UsageError("--seed goes with --random N")
+    if goal.random and (goal.cheapest or any(map(options.get, ("every", "limit", "distinct")))):
+        raise click.UsageError("--random cannot go with --cheapest, --all, --limit or --distinct")
+    return _solve(lambda: session().read(spec, name), name, goal, **options)
 
 
 def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
@@ -66,7 +81,7 @@ def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
     def command(*args: Any, **arguments: Any) -> int:
         options = {key: arguments.pop(key) for key in _SHARED}
         puzzle = make_puzzle(*args, **arguments)
-        return _solve(lambda: [puzzle], puzzle.name, **options)
+        return _solve(lambda: [puzzle], puzzle.name, _Goal(), **options)
 
     return _solve_options(command)
 
@@ -74,6 +89,7 @@ def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
 def _solve(
     read: Callable[[], Sequence[Puzzle]],
     name: str | None,
+    goal: _Goal,
     *,
     every: bool,
     limit: int | None,
@@ -85,14 +101,20 @@ def _solve(
 ) -> Status:
     if every and limit is not None:
         raise click.UsageError("give --all or --limit, not both")
-    limit = None if every else limit or 1
+    limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
     gallery, worst = Gallery(output) if output else None, Status.ANSWERED
     for outcome in Request(Settings(**settings), timeout, as_json, stats).each(read, name, True):
-        first_two: list[Any] = []
-        search = outcome.run(functools.partial(_present, outcome, limit, gallery, first_two))
-        _conclude(outcome, search, limit, first_two)
+        presenter = Presenter(outcome, gallery, is_numbered=limit != 1)
+        own = goal._replace(cheapest=goal.cheapest or outcome.puzzle.seeks_cheapest)
+        search = outcome.run(functools.partial(_present, own, limit, presenter))
+        if goal.cheapest and search.found and not any(search.cover().problem.costs):
+            note("dlx: warning: no option has a cost, so every solution is as cheap")
+        if outcome.status == Status.IMPOSSIBLE:
+            presenter.show_reason("No solution")
+        if not goal.random:
+            _conclude(outcome, search, limit, presenter.first_two)
         worst = max(worst, outcome.status)
         if worst == Status.INTERRUPTED:
             break
@@ -108,44 +130,16 @@ def _written(read: Callable[[], Sequence[Puzzle]], path: Path) -> Sequence[Puzzl
     return puzzles
 
 
-def _present(
-    outcome: Outcome,
-    limit: int | None,
-    gallery: Gallery | None,
-    first_two: list[Any],
-    search: Search,
-) -> None:
-    puzzle = outcome.puzzle
-    for number, answer in enumerate(search.solutions(limit), 1):
-        if number <= 2:
-            first_two.append(answer)
-        is_drawn = not outcome.json or (gallery and gallery.has_room)
-        picture = _drawn(puzzle, answer) if is_drawn else None
-        if gallery:
-            gallery.add(picture)
-        if outcome.json:
-            outcome.json.add(answer)
-        elif picture is not None:
-            if limit != 1:
-                show(f"Solution {number:,}" if number == 1 else f"\nSolution {number:,}")
-            show(picture)
-
-
-def _drawn(puzzle: Puzzle, answer: Any) -> Picture:
-    with blamed_on(puzzle.name, "draw"):
-        picture = puzzle.draw(answer)
-    if not isinstance(picture, Picture):
-        raise PluginError(
-            f"plugin {puzzle.name!r}: draw must return a dlx.Picture, as `Picture.from_rows` "
-            f"makes, not {type(picture).__name__}"
-        )
-    return replace(picture, title=puzzle.title) if puzzle.title and not picture.title else picture
+def _present(goal: _Goal, limit: int | None, presenter: Presenter, search: Search) -> None:
+    if goal.random is not None:
+        presenter.show_answers(search.random(goal.random, goal.seed))
+    elif goal.cheapest:
+        presenter.show_cheapest(search, limit)
+    else:
+        presenter.show_answers(search.solutions(limit))
 
 
 def _conclude(outcome: Outcome, search: Search, limit: int | None, first_two: list[Any]) -> None:
-    if outcome.status == Status.IMPOSSIBLE and not outcome.json:
-        reason = search.obstacle()
-        show(f"{outcome.label}No solution{f': {reason}' if reason else ''}.")
     if outcome.status == Status.ANSWERED and limit != 1 and not outcome.json:
         ending = "in all" if search.complete else "shown; there may be more"
         note(f"{outcome.label}{counted(search.found, 'solution')} {ending}")

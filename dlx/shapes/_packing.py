@@ -9,6 +9,7 @@ from operator import sub
 from typing import Any, TypeAlias
 
 from dlx._cover.problem import ExactCover, add_in_bulk, require_size
+from dlx.picture import Cell, Picture
 from dlx.shapes._lattice import (
     Point,
     Shape,
@@ -69,12 +70,13 @@ class Packing:
         )
         items = chain(counted, required, spare, optional)
         numbers: dict[Any, int] = {item: number for number, item in enumerate(items)}
-        for name, shapes in self._shapes.items():
+        for piece in self.pieces:
+            name, shapes = piece.name, self._shapes[piece.name]
             own = [numbers[name]] if name in spans else []
             label = partial(_placement, name, len(own))
             for shape in shapes if places[name] else ():
                 for rows in self._board.rows(shape, numbers, own):
-                    add_in_bulk(problem, rows, len(own) + len(shape), label)
+                    add_in_bulk(problem, rows, len(own) + len(shape), label, piece.cost)
         return problem
 
     def check(self, placements: Iterable[Placement]) -> bool:
@@ -89,6 +91,16 @@ class Packing:
             and sum(cell not in self.optional for _, cells in laid for cell in cells)
             == len(self.figure) - len(self.optional)
         )
+
+    def draw_partial(self, placements: Iterable[Placement]) -> Picture:
+        """The figure with the pieces placed in advance, and with these, which are marked."""
+        cells, copies = dict.fromkeys(self.figure, Cell("·")), Counter[str]()
+        for is_new, laid in ((False, self.placed), (True, placements)):
+            for name, at in laid:
+                copies[name] += 1
+                piece = name if copies[name] == 1 else f"{name} {copies[name]}"
+                cells.update(dict.fromkeys(at, Cell(name, piece=piece, marked=is_new)))
+        return Picture(cells)
 
     def obstacle(self) -> str | None:
         """Why there is no solution, where counting or one look at each piece shows it."""
@@ -146,15 +158,15 @@ class Packing:
 
     @cached_property
     def _mirror_twins(self) -> dict[str, str] | None:
-        """Which piece each becomes in a mirror, if all have a twin with the same copies."""
+        """Which piece each becomes in a mirror, if all have a twin in copies and cost too."""
         alike, kinds = defaultdict(list), {}
         for piece in self.pieces:
             shapes = self._shapes[piece.name]
-            kinds[piece.name] = frozenset(shapes), piece.copies
+            kinds[piece.name] = frozenset(shapes), (piece.copies, piece.cost)
             alike[kinds[piece.name]].append(piece.name)
         twins: dict[str, str] = {}
-        for (handed, copies), names in alike.items():
-            others = alike.get((frozenset(normalised(mirrored(s)) for s in handed), copies), [])
+        for (handed, terms), names in alike.items():
+            others = alike.get((frozenset(normalised(mirrored(s)) for s in handed), terms), [])
             if len(others) != len(names):
                 return None
             twins.update(zip(names, others, strict=True))
@@ -224,9 +236,6 @@ class Packing:
                             f"the part at {_place_name(cell)} has {size:,} {unit}, "
                             f"which {step} does not divide"
                         )
-        dark = _dark_excess(self._required) - (len(self._free) - len(self._required))
-        if dark > sum(_dark_excess(p.cells) * self._copies[p.name][1] for p in self.pieces):
-            yield "on a chessboard, the figure has more of one colour than the pieces can cover"
 
 
 def _frozen(cells: Iterable[Point]) -> frozenset[Point]:
@@ -244,10 +253,6 @@ def _placement(name: str, first_cell: int, items: tuple[Any, ...]) -> Placement:
 def _outline(shape: Shape) -> tuple[int, ...]:
     """The cells' coordinates as seen from the first: the same wherever the shape is shifted."""
     return tuple(map(sub, chain(*shape), cycle(shape[0])))
-
-
-def _dark_excess(cells: Iterable[Point]) -> int:
-    return abs(sum(1 if sum(cell) % 2 else -1 for cell in cells))
 
 
 def _place_name(cell: Point) -> str:

@@ -17,6 +17,8 @@ class Piece:
     """The fewest and the most; None for no limit."""
     flips: bool = True
     """Whether its mirror image may stand in for it. In a solid, a flat piece turns over anyway."""
+    cost: float = 0
+    """Of each copy."""
 
 
 ORDERS = {

@@ -10,7 +10,7 @@ except ImportError as error:
     ) from error
 
 from dlx.testing._contract import PuzzleContract
-from dlx.testing._oracle import naive_paths, naive_solutions, verify
+from dlx.testing._oracle import naive_paths, naive_solutions, verify, verify_refutation
 from dlx.testing._solvers import check_solver
 from dlx.testing._strategies import covers, figures, graphs, symmetric_covers, wide_covers
 
@@ -24,5 +24,6 @@ __all__ = [
     "naive_solutions",
     "symmetric_covers",
     "verify",
+    "verify_refutation",
     "wide_covers",
 ]

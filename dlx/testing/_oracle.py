@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from dlx._cover.problem import ExactCover, Option
+from dlx._run.reports import Refutation
 from dlx.space import StateSpace
 
 
@@ -46,6 +47,25 @@ def verify(problem: ExactCover, solution: Iterable[int]) -> None:
             raise AssertionError(f"{chosen} is no solution: {fault}")
     if fault := rules.shortage(dict.fromkeys(problem.primary, 0) | subset.uses):
         raise AssertionError(f"{chosen} is no solution: {fault}")
+
+
+def verify_refutation(problem: ExactCover, refutation: Refutation) -> None:
+    """Raise `AssertionError` unless these weights prove that there is no solution."""
+    weight, modulus, options = Counter(refutation.weights), refutation.modulus, problem.options()
+    spans = dict.fromkeys(problem.primary, (1, 1)) | dict.fromkeys(problem.secondary, (0, 1))
+    spans |= problem.bounds
+    if not all(type(each) is int for each in (modulus, *weight.values())) or modulus < 0:
+        raise AssertionError("the weights and the modulus must be whole numbers")
+    if any(weight[item] for option in options for item in option.colors):
+        raise AssertionError("an item that is used with a colour has a weight")
+    totals = [sum(weight[item] * n for item, n in _units(option).items()) for option in options]
+    most = sum(max(weight[item] * low, weight[item] * high) for item, (low, high) in spans.items())
+    if modulus and any(weight[item] and low != high for item, (low, high) in spans.items()):
+        raise AssertionError("an item that has a range has a weight")
+    if any(total % modulus if modulus else total < 0 for total in totals):
+        raise AssertionError("an option's total is not as it must be")
+    if most % modulus == 0 if modulus else most >= 0:
+        raise AssertionError(f"the items' total, {most}, is one that options could make")
 
 
 class _Subset(NamedTuple):

@@ -16,6 +16,7 @@ WORD_EDGES = (63, 64, 65, 127, 128, 129)
 class _Row(NamedTuple):
     units: dict[str, int]  # primary items, and secondary ones in plain use
     colors: dict[str, str]
+    cost: float = 0
 
 
 class _Shown(ExactCover):
@@ -30,8 +31,8 @@ def as_code(problem: ExactCover) -> str:
     while len(declared) > 1 and not declared[-1]:
         declared.pop()
     lines = [f"problem = dlx.ExactCover({', '.join(map(repr, declared))})"]
-    for option in problem.options():
-        extras = {"colors": option.colors, "weights": option.weights}
+    for option, cost in zip(problem.options(), problem.costs, strict=True):
+        extras = {"colors": option.colors, "weights": option.weights, "cost": cost}
         named = "".join(f", {key}={value!r}" for key, value in extras.items() if value)
         lines.append(f"problem.add({list(option.items)!r}{named})")
     return "\n".join(lines)
@@ -46,6 +47,7 @@ def covers(
     colors: bool = True,
     bounds: bool = True,
     weights: bool = True,
+    costs: bool | st.SearchStrategy[Any] = False,
     max_items: int = 6,
     max_options: int = 10,
 ) -> ExactCover:
@@ -53,6 +55,7 @@ def covers(
 
     `planted=True` hides a solution among the options, False does not, and None does either. Each
     option has a primary item. Colours need secondary items, and weights need bounds.
+    `costs=True` gives small whole costs, of either sign; or give a strategy for them.
     """
     primary = [f"p{number}" for number in range(draw(st.integers(1, max_items)))]
     spare = [f"s{number}" for number in range(draw(st.integers(0, 3 if secondary else 0)))]
@@ -95,6 +98,9 @@ def covers(
         st.tuples(some_items, some_uses), min_size=draw(st.integers(0, most)), max_size=most
     )
     rows += [row(*each) for each in draw(extra)]
+    if costs is not False:
+        prices = st.integers(-9, 20) if costs is True else costs
+        rows = [each._replace(cost=draw(prices)) for each in rows]
     return _built(primary, spare, spans, draw(st.permutations(rows)))
 
 
@@ -134,7 +140,7 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     core = draw(covers(**{"max_items": 3, "max_options": 3, **features}))
     copies, shared = draw(st.integers(1, 3)), draw(st.sets(st.sampled_from(_items_of(core))))
     turns = [[(copy + turn) % copies for copy in range(copies)] for turn in range(copies)]
-    moves = draw(st.sampled_from([turns, list(permutations(range(copies)))]))
+    moves = draw(st.sampled_from([turns, [*map(list, permutations(range(copies)))]]))
     swaps = draw(st.sampled_from([["abc"], ["abc", "bac"], ["abc", "bca", "cab"]]))
 
     def name(item: Any, copy: int) -> str:
@@ -150,6 +156,7 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
                     name(item, move[homes[item]]): swap["abc".index(c)]
                     for item, c in row.colors.items()
                 },
+                row.cost,
             )
             for move in moves
             for swap in swaps
@@ -179,7 +186,10 @@ def _items_of(problem: ExactCover) -> list[Any]:
 
 def _rows_of(problem: ExactCover) -> list[_Row]:
     options: list[Any] = problem.options()
-    return [_Row(dict.fromkeys(each.items, 1) | each.weights, each.colors) for each in options]
+    return [
+        _Row(dict.fromkeys(each.items, 1) | each.weights, each.colors, cost)
+        for each, cost in zip(options, problem.costs, strict=True)
+    ]
 
 
 def _unique(rows: list[_Row]) -> list[_Row]:
@@ -188,9 +198,10 @@ def _unique(rows: list[_Row]) -> list[_Row]:
 
 def _built(primary: Any, secondary: Any, bounds: Any, rows: list[_Row]) -> ExactCover:
     problem = _Shown(primary, secondary, bounds)
-    for units, colors in rows:
+    for units, colors, cost in rows:
         heavy = {item: weight for item, weight in units.items() if weight > 1}
-        problem.add([item for item in units if item not in heavy], colors=colors, weights=heavy)
+        plain = [item for item in units if item not in heavy]
+        problem.add(plain, colors=colors, weights=heavy, cost=cost)
     return problem
 
 

@@ -91,6 +91,9 @@ class Pentomino(dlx.Puzzle):
     def draw(self, answer: Any) -> dlx.Picture:
         return dlx.Picture.from_rows(answer["rows"])
 
+    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
+        return self._packing.draw_partial(labels)
+
     @property
     def _area(self) -> int:
         return math.prod(self.size) if self.drawn is None else len(self.drawn)

@@ -7,7 +7,7 @@ tilings.
 import math
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class InOrder(Engine):
         return building_work(matrix)
 
     @classmethod
-    def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple["InOrder | None", int]:
+    def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Self | None, int]:
         candidates, work = compare_orders(matrix, budget, limits)
         if not candidates:
             return None, work

@@ -101,13 +101,18 @@ def link(s: Links) -> None:
     for item in range(s.width):
         links[item * NODE + UP] = links[item * NODE + DOWN] = item * NODE
     for option in range(len(s.starts) - 1):
-        first, end = s.starts[option], s.starts[option + 1]
-        for entry in range(first, end):
-            node, head = (s.width + entry) * NODE, s.items[entry] * NODE
-            last = links[head + UP]
-            links[node + UP], links[node + DOWN], links[node + ITEM] = last, head, s.items[entry]
-            links[node + RIGHT] = (s.width + (entry + 1 if entry + 1 < end else first)) * NODE
-            links[last + DOWN] = links[head + UP] = node
+        link_option(s, option)
+
+
+@inline
+def link_option(s: Links, option: int) -> None:
+    links, first, end = s.links, s.starts[option], s.starts[option + 1]
+    for entry in range(first, end):
+        node, head = (s.width + entry) * NODE, s.items[entry] * NODE
+        last = links[head + UP]
+        links[node + UP], links[node + DOWN], links[node + ITEM] = last, head, s.items[entry]
+        links[node + RIGHT] = (s.width + (entry + 1 if entry + 1 < end else first)) * NODE
+        links[last + DOWN] = links[head + UP] = node
 
 
 @inline

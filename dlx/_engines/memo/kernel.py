@@ -57,13 +57,18 @@ def enter_node(s: Remembering) -> None:
 
 @inline
 def leave_node(s: Remembering) -> None:
+    note_count(s)
+    if s.level and add_to_parent(s.cache, s.level):
+        s.pause_at = 0
+    s.level -= 1
+
+
+@inline
+def note_count(s: Remembering) -> None:
     cache, level = s.cache, s.level
     if is_cached(s, s.degree[level]):
         at = level * cache.limbs
         remember(cache, s.state, level * cache.key_words, cache.sums, at, cache.limbs)
-    if level and add_to_parent(cache, level):
-        s.pause_at = 0
-    s.level -= 1
 
 
 @inline

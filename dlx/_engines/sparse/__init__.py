@@ -9,8 +9,8 @@ from dlx._cover.matrix import Matrix, Reals
 from dlx._cover.parts import Part
 from dlx._engines.interface import Can, Engine, Walk, sparseness
 from dlx._engines.sparse.kernel import WINDOW, Learning, search
-from dlx._engines.sparse.wavefront import wavefront
 from dlx._engines.tree import TreeWalk
+from dlx._reasoning.wavefront import wavefront
 
 _WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one scout in so many looks only at so many items of one
 

@@ -1,7 +1,7 @@
 """All the symmetries that a matrix has, however many: known by its graph, and never listed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -54,12 +54,12 @@ class FoundGroup:
         """Those that exchange identical items too."""
 
     @classmethod
-    def generated_by(cls, table: Group, limits: Limits, marks: Ints) -> "FoundGroup | None":
+    def generated_by(cls, table: Group, limits: Limits) -> "FoundGroup | None":
         """A declared group that is too large for a table, if its orbits are enough to define it."""
         generators = [element.options for element in table.generators]
-        leaders = orbits(generators, table.matrix.height)
-        marks = np.unique(marks.astype(np.int64) << 32 | leaders, return_inverse=True)[1]
-        group = cls(table.matrix, limits, marks, keeps_colors=True)
+        group = cls(
+            table.matrix, limits, orbits(generators, table.matrix.height), keeps_colors=True
+        )
         group.signature = table.signature
         return group if has_order(generators, group.order, limits) else None
 
@@ -70,6 +70,14 @@ class FoundGroup:
         labels[self._options][np.array(part.take, np.intp)] += 1
         labels[self._options][np.array(part.omit, np.intp)] += 2
         return self._canon.finish(self._limits)
+
+    def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
+        """The first of each class."""
+        seen = set()
+        for solution in solutions:
+            if (form := self.search(Part(own=tuple(solution))).conclude()) not in seen:
+                seen.add(form)
+                yield solution
 
     def knows(self, factors: Factors) -> bool:
         return not factors or sorted(factors) == list(range(self.matrix.height))

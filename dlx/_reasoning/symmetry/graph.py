@@ -42,20 +42,21 @@ class Graph(NamedTuple):
         kinds, kind_of_entry = matrix.kinds()
         items, values, first_kind = kinds >> 32, kinds & 0xFFFFFFFF, matrix.width + matrix.height
         kind_vertices, is_color = first_kind + np.arange(len(kinds)), items >= matrix.primary
-        labels = [
+        labels: list[Ints] = [
             ~(matrix.high << 32 | matrix.low),
             np.full(matrix.width - matrix.primary, SECONDARY),
             np.full(matrix.height, OPTION),
             np.where(is_color, COLORED, values),
         ]
         ends = np.where(kind_of_entry < len(kinds), first_kind + kind_of_entry, matrix.items)
-        ones, others = [matrix.width + matrix.owners, kind_vertices], [ends, items]
+        ones: list[Ints] = [matrix.width + matrix.owners, kind_vertices]
+        others: list[Ints] = [ends, items]
         if shared_colors:
             colors, which = np.unique(values[is_color], return_inverse=True)
             labels.append(np.full(len(colors), COLOR))
             ones.append(kind_vertices[is_color])
             others.append(first_kind + len(kinds) + which)
-        return cls.joining(*map(np.concatenate, (labels, ones, others)))
+        return cls.joining(np.concatenate(labels), np.concatenate(ones), np.concatenate(others))
 
     @property
     def size(self) -> int:

@@ -15,7 +15,7 @@ class Cover(dlx.Puzzle):
     A file whose name ends in .dlx needs no header. The first line names the primary items, then
     perhaps a lone | and the secondary ones. `2|a` and `1:3|a` bound how often a primary item is
     covered. Each later line is an option: `x:c` colours a secondary item, and `a*3` takes three
-    units of a bounded one. Lines that start with | are comments.
+    units of a bounded one. `|7` gives the option a cost. Lines that start with | are comments.
 
     A matrix of 0 and 1, or True and False, has a row for each option and a column for each item.
     It may be CSV, plain text, .npy or Matrix Market.
@@ -65,6 +65,9 @@ class Cover(dlx.Puzzle):
         return all(low <= units[item] <= high for item, (low, high) in bounds.items()) and all(
             units[item] + len(colors[item]) <= 1 for item in {*units, *colors} - primary
         )
+
+    def draw_partial(self, labels: tuple[int, ...]) -> dlx.Picture:
+        return self.draw(self.answer(labels))
 
     def draw(self, answer: Any) -> dlx.Picture:
         lines = []

@@ -139,6 +139,14 @@ class Domino(dlx.Puzzle):
         sums = ", ".join(f"{region} = {total}" for region, total in totals.items())
         return dlx.Picture(cells, notes=[f"Pips: {sums if len(totals) > 1 else self.layout.pips}"])
 
+    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
+        cells = {cell: dlx.Cell(region) for cell, region in self.layout.regions.items()}
+        cells |= {cell: dlx.Cell(pips=n, color=_IVORY) for cell, n in self.layout.given.items()}
+        for index, (pair, pips) in enumerate(labels):
+            for cell, number in zip(pair, pips, strict=True):
+                cells[cell] = dlx.Cell(piece=index, pips=number, color=_IVORY, marked=True)
+        return dlx.Picture(cells)
+
     @cached_property
     def _contacts(self) -> dict[tuple[Point, Point], None]:
         """Each two cells that share a side, as an ordered set."""

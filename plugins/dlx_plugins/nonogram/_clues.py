@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from dlx_plugins.nonogram._lines import fits
+
 MAX_SIDE = 1000
 MAX_COLORS = 32
 
@@ -104,7 +106,7 @@ class Clues:
     def _clash_with_givens(self) -> str | None:
         known = dict(self.givens)
         for line, (clue, cells) in enumerate(self.lines()):
-            if not _fits(clue, [known.get(cell, -1) for cell in cells]):
+            if not fits(clue, [known.get(cell, -1) for cell in cells]):
                 return f"the given cells do not fit the clue of {self.line_name(line)}"
         return None
 
@@ -122,23 +124,6 @@ def packed_starts(clue: Clue) -> list[int]:
         starts.append(end + (color == previous))
         end, previous = starts[-1] + length, color
     return [*starts, end]
-
-
-def _fits(clue: Clue, cells: Sequence[int]) -> bool:
-    """Whether a clue can be laid on cells that each have a bit for the colours that they allow."""
-    allowed = {
-        color: sum((colors >> color & 1) << at for at, colors in enumerate(cells))
-        for color in {0, *(block.color for block in clue)}
-    }
-    blank, places, previous = allowed[0], 1, 0  # a bit for each place where the blocks can end
-    for length, color in clue:
-        places |= ((places & blank) + blank) ^ blank  # a carry slides them across blank cells
-        if color == previous:
-            places = (places & blank) << 1
-        for _ in range(length):
-            places = (places & allowed[color]) << 1
-        previous = color
-    return bool((places | (((places & blank) + blank) ^ blank)) >> len(cells))
 
 
 def _totals(clues: Iterable[Clue]) -> Counter[int]:

@@ -10,12 +10,14 @@ from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
 from dlx_plugins.nonogram import _model
 from dlx_plugins.nonogram._clues import Clue, Clues
 from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._hints import next_step
 
 Answer = dict[str, list[str]]
 
 PATIENCE = 10.0
 """Seconds to look for a picture's doubtful cells, where the user has set no timeout."""
 
+_UNKNOWN = Cell("?", color="#b8bcc4")
 _FIGURE = re.compile(r"(?:[01.*/\s,;]++|#.*+|title:.*+)*+")
 
 
@@ -125,6 +127,16 @@ class Nonogram(Puzzle):
 
     def draw(self, answer: Answer) -> Picture:
         return self._picture(answer)
+
+    def draw_hint(self, answer: Answer) -> Picture:
+        letters = self._clues.letters
+        step = next_step(self._clues, [*map(letters.index, "".join(answer["rows"]))])
+        picture, width = self._picture(answer, step.cells), self._clues.width
+        cells = {
+            (row, column): cell if step.known[row * width + column].bit_count() == 1 else _UNKNOWN
+            for (row, column), cell in picture.cells.items()
+        }
+        return replace(picture, cells=cells, notes=[step.sentence])
 
     def remarks(self, answers: Sequence[Answer], complete: bool) -> Iterator[str | Picture]:
         if answers:

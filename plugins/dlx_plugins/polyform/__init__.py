@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._costs import covers_most
 from dlx_plugins.polyform._reader import read_packing
 
 __all__ = ["Polyform"]
@@ -23,10 +24,13 @@ class Polyform(dlx.Puzzle):
     The figure is `box: 6x10`, `box: 3x4x5`, or a drawing, in layers if it is solid. A piece's
     name in a cell places it in advance. Sections follow, each with a drawing:
 
-      [piece NAME]   a piece of your own; `copies:` and `flips:` may stand above its drawing
+      [piece NAME]   a piece of your own; `copies:`, `flips:` and `cost:` may stand above it
       [optional]     the figure's cells that may stay empty (or set `optional: all`)
       [placed NAME]  where one copy of a piece lies in advance
       [figure]       the figure, if it does not come first
+
+    `cover: most` asks to cover as much as possible; a number of copies is then the most. Or give
+    `costs: F=3 X=-1`, and ask for `--cheapest`.
     """
 
     name = "polyform"
@@ -37,16 +41,20 @@ class Polyform(dlx.Puzzle):
         **dict.fromkeys(("копии", "копий", "количество"), "copies"),
         **dict.fromkeys(("перевороты", "отражения"), "flips"),
         **dict.fromkeys(("необязательные", "необязательно"), "optional"),
+        **dict.fromkeys(("цены", "стоимости"), "costs"),
+        **dict.fromkeys(("цена", "стоимость"), "cost"),
+        "покрыть": "cover",
     }
     example = (
         "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
     )
 
     packing: shapes.Packing
+    seeks_cheapest: bool = False
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
-        return cls(read_packing(spec))
+        return cls(read_packing(spec), covers_most(spec))
 
     def obstacle(self) -> str | None:
         packing, reason = self.packing, self.packing.obstacle()
@@ -76,7 +84,16 @@ class Polyform(dlx.Puzzle):
             copies[name] += 1
             cell = dlx.Cell(name, piece=name if copies[name] == 1 else f"{name} {copies[name]}")
             cells.update(dict.fromkeys(map(tuple, piece["cells"]), cell))
-        return dlx.Picture(cells, notes=[] if answer["pieces"] else ["no piece is used"])
+        notes, pieces = [] if answer["pieces"] else ["no piece is used"], answer["pieces"]
+        if self.seeks_cheapest and pieces:
+            covered = sum(len(piece["cells"]) for piece in pieces)
+            notes = [
+                f"Pieces: {len(pieces):,}, on {covered:,} of {len(self.packing.figure):,} cells"
+            ]
+        return dlx.Picture(cells, notes=notes)
+
+    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
+        return self.packing.draw_partial(labels)
 
 
 @dlx.hookimpl

@@ -8,6 +8,7 @@ from itertools import product
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._costs import covers_most, read_cost, with_costs
 from dlx_plugins.polyform._sets import Copies, named_pieces, read_copies
 
 MAX_CELLS, MAX_PIECE_CELLS = 1_000_000, 100_000
@@ -25,6 +26,7 @@ _NAMED = {
     **dict.fromkeys(("piece", "деталь", "фигура", "фигурка"), "piece"),
     **dict.fromkeys(("placed", "поставлена", "размещена"), "placed"),
 }
+_PIECE_SETTINGS = ("copies", "flips", "cost")
 _OPTIONAL = {"all": True, "все": True, "none": False, "нет": False}
 
 
@@ -36,7 +38,7 @@ class _Section:
     lines: list[dlx.Line] = field(default_factory=list)
 
     def rows(self, spec: dlx.Spec) -> list[dlx.Line]:
-        keys = ("copies", "flips") if self.kind == "piece" else ()
+        keys = _PIECE_SETTINGS if self.kind == "piece" else ()
         if not (rows := spec.section(self.lines, *keys)[1]):
             raise dlx.SpecError("this section has no drawing", self.line, mend="add one below")
         return rows
@@ -59,14 +61,15 @@ def read_packing(spec: dlx.Spec) -> shapes.Packing:
         return cells
 
     optional = {cell for each in sections if each.kind == "optional" for cell in marked(each)}
-    if (spare := spec.get("optional", "none").lower()) not in _OPTIONAL:
+    unasked = "all" if covers_most(spec) and not optional else "none"
+    if (spare := spec.get("optional", unasked).lower()) not in _OPTIONAL:
         mend = "to choose cells, draw them in a section [optional]"
         raise dlx.SpecError("optional must be all or none", spec.line_of("optional"), mend=mend)
     placed += [(section, marked(section)) for section in sections if section.kind == "placed"]
     _require_possible(placed, pieces)
     return shapes.Packing(
         inside,
-        pieces,
+        with_costs(spec, pieces),
         optional=inside if _OPTIONAL[spare] else optional,
         placed=[(section.name, cells) for section, cells in placed],
     )
@@ -165,11 +168,12 @@ def _pieces(spec: dlx.Spec, sections: list[_Section], figure_is_flat: bool) -> l
 
 
 def _own_piece(spec: dlx.Spec, section: _Section, copies: Copies, flips: bool) -> shapes.Piece:
-    settings, _ = spec.section(section.lines, "copies", "flips")
+    settings, _ = spec.section(section.lines, *_PIECE_SETTINGS)
     if "copies" in settings:
         copies = read_copies(settings.get("copies"), settings.line_of("copies"))
     cells = list(_drawing(spec, section))
-    return shapes.Piece(section.name, cells, copies, settings.flag("flips", flips))
+    cost = read_cost(settings.get("cost", "0"), settings.line_of("cost"))
+    return shapes.Piece(section.name, cells, copies, settings.flag("flips", flips), cost)
 
 
 def _require_possible(placed: list[tuple[_Section, Cells]], pieces: list[shapes.Piece]) -> None:

@@ -77,6 +77,9 @@ class Soma(dlx.Puzzle):
     def draw(self, answer: Any) -> dlx.Picture:
         return dlx.Picture.from_layers(answer["layers"])
 
+    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
+        return self.packing.draw_partial(labels)
+
 
 def from_figure(spec: dlx.Spec, figure: dlx.Figure, has_handed_names: bool = True) -> Soma:
     """The screws go by their shapes: layers in the other order turn each into the other."""

@@ -1,0 +1,116 @@
+"""Data as people hold it: sets, matrices and costs. scipy and pandas are known by their methods."""
+
+import operator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from typing import Any, NamedTuple, TypeAlias
+
+from dlx._cover.sizes import MAX_COST
+from dlx.errors import ModelError, shown
+
+Costs: TypeAlias = Iterable[float] | Mapping[Any, float]
+
+
+def in_order(items: Iterable[Hashable]) -> Sequence[Hashable]:
+    """A set is sorted, since its own order may change from run to run."""
+    if not isinstance(items, set | frozenset):
+        return tuple(items)
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def read_sets(sets: Any) -> tuple[list[Any] | None, list[Sequence[Hashable]]]:
+    """The labels, if they have any, and the options."""
+    labels = list(sets.keys()) if hasattr(sets, "keys") else None
+    given = in_order(sets) if labels is None else [each for _, each in sets.items()]
+    options = []
+    for index, each in enumerate(given):
+        if not isinstance(each, Iterable):
+            name = shown(labels[index] if labels else index)
+            raise ModelError(f"set {name} is {shown(each)}, and not a collection of items")
+        options.append(each if isinstance(each, dict) else in_order(each))
+    return labels, options  # type: ignore[return-value]
+
+
+class Table(NamedTuple):
+    labels: list[Any] | None
+    names: Sequence[Hashable]
+    lengths: Any  # by row: how many ones it has
+    columns: Any  # and where
+
+
+def read_matrix(matrix: Any) -> Table:
+    import numpy as np
+
+    labels = names = None
+    if hasattr(matrix, "columns") and hasattr(matrix, "index"):
+        labels, names = matrix.index.tolist(), matrix.columns.tolist()
+        is_sparse = names and all(getattr(kind, "fill_value", 1) == 0 for kind in matrix.dtypes)
+        matrix = matrix.sparse.to_coo() if is_sparse else matrix.to_numpy(na_value=np.nan)
+        for name, uses in Counter(names).most_common(1):
+            if uses > 1:
+                raise ModelError(f"the matrix has {uses} columns called {shown(name)}")
+    shape, rows, columns, values = (_sparse if hasattr(matrix, "tocoo") else _dense)(matrix)
+    for at in np.flatnonzero(values != 1)[:1]:
+        value, row, column = values[at : at + 1].tolist()[0], int(rows[at]), int(columns[at])
+        place = shown(labels[row] if labels else row), shown(names[column] if names else column)
+        raise ModelError(
+            f"the matrix holds {shown(value)} in row {place[0]}, column {place[1]}; use 0 and 1"
+        )
+    return Table(labels, names or range(shape[1]), np.bincount(rows, minlength=shape[0]), columns)
+
+
+def _dense(matrix: Any) -> tuple[Any, Any, Any, Any]:
+    """Its shape; and the rows, columns and values of all that is not 0."""
+    import numpy as np
+
+    try:
+        cells = np.asarray(matrix)
+    except ValueError:
+        raise ModelError("the matrix's rows differ in length") from None
+    _require_two(cells.ndim)
+    rows, columns = np.nonzero(cells != 0)
+    return cells.shape, rows, columns, cells[rows, columns]
+
+
+def _sparse(matrix: Any) -> tuple[Any, Any, Any, Any]:
+    _require_two(matrix.ndim)
+    compressed = matrix.tocsr(copy=True)
+    compressed.sum_duplicates()
+    compressed.eliminate_zeros()
+    listed = compressed.tocoo()
+    return matrix.shape, listed.row, listed.col, listed.data
+
+
+def _require_two(dimensions: int) -> None:
+    if dimensions != 2:
+        raise ModelError(f"the matrix must have 2 dimensions, not {dimensions}")
+
+
+def read_costs(costs: Costs | None, labels: Sequence[Any]) -> dict[int, int | float]:
+    """By option. They are given in the options' order, or by label, where 0 may be left out."""
+    if costs is None:
+        return {}
+    if hasattr(costs, "items"):
+        by_label, known = dict(costs.items()), set(labels)
+        for label in by_label.keys() - known:
+            raise ModelError(f"there is a cost for {shown(label)}, but no such option")
+        costs = [by_label.get(label, 0) for label in labels]
+    if isinstance(costs, Set) or len(listed := list(costs)) != len(labels):
+        raise ModelError(f"give a list of {len(labels):,} costs, one for each option")
+    return {index: checked_cost(cost, index) for index, cost in enumerate(listed)}
+
+
+def checked_cost(cost: Any, option: int) -> int | float:
+    if hasattr(cost, "__index__") or hasattr(cost, "__float__"):
+        try:
+            number: int | float = operator.index(cost)
+        except TypeError:
+            number = float(cost)
+        if abs(number) < MAX_COST:
+            return number
+    raise ModelError(
+        f"option {option} has the cost {shown(cost)}; give a finite int or float, below 1e300"
+    )

@@ -1,0 +1,55 @@
+"""The solutions in order of cost: the cheapest few, and then more and more of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from dlx._cover.parts import Solution
+from dlx._run.cheapest.ranking import Costs, Ranking
+from dlx._run.cheapest.search import Cheapest
+from dlx._run.job import Job
+from dlx._run.reports import Optimum, Progress
+
+_GROWTH = 8
+
+
+class Ordering:
+    def __init__(
+        self, job: Job, costs: Sequence[float], progress: Callable[[Progress], object] | None
+    ):
+        self._job, self._costs, self._progress = job, Costs(costs), progress
+        self._given = set[tuple[int, ...]]()
+        self._search = Cheapest(job, Ranking(self._costs, 1), progress)
+
+    @property
+    def method(self) -> str:
+        return self._search.method
+
+    @property
+    def bound(self) -> float:
+        return self._search.ranking.cost_and_bound[1]
+
+    @property
+    def waiting(self) -> list[Optimum]:
+        """The best that are known, and have not been given out."""
+        best = list(self._search.ranking.best)
+        return [self._priced(options) for _, options in best if options not in self._given]
+
+    def each(self, limit: int | None, distinct: bool) -> Iterator[Optimum]:
+        found = self._in_order(limit or 1)
+        return map(self._priced, self._job.group.one_of_each(found) if distinct else found)
+
+    def _in_order(self, wanted: int) -> Iterator[Solution]:
+        while True:
+            self._search = Cheapest(self._job, Ranking(self._costs, wanted), self._progress)
+            self._search.run()
+            best = list(self._search.ranking.best)
+            for _, options in best:
+                if options not in self._given:
+                    self._given.add(options)
+                    yield list(options)
+            if len(best) < wanted:
+                return
+            wanted *= _GROWTH
+
+    def _priced(self, options: Sequence[int]) -> Optimum:
+        total = sum(self._costs.whole[option] for option in options)
+        return Optimum(options, self._costs.as_given(total))

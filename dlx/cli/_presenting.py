@@ -1,0 +1,95 @@
+"""Showing what a search has found: in the terminal or as JSON, and in a picture file."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from dlx._run.reports import Optimum
+from dlx._searches import Search
+from dlx.cli._console import show
+from dlx.cli._gallery import Gallery
+from dlx.cli._outcome import Outcome
+from dlx.errors import PluginError, Stopped, blamed_on
+from dlx.picture import Picture
+from dlx.puzzle import Puzzle
+
+
+class Presenter:
+    def __init__(self, outcome: Outcome, gallery: Gallery | None, is_numbered: bool):
+        self.first_two: list[Any] = []
+        self._outcome, self._gallery, self._is_numbered = outcome, gallery, is_numbered
+        self._count = 0
+
+    def show_answers(self, answers: Iterable[Any]) -> None:
+        for answer in answers:
+            self._show_answer(answer)
+
+    def show_cheapest(self, search: Search, limit: int | None) -> None:
+        """If the search is stopped, the best so far are shown all the same."""
+        try:
+            for found in search.cheapest(limit):
+                self._show_optimum(found, "")
+        except (Stopped, KeyboardInterrupt):
+            caveat = f", unproved: no solution costs less than {search.bound:,}"
+            for found in search.unproved[: None if limit is None else limit - self._count]:
+                search.found += 1
+                self._show_optimum(found, caveat)
+            if abs(search.bound) < float("inf"):
+                self._outcome.fields["bound"] = search.bound
+            raise
+
+    def show_reason(self, verdict: str) -> None:
+        """Why there is no solution."""
+        outcome = self._outcome
+        if not outcome.json:
+            because = "under these weights, " * bool(outcome.refuted) + outcome.reason
+            show(f"{outcome.label}{verdict}{f': {because}' if because else ''}.")
+        if outcome.refuted:
+            picture = outcome.refuted.picture
+            if not outcome.json:
+                show(picture)
+            if self._gallery:
+                sentence = f"{verdict}: {outcome.reason}."
+                self._gallery.add(replace(picture, notes=[*picture.notes, sentence]))
+
+    def show_picture(self, picture: Picture) -> None:
+        if self._gallery:
+            self._gallery.add(picture)
+        show(picture)
+
+    def _show_optimum(self, found: Optimum, caveat: str) -> None:
+        fields = self._outcome.fields
+        fields.setdefault("cost", found.cost)
+        if self._is_numbered:
+            fields.setdefault("costs", []).append(found.cost)
+        self._show_answer(found.solution, f"Cost {found.cost:,}{caveat}")
+
+    def _show_answer(self, answer: Any, *notes: str) -> None:
+        outcome, gallery = self._outcome, self._gallery
+        self._count += 1
+        if self._count <= 2:
+            self.first_two.append(answer)
+        picture = None
+        if not outcome.json or (gallery and gallery.has_room):
+            picture = drawn(outcome.puzzle, "draw", answer)
+            picture = replace(picture, notes=[*picture.notes, *notes]) if notes else picture
+        if gallery:
+            gallery.add(picture)
+        if outcome.json:
+            outcome.json.add(answer)
+        elif picture is not None:
+            if self._is_numbered:
+                show("\n" * (self._count > 1) + f"Solution {self._count:,}")
+            show(picture)
+
+
+def drawn(puzzle: Puzzle, method: str, subject: Any) -> Picture:
+    """What one of the puzzle's methods draws, with its title."""
+    with blamed_on(puzzle.name, method):
+        picture = getattr(puzzle, method)(subject)
+    if not isinstance(picture, Picture):
+        raise PluginError(
+            f"plugin {puzzle.name!r}: {method} must return a dlx.Picture, as `Picture.from_rows` "
+            f"makes, not {type(picture).__name__}"
+        )
+    return replace(picture, title=puzzle.title) if puzzle.title and not picture.title else picture
