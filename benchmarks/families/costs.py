@@ -45,6 +45,17 @@ def pairings(flights: int, options: int, seed: int) -> Priced:
     return Problem.of(range(flights), (option(*each) for each in sets)), costs
 
 
+def intervals(items: int, options: int, seed: int) -> Priced:
+    """Runs of neighbouring items, a few with a gap. The linear programme is nearly enough."""
+    rng, sets = Random(seed), [[item] for item in range(items)]
+    while len(sets) < options:
+        first = rng.randrange(items)
+        run = range(first, min(first + rng.randint(2, 12), items))
+        sets.append([item for item in run if item == first or rng.random() < 0.97])
+    costs = [rng.randint(80 * len(each), 120 * len(each)) + 100 for each in sets]
+    return Problem.of(range(items), (option(*each) for each in sets)), costs
+
+
 def at_random(problem: Problem, seed: int) -> Priced:
     rng = Random(seed)
     return problem, [rng.randint(1, 100) for _ in problem.options]
@@ -54,10 +65,6 @@ def tiling(order: int, rows: int, columns: int, seed: int) -> Priced:
     """By any number of each polyomino of an order."""
     pieces = [shapes.Piece(str(k), cells) for k, cells in enumerate(shapes.polyominoes(order))]
     return at_random(packing(pieces, rows, columns, copies=(0, None)), seed)
-
-
-def pentominoes(rows: int, columns: int, seed: int) -> Priced:
-    return at_random(packing("pentominoes", rows, columns), seed)
 
 
 def wishes(nurses: int, days: int, each_day: int, seed: int) -> Priced:

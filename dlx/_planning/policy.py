@@ -44,7 +44,7 @@ CLAIMS = {
     Temper.OUTNUMBERED: (Claim(0.01, 0.001),  Claim(0.01, 0.001)),
     Temper.FOLDING:     (Claim(30., 0.400),   Claim(6.0, 0.200)),
     Temper.BARREN:      (Claim(0.03, 0.015),  Claim(0.03, 0.015)),
-    Temper.SCEPTICAL:   (Claim(1.0, 0.030),   Claim(0.4, 0.030)),
+    Temper.SCEPTICAL:   (Claim(1.0, 0.030),   Claim(0.8, 0.030)),
 }  # fmt: skip
 # More floor for a rival that may well be as quick as the leader. The less sure, the more.
 CLOSE_FLOORS = {

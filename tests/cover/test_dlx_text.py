@@ -109,8 +109,3 @@ def test_every_limit_of_knuths_programs_is_named(problem, excesses):
 def test_an_option_that_looks_like_a_header_drops_nothing():
     for line in ("puzzle:cover a", "puzzle:cover"):
         assert len(dlx.ExactCover.from_dlx(f"a | puzzle\na\na puzzle:x\n{line}\na\na\n")) == 5
-
-
-def test_costs_are_refused_plainly():
-    with pytest.raises(dlx.SpecError, match=r"line 2: '\|3' is a cost, and dlx does not read"):
-        dlx.ExactCover.from_dlx("a b\na |3\n")

@@ -8,12 +8,12 @@ import numpy as np
 
 from dlx import _highs
 from dlx._cover.matrix import Ints, Matrix, Reals
-from dlx._reasoning.refuting.weights import Attempt, Weighing
+from dlx._reasoning.refuting.weights import Attempt, Weighing, at_once
 from dlx.limits import Limits
 
 _NOISE = 1e-7
 _SMALL_SCALES, _LARGEST_DENOMINATOR = 12, 10_000
-_LOADING_WORK = 3_000_000
+_LOADING_WORK = 1_000_000
 _TIDYING, _LEAST_TIDYING = 2, 50_000_000  # times the work of the first refutation, or so much
 
 
@@ -28,7 +28,7 @@ def linear(matrix: Matrix, limits: Limits) -> Attempt:
     if first is None:
         return None
     patience = max(_TIDYING * work, _LEAST_TIDYING)
-    second, _ = yield from _by_prices(matrix, _lightest(free), limits, patience)
+    second, _ = yield from at_once(_by_prices(matrix, _lightest(free), limits, patience))
     return min(first, second or first, key=lambda each: each.bulk)
 
 
@@ -75,7 +75,7 @@ def _by_prices(
         yield step
     if simplex.is_optimal and abs(simplex.objective) > _NOISE:
         for weights in _roundings(-simplex.prices[: matrix.width]):
-            yield 20 * len(matrix.items)
+            yield 0
             if Weighing(weights).refutes(matrix):
                 return Weighing(weights // np.gcd.reduce(weights)), work
     return None, work

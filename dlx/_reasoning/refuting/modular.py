@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.matrix import Indices, Ints, Matrix, Words
-from dlx._reasoning.refuting.weights import Attempt, Weighing
+from dlx._reasoning.refuting.weights import Attempt, Weighing, at_once
 from dlx._reasoning.wavefront import wavefront
 from dlx.jit import Constant, Struct, inline, kernel
 
@@ -36,7 +36,8 @@ def modular(matrix: Matrix) -> Attempt:
         # A refutation modulo any lower power, multiplied up, is one modulo the highest.
         if (yield from _generators(ordered, prime**highest)) is not None:
             for modulus in (prime**power for power in range(1, highest + 1)):
-                if (generators := (yield from _generators(ordered, modulus))) is not None:
+                generators = yield from at_once(_generators(ordered, modulus))
+                if generators is not None:
                     weights = np.zeros(matrix.width, np.int64)
                     weights[ordered.item_numbers] = _plainest(generators, ordered.low, modulus)
                     return Weighing(weights, modulus)

@@ -1,11 +1,13 @@
 """Weights on the items, and the exact test of whether they refute a problem."""
 
 from collections.abc import Generator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix
+
+Result = TypeVar("Result")
 
 
 class Weighing(NamedTuple):
@@ -32,3 +34,13 @@ class Weighing(NamedTuple):
 
 Attempt: TypeAlias = Generator[int, None, Weighing | None]
 """It yields the work that it has done since it last yielded."""
+
+
+def at_once(steps: Generator[int, None, Result]) -> Generator[int, None, Result]:
+    """They count as no work, so they wait for no turn: a refutation is known, and only tidied."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast(Result, end.value)
+        yield 0
