@@ -13,7 +13,7 @@ from dlx import shapes
 from dlx.testing import verify_refutation
 
 TINY = [["a", "b"], ["b", "c"], ["c"]]
-SUDOKUS, CLUES = 100, 26
+SUDOKUS, CLUES = 30, 26
 MOVES = list(product(range(9), repeat=3))
 OPTIONS = [[f"p{r}{c}", f"r{r}{d}", f"c{c}{d}", f"b{r // 3}{c // 3}{d}"] for r, c, d in MOVES]
 ITEMS = list(dict.fromkeys(item for option in OPTIONS for item in option))
@@ -54,7 +54,10 @@ def small_problems() -> None:
             o for k, o in enumerate(OPTIONS) if k in givens or k // 9 not in cells
         ]
     ways = {
-        "Sudokus, each built": lambda givens: dlx.solve(built(ITEMS, allowed[id(givens)])),
+        "Sudokus, each by `add`": lambda givens: dlx.solve(built(ITEMS, allowed[id(givens)])),
+        "Sudokus, each by `from_sets`": lambda givens: dlx.solve(
+            dlx.ExactCover.from_sets(allowed[id(givens)])
+        ),
         "Sudokus, by `take=`": lambda givens: dlx.solve(model, take=givens),
     }
     for name, ours in ways.items():

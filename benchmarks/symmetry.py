@@ -3,18 +3,23 @@
 import argparse
 import math
 from functools import partial
-from statistics import geometric_mean
 
 from covers import peers, warm_up
-from families.catalogue import instances
 from families.classics import CORE, LARGE, WITH_A_SQUARE, packing, queens
 from families.designs import edge_colourings, latin_squares, steiner
-from measuring import capped, figure, heading, in_turns, machine, require_agreement, row, timed
+from measuring import (
+    Timing,
+    capped,
+    heading,
+    in_turns,
+    machine,
+    require_agreement,
+    row,
+    timed,
+)
 from peers import count_with_miniexact
 
 import dlx
-from dlx._cover.problem import flatten
-from dlx._reasoning.symmetry.found import small_group
 
 PEER_CAP, BLIND_CAP = 20, 10
 SLOW = 0.3  # seconds; the peers would only run into their cap
@@ -51,6 +56,9 @@ def found() -> None:
         ours = timed(partial(count, problem))
         blind = capped(partial(count, problem, symmetries=[]), BLIND_CAP)
         require_agreement(name, [ours.result, blind.result, published])
+        if blind.result:
+            ways = partial(count, problem), partial(count, problem, symmetries=[])
+            ours, blind = (Timing(each, published) for each in in_turns(*ways, enough_seconds=5))
         row(
             name,
             f"{published:,}",
@@ -71,21 +79,6 @@ def order_8() -> None:
     row(f"{require_agreement('order 8', [ours.result, 108776032459082956800]):,}", ours)
 
 
-def absent() -> None:
-    """The price of looking, on the generated problems that have no symmetry."""
-    heading("Problem", "Looking", "Not looking", "Ratio")
-    ratios = []
-    for name, text, is_countable, _ in [*instances(False), *instances(True)]:
-        problem = dlx.ExactCover.from_dlx(text)
-        if is_countable and not small_group(flatten(problem), 2, dlx.Limits()).generators:
-            looking, blind = in_turns(
-                partial(count, problem), partial(count, problem, symmetries=[])
-            )
-            ratios.append(looking / blind)
-            row(name, looking, blind, ratios[-1])
-    print(f"\nGeometric mean {figure(geometric_mean(ratios))}, most {figure(max(ratios))}")
-
-
 def declared() -> None:
     heading("Problem", "Distinct", "dlx", "Faster peer, all solutions", "Peer / dlx")
     for name, (make, published) in DECLARED.items():
@@ -100,7 +93,7 @@ def declared() -> None:
 
 
 def main() -> None:
-    experiments = {each.__name__: each for each in (found, order_8, absent, declared)}
+    experiments = {each.__name__: each for each in (found, order_8, declared)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("experiment", choices=experiments)
     experiment = experiments[parser.parse_args().experiment]

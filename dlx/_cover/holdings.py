@@ -21,17 +21,19 @@ def in_order(items: Iterable[Hashable]) -> Sequence[Hashable]:
         return sorted(items, key=repr)
 
 
-def read_sets(sets: Any) -> tuple[list[Any] | None, list[Sequence[Hashable]]]:
+def read_sets(sets: Any) -> tuple[list[Any] | None, Sequence[Any]]:
     """The labels, if they have any, and the options."""
     labels = list(sets.keys()) if hasattr(sets, "keys") else None
-    given = in_order(sets) if labels is None else [each for _, each in sets.items()]
+    given: Any = in_order(sets) if labels is None else [each for _, each in sets.items()]
+    if {list, tuple}.issuperset(map(type, given)):
+        return labels, given
     options = []
     for index, each in enumerate(given):
         if not isinstance(each, Iterable):
             name = shown(labels[index] if labels else index)
             raise ModelError(f"set {name} is {shown(each)}, and not a collection of items")
         options.append(each if isinstance(each, dict) else in_order(each))
-    return labels, options  # type: ignore[return-value]
+    return labels, options
 
 
 class Table(NamedTuple):

@@ -28,7 +28,9 @@ def beyond_knuth(problem: ExactCover) -> list[str]:
     has_bounds = any(span != (1, 1) for span in problem.bounds.values())
     programs = [_DLX3] if has_bounds else [_DLX2] if problem._colors else [_DLX1, _DLX2]
     items = len(problem._names)
-    nodes = items + len(problem._items) + len(problem) + 1  # headers, entries and spacers
+    nodes = (
+        items + len(problem._store.arrays().items) + len(problem) + 1
+    )  # headers, entries and spacers
     # Only very many items can fill a line.
     longest = max(map(len, lines(problem))) - 1 if items > 1000 else 0
     fewest, most = _solution_sizes(problem)
@@ -52,7 +54,7 @@ def beyond_knuth(problem: ExactCover) -> list[str]:
 
 def _unreadable(problem: ExactCover) -> Iterator[str]:
     primary = len(problem.primary)
-    entries = zip(problem._items, problem._values, strict=True)
+    entries = zip(*problem._store.arrays()[1:], strict=True)
     if any(value and item < primary for item, value in entries):
         yield "it has weights, written as item*weight"
     if any(len(suffix) > 2 for suffix in color_suffixes(problem).values()):
@@ -74,9 +76,11 @@ def _solution_sizes(problem: ExactCover) -> tuple[int, int]:
     spans = [bounds.get(item, (1, 1)) for item in problem.primary]
     units = [
         (value or 1) * (item < len(spans))
-        for item, value in zip(problem._items, problem._values, strict=True)
+        for item, value in zip(*problem._store.arrays()[1:], strict=True)
     ]
-    sizes = sorted(filter(None, (sum(units[a:b]) for a, b in pairwise(problem._starts))))
+    sizes = sorted(
+        filter(None, (sum(units[a:b]) for a, b in pairwise(problem._store.arrays().starts)))
+    )
     if not sizes:
         return 0, 0
     fewest = -(-sum(low for low, _ in spans) // sizes[-1])

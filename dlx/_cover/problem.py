@@ -8,12 +8,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import chain, compress, count, filterfalse, repeat
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
-from dlx import limits
 from dlx._cover.holdings import Costs, checked_cost, in_order, read_costs, read_matrix, read_sets
 from dlx._cover.sizes import MAX_UNITS as MAX_UNITS
 from dlx._cover.sizes import require_size as require_size
+from dlx._cover.store import Arrays, Store
 from dlx.errors import ModelError, shown
 from dlx.spec import Spec
 
@@ -63,11 +63,7 @@ class ExactCover:
         self._labels: dict[int, Any] = {}
         self._costs: dict[int, int | float] = {}
         self._labellers: list[tuple[range, Callable[[tuple[Any, ...]], Any]]] = []
-        # Option k is _items[_starts[k]:_starts[k + 1]]. Beside each item, _values holds a primary
-        # one's weight or a secondary one's colour, and 0 for plain use.
-        self._starts = array("i", [0])
-        self._items = array("i")
-        self._early_values = array("i")
+        self._store = Store()
         self._has_weights = False
         self._flat: Matrix | None = None
 
@@ -89,8 +85,7 @@ class ExactCover:
         if primary is None:
             primary = filterfalse(set(secondary).__contains__, dict.fromkeys(chain(*options)))
         problem = cls(in_order(primary), secondary)
-        for option in options:
-            problem.add(option)
+        problem._add_all(options)
         problem._describe(labels, costs)
         return problem
 
@@ -131,9 +126,8 @@ class ExactCover:
         """The same problem. Options that are added to either do not reach the other."""
         twin = object.__new__(type(self))
         for name, value in vars(self).items():
-            setattr(
-                twin, name, copy.copy(value) if isinstance(value, array | dict | list) else value
-            )
+            setattr(twin, name, copy.copy(value) if isinstance(value, dict | list) else value)
+        twin._store = self._store.copy()
         return twin
 
     __copy__ = copy
@@ -155,9 +149,11 @@ class ExactCover:
         """
         if isinstance(items, dict):
             _warn_of_values(items, "give them as `weights` or `colors`")
-        index, entries, values = len(self._starts) - 1, self._items, None
+        store, known, numbers = self._store, self._numbers, []
+        index, values = store.count, None
         try:
-            numbers = [*map(self._numbers.__getitem__, items)]
+            for item in items:  # which is quicker than a comprehension
+                numbers.append(known[item])
             if colors or weights:
                 values = [0] * len(numbers)
                 self._add_colors(colors or {}, numbers, values)
@@ -167,19 +163,21 @@ class ExactCover:
                 f"option {index} uses the unknown item {shown(error.args[0])}; "
                 "declare it as primary or secondary"
             ) from None
-        if len({*numbers}) < len(numbers):
+        length = len(numbers)
+        if len({*numbers}) < length:
             twice = next(number for number in numbers if numbers.count(number) > 1)
             raise ModelError(f"option {index} uses item {shown(self._names[twice])} twice")
-        if index >= limits.MAX_OPTIONS or len(entries) > limits.MAX_ENTRIES:
-            require_size(index + 1, len(entries))
+        if index >= store.full_at:
+            store.make_room()
         if cost is not _FREE:
             self._costs[index] = checked_cost(cost, index)
-        if values:
-            self._values.fromlist(values)
-        entries.fromlist(numbers)
-        self._starts.append(len(entries))
         if label is not _INDEX:
             self._labels[index] = label
+        if values:
+            store.note_values(values)
+        store.new_items.extend(numbers)
+        store.new_lengths.append(length)
+        store.count = index + 1
         return index
 
     @property
@@ -190,10 +188,9 @@ class ExactCover:
         """
         supply = Counter[int]()
         if any(high is None for _, high in self._bounds.values()):
-            supply.update(self._items)
-            for number, value in compress(
-                zip(self._items, self._values, strict=True), self._values
-            ):
+            _, items, values = self._store.arrays()
+            supply.update(items)
+            for number, value in compress(zip(items, values, strict=True), values):
                 supply[number] += value - 1
         return {
             item: (low, min(max(low, supply[self._numbers[item]]), MAX_UNITS))
@@ -210,10 +207,10 @@ class ExactCover:
     def options(self, indices: Iterable[int] | None = None) -> list[Option]:
         """The options with these indices, or all of them in the order they were added."""
         names, colors, every = self._names, [None, *self._colors], range(len(self))
-        found = []
+        (starts, items, values), found = self._store.arrays(), []
         for index in every if indices is None else map(every.__getitem__, indices):
-            span = slice(self._starts[index], self._starts[index + 1])
-            entries = list(zip(self._items[span], self._values[span], strict=True))
+            span = slice(starts[index], starts[index + 1])
+            entries = list(zip(items[span], values[span], strict=True))
             valued = [(number, value) for number, value in entries if value]
             found.append(
                 Option(
@@ -227,7 +224,7 @@ class ExactCover:
 
     def __len__(self) -> int:
         """The number of options."""
-        return len(self._starts) - 1
+        return self._store.count
 
     def __bool__(self) -> bool:
         return True
@@ -238,12 +235,20 @@ class ExactCover:
             f"{len(self)} options>"
         )
 
-    @property
-    def _values(self) -> "array[int]":
-        """Its zeros at the end are filled in only here, which makes a plain `add` quicker."""
-        values = self._early_values
-        values.frombytes(bytes(values.itemsize * (len(self._items) - len(values))))
-        return values
+    def _add_all(self, options: Sequence[Sequence[Hashable]]) -> None:
+        """As `add` does, which is left to find any fault."""
+        lengths, numbers = [*map(len, options)], [*map(self._numbers.get, chain(*options))]
+        if (
+            None in numbers
+            or dict in map(type, options)
+            or sum(map(len, map(set, options))) < len(numbers)
+        ):
+            for option in options:
+                self.add(option)
+        else:
+            self._store.new_lengths, self._store.new_items = lengths, cast(list[int], numbers)
+            self._store.count = len(lengths)
+            self._store.arrays()
 
     def _describe(self, labels: Sequence[Any] | None, costs: Costs | None) -> None:
         self._labels = dict(enumerate(labels or ()))
@@ -253,7 +258,8 @@ class ExactCover:
         run = bisect_right(self._labellers, index, key=lambda each: each[0].stop)
         if run == len(self._labellers) or index not in self._labellers[run][0]:
             return self._labels.get(index, index)
-        numbers = self._items[self._starts[index] : self._starts[index + 1]]
+        starts, items, _ = self._store.arrays()
+        numbers = items[starts[index] : starts[index + 1]]
         return self._labellers[run][1](tuple(map(self._names.__getitem__, numbers)))
 
     def _span(self, item: Hashable, span: Any) -> tuple[int, int | None]:
@@ -312,10 +318,7 @@ class ExactCover:
 
     def _extend(self, lengths: Any, items: Any, values: Any) -> None:
         """Append options from numpy arrays that are known to be sound."""
-        require_size(len(self) + len(lengths), len(self._items) + len(items))
-        self._starts.frombytes((lengths.cumsum() + len(self._items)).astype("i").tobytes())
-        self._values.frombytes(values.astype("i").tobytes())
-        self._items.frombytes(items.astype("i").tobytes())
+        self._store.extend(lengths, items, values)
         self._has_weights |= bool(values[items < len(self.primary)].any())
 
 
@@ -330,10 +333,8 @@ def add_in_bulk(
 
     `label` makes an option's label from its items, when that is first wanted.
     """
-    first, filled = len(problem), len(problem._items)
-    require_size(first + len(numbers) // width, filled + len(numbers))
-    problem._items.extend(numbers)
-    problem._starts.extend(range(filled + width, len(problem._items) + 1, width))
+    first = len(problem)
+    problem._store.extend_evenly(numbers, width)
     problem._labellers.append((range(first, len(problem)), label))
     if cost := checked_cost(cost, first):
         problem._costs.update(dict.fromkeys(range(first, len(problem)), cost))
@@ -350,7 +351,7 @@ def _warn_of_values(items: dict[Any, Any], mend: str) -> None:
 
 def plain_obstacle(problem: ExactCover) -> str | None:
     """Names the primary items that must be covered and are in no option."""
-    used = set(problem._items)
+    used = set(problem._store.arrays().items)
     bare = [
         item
         for number, item in enumerate(problem.primary)
@@ -374,11 +375,9 @@ def labels_of(problem: ExactCover, options: Iterable[int]) -> tuple[Any, ...]:
     return tuple(map(problem._labels.get, chosen, chosen))
 
 
-def plain_arrays(problem: ExactCover) -> "tuple[array[int], array[int], array[int]] | None":
-    """Its starts, its items and as many colours as are not 0; None with bounds or weights."""
-    if problem._bounds or problem._has_weights:
-        return None
-    return problem._starts, problem._items, problem._early_values
+def plain_arrays(problem: ExactCover) -> Arrays | None:
+    """None if it has bounds or weights."""
+    return None if problem._bounds or problem._has_weights else problem._store.arrays()
 
 
 def flatten(problem: ExactCover) -> "Matrix":
@@ -397,8 +396,6 @@ def _flattened(problem: ExactCover) -> "Matrix":
     high = low.copy()
     for item, span in problem.bounds.items():
         low[problem._numbers[item]], high[problem._numbers[item]] = span
-    items, values = np.array(problem._items, np.int32), np.array(problem._values, np.int32)
+    starts, items, values = (np.array(each, np.int32) for each in problem._store.arrays())
     values[(values == 0) & (items < len(low))] = 1
-    return Matrix(
-        np.array(problem._starts, np.int32), items, values, low, high, len(problem._numbers)
-    )
+    return Matrix(starts, items, values, low, high, len(problem._numbers))

@@ -19,14 +19,14 @@ def lines(problem: ExactCover) -> Iterator[str]:
     for item, name in zip(items, names, strict=True):
         if item != name:
             yield f"| {name} = {item!a}".replace("\n", " ")[:200] + "\n"
-    bounds, values = problem.bounds, problem._values
+    bounds, (starts, numbers, values) = problem.bounds, problem._store.arrays()
     declared = [
         _declared(name, *bounds.get(item, (1, 1))) for item, name in zip(items, names, strict=True)
     ]
     primary, secondary = declared[: len(problem.primary)], declared[len(problem.primary) :]
     # A line cannot be empty, nor begin with |. A spare item fills in, and changes no count.
     spare = _names((*names, None))[-1]
-    starts, filler = problem._starts, [] if primary else [f"0:1|{spare}"]
+    filler = [] if primary else [f"0:1|{spare}"]
     if primary and any(map(int.__eq__, starts, starts[1:])):
         secondary.append(spare)
     blank = spare if primary else f"{spare}*0"
@@ -34,7 +34,7 @@ def lines(problem: ExactCover) -> Iterator[str]:
     for (start, end), cost in zip(pairwise(starts), problem.costs, strict=True):
         words = [
             names[item] + (colors.get((item, value), f"*{value}") if value else "")
-            for item, value in zip(problem._items[start:end], values[start:end], strict=True)
+            for item, value in zip(numbers[start:end], values[start:end], strict=True)
         ]
         yield (" ".join(words) or blank) + (f" |{cost!r}\n" if cost else "\n")
 
@@ -65,7 +65,7 @@ def color_suffixes(problem: ExactCover) -> dict[tuple[int, int], str]:
     spelt = [str(color) for color in given[1:]]
     keep = len(set(spelt)) == len(spelt) and all(len(c) == 1 and c in COLORS for c in spelt)
     suffixes, used = {}, dict[int, int]()
-    for item, value in dict.fromkeys(zip(problem._items, problem._values, strict=True)):
+    for item, value in dict.fromkeys(zip(*problem._store.arrays()[1:], strict=True)):
         if value and item >= len(problem.primary):
             place = used[item] = used.get(item, -1) + 1
             short = COLORS[place] if place < len(COLORS) else f"c{place}"

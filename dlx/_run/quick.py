@@ -26,7 +26,7 @@ def quickly(
     """The count and no solutions, if `wanted` is 0; or else up to so many. None if it gives up."""
     arrays, primary = plain_arrays(problem), len(problem.primary)
     width = primary + len(problem.secondary)
-    if not arrays or width > _ITEMS or len(arrays[0]) > _OPTIONS or len(arrays[1]) > _ENTRIES:
+    if not arrays or width > _ITEMS or len(problem) > _OPTIONS or len(arrays.items) > _ENTRIES:
         return None
     bench = getattr(_threads, "bench", None) or _Bench()
     _threads.bench = None  # lest a signal's handler use it too
@@ -35,7 +35,7 @@ def quickly(
     loading, links = bench.loading, bench.links
     if take or omit:
         loading.decisions[: len(take) + len(omit)] = (*take, *(~option for option in omit))
-    loading.options, loading.colored = len(arrays[0]) - 1, len(arrays[2])
+    loading.options = len(problem)
     loading.decision_count, links.wanted = (
         len(take) + len(omit),
         min(wanted, _WRITTEN // (primary + 1)),
@@ -56,7 +56,6 @@ def quickly(
 class _Loading(Struct):
     links: Links
     options: int
-    colored: int  # the entries whose values have been copied
     decisions: Indices
     decision_count: int
     is_out: Flags  # by option
@@ -87,8 +86,6 @@ def _load(q: _Loading) -> None:
     s.pause_at = WORK
     s.level = s.found = s.work = s.written = s.top = s.scan_from = s.mark[1] = 0
     s.nodes = 1  # so that the search does not link them again
-    for entry in range(q.colored, s.starts[options]):
-        s.values[entry] = 0
     for option in range(options):
         q.is_out[option] = False
     for item in range(width + LANES):

@@ -124,6 +124,17 @@ class PuzzleContract:
                 for suffix in FORMATS:
                     encode([picture], suffix)
 
+    def test_hints_can_be_drawn(self) -> None:
+        for puzzle, answers in self._cases():
+            if answers and type(puzzle).draw_hint is not Puzzle.draw_hint:
+                picture = puzzle.draw_hint(answers[0])
+            elif answers and isinstance(model := model_of(puzzle), ExactCover):
+                picture = puzzle.draw_partial(api.solve(model)[:1])
+            else:
+                continue
+            if not isinstance(picture, Picture):
+                raise AssertionError(f"a hint must be drawn as a Picture, not {picture!r}")
+
     def test_any_text_gives_a_puzzle_or_a_spec_error(self) -> None:
         texts = st.sampled_from([spec.text for spec in _specs(self.puzzle, tuple(self.specs))])
 

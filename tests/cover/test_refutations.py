@@ -33,7 +33,9 @@ def tetromino(name):
 
 def roster(shifts, people, most):
     bounds = dict.fromkeys(range(shifts), 2) | {f"p{k}": (0, most) for k in range(people)}
-    return built(bounds, product(range(shifts), [f"p{k}" for k in range(people)]), bounds=bounds)
+    return built(
+        list(bounds), product(range(shifts), [f"p{k}" for k in range(people)]), bounds=bounds
+    )
 
 
 IMPOSSIBLE = {

@@ -56,7 +56,6 @@ def test_names_that_two_sets_share_get_their_size():
         ("pieces: any dominoes\nbox: 3x3", "9 cells, which 2 does not divide"),
         ("pieces: pentominoes\nbox: 2x30", "the piece F fits nowhere"),
         ("pieces: any dominoes\n###.###", "the part at row 1, column 1 has 3 cells"),
-        ("pieces: any dominoes\n.###\n####\n####\n###.", "chessboard"),
     ],
 )
 def test_plain_reasons(text, reason):

@@ -19,7 +19,7 @@ from dlx import ClusterError
 from dlx._cover.parts import Part
 from dlx._run import cluster, connecting
 from driving import counted, engine_for
-from problems import dominoes, mirrors, queens
+from problems import dominoes, mirrors, queens, steiner
 
 distributed = pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -202,3 +202,9 @@ def test_a_script_without_a_guard_gets_one_clear_error(tmp_path):
     run = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (run.returncode, run.stderr.count("Traceback")) == (1, 1)
     assert '__name__ == "__main__"' in run.stderr.splitlines()[-1]
+
+
+def test_workers_finish_what_has_been_folded(farm):
+    client, add_workers = farm
+    add_workers(1)
+    assert dlx.count(steiner(15), cluster=client) == 60281712691200
