@@ -22,6 +22,7 @@ from peers import count_with_miniexact
 import dlx
 
 PEER_CAP, BLIND_CAP = 20, 10
+AUTO = {"distinct": True, "symmetries": "auto"}
 SLOW = 0.3  # seconds; the peers would only run into their cap
 
 LABELLED = {
@@ -68,15 +69,16 @@ def found() -> None:
         )
     heading("Problem", "Classes", "Seconds")
     for name, (make, published) in CLASSES.items():
-        ours = timed(partial(count, make().disguised().for_dlx(), distinct=True, symmetries="auto"))
+        ours = timed(partial(count, make().disguised().for_dlx(), **AUTO))
         row(name, require_agreement(name, [ours.result, published]), ours)
 
 
 def order_8() -> None:
     problem = latin_squares(8).disguised().for_dlx()
-    ours = timed(partial(count, problem))
     heading("Latin squares of order 8", "Seconds")
-    row(f"{require_agreement('order 8', [ours.result, 108776032459082956800]):,}", ours)
+    for published, how in (108776032459082956800, {}), (283657, AUTO):
+        ours = timed(partial(count, problem, **how))
+        row(f"{require_agreement('order 8', [ours.result, published]):,}", ours)
 
 
 def declared() -> None:

@@ -85,8 +85,8 @@ class Puzzle(ABC):
     def symmetries(self) -> Iterable[Mapping[Any, Hashable]] | None:
         """Renamings of the model's items that carry solutions to solutions.
 
-        Generators are enough, and items that stay put may be left out. They speed up `count` and
-        define `--distinct`. None means that the puzzle has no such notion.
+        Generators are enough, and items that stay put may be left out. They define `--distinct`.
+        With None, all the symmetries of the model's matrix do.
         """
         return None
 

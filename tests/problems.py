@@ -73,6 +73,15 @@ def pigeons(count, holes):
     return built(range(count), options, secondary=[f"h{k}" for k in range(holes)])
 
 
+def exams(count):
+    """They all clash, and there is one slot too few. No weights show it; symmetry does."""
+    choices, clashes = product(range(count), range(count - 1)), list(combinations(range(count), 2))
+    options = [
+        [exam, *((pair, slot) for pair in clashes if exam in pair)] for exam, slot in choices
+    ]
+    return built(range(count), options, product(clashes, range(count - 1)))
+
+
 def union(*problems):
     """Side by side, with no item in common."""
     listed = list(enumerate(problems))

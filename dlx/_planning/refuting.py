@@ -1,7 +1,7 @@
 """The rival that does not search: it looks for weights that refute the problem."""
 
 from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Part, Solution
+from dlx._cover.parts import Ledger, Part, Solution
 from dlx._engines.interface import Can, Engine, Walk, walk_work
 from dlx._planning.entry import Entrant, Start
 from dlx._planning.policy import Temper
@@ -20,6 +20,9 @@ class Sceptic(Rival):
     @property
     def temper(self) -> Temper:
         return Temper.SCEPTICAL
+
+    def ledger(self) -> Ledger:
+        return Ledger(0, []) if self.done else self.start.ledger
 
     def end(self, turn: Turn, wanted_parts: int) -> None:
         super().end(turn, wanted_parts)

@@ -42,6 +42,12 @@ class Folder(Rival):
         return Temper.UNPROBED if is_new else Temper.BARREN
 
     @property
+    def work_kept(self) -> float:
+        """Forms that have merged nothing would spare a later run nothing."""
+        has_folded = self._folding and self._folding.gain > policy.GAINFUL * self._folding.nodes
+        return super().work_kept if has_folded else -1
+
+    @property
     def has_news(self) -> bool:
         if self._folding is None or self._folding.root_order == math.inf:
             return False

@@ -61,8 +61,8 @@ class Settings:
     @property
     def is_plain(self) -> bool:
         """Whether an answer is all that is asked for."""
-        extras = self.distinct or self.symmetries or self.progress or self.checkpoint
-        return self.engine == "auto" and not extras and self.cluster is None
+        extras = self.distinct or self.symmetries or self.progress
+        return self.engine == "auto" and not extras and self.checkpoint is self.cluster is None
 
 
 class Cover(Protocol):

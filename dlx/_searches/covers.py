@@ -161,11 +161,11 @@ class QuickSearch(CoverSearch):
             super()._count(limit)
 
     def _try(self, wanted: int) -> tuple[int, list[Solution]] | None:
-        self.limits.check()
         if not self.settings.is_plain or not is_compiled():
             return None
         from dlx._run.quick import quickly
 
+        self.limits.check()
         return quickly(self.problem, self._take, self._omit, min(wanted, _FEW))
 
 

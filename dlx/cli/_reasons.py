@@ -27,10 +27,10 @@ class Reason:
     @property
     def sentence(self) -> str:
         part, whole = "each option covers", "the items'"
-        if self._drawing:
-            own = " with its own," * bool(self._undrawn)
-            part, whole = f"each piece{own and ','}{own} covers", "the board's"
-            whole += ", with the pieces'," * bool(self._undrawn)
+        if self._drawing and self._undrawn:
+            part, whole = "each piece with its cells has", "the whole puzzle's"
+        elif self._drawing:
+            part, whole = "each piece covers", "the board's"
         if self._modulus == 2:
             return f"{part} an even total, and {whole} is odd"
         if self._modulus:

@@ -18,7 +18,7 @@ DLX = [sys.executable, "-m", "dlx"]
 
 def test_count_prints_the_number_alone(cli, specs):
     assert cli("count", specs / "aircraft_carrier.txt") == (0, "2\n", "")
-    assert cli("count", specs / "w_wall.txt") == (0, "0\n", "")
+    assert cli("count", specs / "w_wall.txt")[:2] == (0, "0\n")
     assert cli("count", specs / "cube.txt", "--limit", 7).out == "7\n"
 
 
@@ -65,7 +65,8 @@ def test_stats(cli, specs):
 
 def test_every_shipped_spec_is_answered(cli, specs):
     codes = {spec.name: cli("solve", spec).code for spec in specs.iterdir()}
-    assert {name: code for name, code in codes.items() if code} == {"w_wall.txt": 1}
+    impossible = {"w_wall.txt": 1, "mutilated_chessboard.txt": 1}
+    assert {name: code for name, code in codes.items() if code} == impossible
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import dlx
 from dlx import limits
 from dlx._searches import ENGINES
 from dlx.testing import check_solver, verify
-from problems import built, dominoes, langford, partridge, queens
+from problems import built, dominoes, exams, langford, partridge, queens
 
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 
@@ -145,7 +145,7 @@ def test_running_out_of_time_never_looks_like_an_answer(engine):
     with pytest.raises(dlx.Stopped):
         dlx.count(queens(24), timeout=0.2, engine=engine)
     with pytest.raises(dlx.Stopped):
-        dlx.solve(langford(50), timeout=0.2, engine=engine)
+        dlx.solve(exams(20), timeout=0.2, engine=engine, symmetries=[])
 
 
 def test_a_stop_tells_what_was_listed():

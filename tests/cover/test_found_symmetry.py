@@ -25,6 +25,7 @@ from problems import (
     built,
     dominoes,
     edge_colourings,
+    exams,
     latin,
     latin_options,
     opaque,
@@ -198,7 +199,7 @@ def test_symmetry_that_appears_only_below_the_root():
 
 
 def test_solve_proves_the_pigeonhole_principle_and_no_more():
-    assert dlx.solve(pigeons(30, 29), engine="links") is None
+    assert dlx.solve(exams(18)) is dlx.solve(pigeons(30, 29), engine="links") is None
     with pytest.raises(dlx.Stopped):
         dlx.solve(pigeons(30, 29), engine="links", symmetries=[], timeout=0.2)
     assert len(set(dlx.solutions(union(pigeons(3, 3), queens(9)), engine="links"))) == 6 * 352

@@ -199,8 +199,14 @@ def test_a_diagram_that_is_too_large_gives_way(monkeypatch):
     assert dlx.frequencies(board, engine="memo") == tally(board, dlx.solutions(board))
 
 
-def test_symmetry_serves_where_no_diagram_would(monkeypatch):
+def test_a_census_reports_progress(monkeypatch):
     monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+    reports = []
+    search_of(queens(6), Settings(progress=reports.append), dlx.Limits()).frequencies()
+    assert (reports[0].share, reports[-1].share, reports[-1].count) == (0, 1, 4)
+
+
+def test_symmetry_serves_where_no_diagram_would():
     squares = latin(6)
     assert set(dlx.frequencies(squares, engine="links")) == {812851200 // 6}
     for each in dlx.sample(squares, 3, seed=0, engine="links"):

@@ -13,7 +13,7 @@ from dlx._planning import policy
 from dlx._reasoning.refuting import linear, modular
 from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, verify_refutation
-from problems import built, dominoes, langford, opaque, pigeons
+from problems import built, dominoes, exams, langford, opaque, pigeons
 
 
 def tiling(pieces, *sides, holes=()):
@@ -160,10 +160,7 @@ def test_a_search_goes_on_without_highs(monkeypatch, caplog):
 
 def test_a_sceptic_that_finds_nothing_withdraws(monkeypatch):
     monkeypatch.setitem(policy.CLAIMS, policy.Temper.SCEPTICAL, ((99, 99),) * 2)
-    colored = dlx.ExactCover(range(11), product(range(11), range(11), range(10)))
-    for exam, slot in product(range(11), range(10)):
-        colored.add([exam, *((min(exam, k), max(exam, k), slot) for k in range(11) if k != exam)])
-    search = search_of(colored, Settings(threads=1, uses_symmetry=False), dlx.Limits())
+    search = search_of(exams(11), Settings(threads=1, uses_symmetry=False), dlx.Limits())
     assert search.count() == 0
     assert any(line.startswith("refutation") and "found none" in line for line in search.story())
 

@@ -17,6 +17,7 @@ from dlx._engines.first_fit import layout, tables
 from dlx._planning import policy
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
+from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival
 from dlx._planning.story import story
 from dlx._reasoning import reduction
@@ -160,7 +161,9 @@ def test_without_the_jit_the_plain_engine_runs(specs):
 
 def race_of(problem, *parts, engine="auto"):
     rules = Rules(engine, 1, dlx.Limits(), uses_symmetry=False)
-    return Race(matrix_of(problem), [Start(Ledger(0, list(parts or [Part()])))], rules)
+    race = Race(matrix_of(problem), [Start(Ledger(0, list(parts or [Part()])))], rules)
+    race.put_off_review(0)
+    return race
 
 
 def finish(race):
@@ -179,6 +182,17 @@ def test_a_part_that_takes_a_dropped_option_holds_nothing():
 
 def test_a_rival_that_has_not_begun_owes_all_that_it_was_given():
     assert race_of(queens(6)).leader.ledger() == Ledger(0, [Part()])
+
+
+def test_a_sceptic_owes_all_that_it_was_given_until_it_has_refuted():
+    start = Start(Ledger(0, [Part(weight=5)]))
+    sceptic, ledgers = Sceptic(matrix_of(pigeons(4, 3)), start, dlx.Limits()), []
+    while not sceptic.done:
+        ledgers.append(sceptic.ledger())
+        sceptic.play(turn := sceptic.begin(1), 0, 0)
+        sceptic.end(turn, 0)
+    assert len(ledgers) > 1
+    assert (ledgers[-1], sceptic.ledger()) == (start.ledger, Ledger(0, []))
 
 
 def test_a_late_reduction_brings_in_a_new_field_beside_the_leader(monkeypatch):

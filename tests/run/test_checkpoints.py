@@ -95,7 +95,7 @@ def test_a_running_count_is_saved_again_and_again(tmp_path, monkeypatch):
 def test_a_count_survives_kills_at_random_moments(tmp_path):
     spec, path, rng = tmp_path / "queens.dlx", tmp_path / "state.json", random.Random(1)
     spec.write_text("".join(lines(queens(15))))
-    command = [sys.executable, "-c", KILLABLE, "count", spec, "--checkpoint", path]
+    command = [sys.executable, "-c", KILLABLE, "count", spec, "--checkpoint", path, "--no-symmetry"]
     totals = []
     for _ in range(10):
         before = path.read_text() if path.exists() else '"total":"0x0"'

@@ -9,7 +9,7 @@ from dlx._cover.parts import Part
 from dlx._cover.text_writer import lines
 from dlx._run import estimating
 from driving import engine_for, matrix_of
-from problems import dominoes, langford, mirrors, queens
+from problems import dominoes, exams, mirrors, queens
 
 
 def test_progress_only_goes_forward_and_ends_at_the_total(monkeypatch):
@@ -44,9 +44,12 @@ def test_rare_solutions_are_estimated_too(specs, monkeypatch):
 
 def test_no_probe_reaching_a_solution_is_not_zero(cli, monkeypatch):
     monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.3)
-    text = "".join(lines(langford(22)))
-    assert "no probe reached one" in cli("estimate", "-", stdin=text).out
-    assert json.loads(cli("estimate", "-", "--json", stdin=text).out)["solutions"] is None
+    text = "".join(lines(exams(20)))
+    assert "no probe reached one" in cli("estimate", "-", "--no-symmetry", stdin=text).out
+    assert (
+        json.loads(cli("estimate", "-", "--no-symmetry", "--json", stdin=text).out)["solutions"]
+        is None
+    )
 
 
 def test_a_part_that_reduction_has_emptied_is_probed_as_nothing():
