@@ -103,8 +103,9 @@ class Puzzle(ABC):
 
         By default it is made of the items that are (row, column) or (layer, row, column).
         """
+        shades = _shades(set(weights.values()))
         cells = {
-            item: Cell(str(weight), piece=weight or None)
+            item: Cell(str(weight), color=shades[weight])
             for item, weight in weights.items()
             if isinstance(item, tuple) and all(type(each) is int for each in item)
         }
@@ -129,6 +130,17 @@ class Puzzle(ABC):
         `answers` holds the first two at most; `complete` says that the search ran to its end.
         """
         return ()
+
+
+def _shades(weights: set[int]) -> dict[int, str]:
+    """Blue above 0 and orange below, the deeper the larger."""
+    largest = max(map(abs, weights), default=0) or 1
+    shades = {}
+    for weight in weights:
+        deepest = (70, 130, 200) if weight > 0 else (245, 175, 95)
+        channels = (255 - (255 - each) * abs(weight) // largest for each in deepest)
+        shades[weight] = f"#{bytes(channels).hex()}"
+    return shades
 
 
 class Format:

@@ -35,11 +35,8 @@ def quickly(
     loading, links = bench.loading, bench.links
     if take or omit:
         loading.decisions[: len(take) + len(omit)] = (*take, *(~option for option in omit))
-    loading.options = len(problem)
-    loading.decision_count, links.wanted = (
-        len(take) + len(omit),
-        min(wanted, _WRITTEN // (primary + 1)),
-    )
+    loading.options, loading.decision_count = len(problem), len(take) + len(omit)
+    links.wanted = min(wanted, _WRITTEN // (primary + 1))
     links.exact, links.primary, links.width = primary, primary, width
     _load(loading)
     search(links)

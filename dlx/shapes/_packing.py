@@ -94,7 +94,7 @@ class Packing:
 
     def draw_partial(self, placements: Iterable[Placement]) -> Picture:
         """The figure with the pieces placed in advance, and with these, which are marked."""
-        cells, copies = dict.fromkeys(self.figure, Cell("·")), Counter[str]()
+        cells, copies = dict.fromkeys(self.figure, Cell("#")), Counter[str]()
         for is_new, laid in ((False, self.placed), (True, placements)):
             for name, at in laid:
                 copies[name] += 1

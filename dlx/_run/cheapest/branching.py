@@ -71,11 +71,10 @@ class Branching:
         units = np.minimum(np.where(prices > 0, linear.low, linear.high), supply)
         bound = int(prices @ units + reduced.clip(max=0).sum())
         ranking.floor = max(ranking.floor, -shifted(-bound, -self._power))
-        dear = np.sort(reduced[reduced > 0])
-        step = shifted(
-            int(dear[min(matrix.width, len(dear) - 1)]) if len(dear) else 0, -self._power
-        )
-        threshold, step, last_work = int(ranking.floor), step // 4 + 1, 0.0
+        # The first step lets in about as many options as a quarter of the items.
+        nearest = np.sort(reduced[reduced > 0])[: matrix.width].max(initial=0)
+        step = shifted(int(nearest), -self._power) // 4 + 1
+        threshold, last_work = int(ranking.floor), 0.0
         while threshold < ranking.cutoff and self._scaled(threshold) < HUGE // 2:
             is_dear = reduced > self._scaled(threshold) - bound
             core, work = matrix.without(is_dear, np.zeros(matrix.width, np.bool_)), 0.0
@@ -93,11 +92,8 @@ class Branching:
         engine = Bounding(matrix, Tariff(self._costs, by_number, self._highest))
         crew = Crew(race := Solo(engine, rules))
         while not race.winner and not ranking.is_settled:
-            engine.cutoff, work, nodes = (
-                self._scaled(min(threshold, ranking.cutoff)),
-                race.work,
-                race.nodes,
-            )
+            engine.cutoff = self._scaled(min(threshold, ranking.cutoff))
+            work, nodes = race.work, race.nodes
             wanted = max(ranking.wanted - len(ranking.best), ranking.wanted // 8, 1)
             for turn in crew.work(min(wanted, _MOST_AT_ONCE), SLICE * rules.threads / 4):
                 for solution in turn.solutions:
