@@ -60,7 +60,8 @@ class DlxText:
         first, dropped = self._line + 1, list[int]()
         for chunk in _chunks(self._spec.text, self._start):
             lines = chunk.split("\n")
-            costs = _take_costs(lines, first) if "|" in chunk else []
+            has_inner_bars = chunk.count("|", 1) > chunk.count("\n|")
+            costs = _take_costs(lines, first) if has_inner_bars else []
             yield _Batch(*_batch(self._words, lines, first, dropped), costs)
             first += len(lines)
         for line in dropped[:_MOST_WARNINGS]:

@@ -12,7 +12,7 @@ from dlx._engines.links.kernel import DORMANT, DOWN, NODE, ONE, UP, Links, link_
 from dlx.jit import Struct, inline, kernel
 from dlx.jit.lanes import LANES
 
-WORK = 1_500_000
+_SEEKING_WORK, _COUNTING_WORK = 1_500_000, 400_000
 _ITEMS, _OPTIONS, _ENTRIES = 4096, 8192, 32_768
 _WRITTEN = 1 << 15  # numbers, in all the solutions that it lists
 _FREE, _USED_UP = 0, -1
@@ -80,7 +80,7 @@ class _Bench:
 def _load(q: _Loading) -> None:
     """Make the links those of what is left after the decisions."""
     s, options, primary, width = q.links, q.options, q.links.primary, q.links.width
-    s.pause_at = WORK
+    s.pause_at = _SEEKING_WORK if s.wanted else _COUNTING_WORK
     s.level = s.found = s.work = s.written = s.top = s.scan_from = s.mark[1] = 0
     s.nodes = 1  # so that the search does not link them again
     for option in range(options):
