@@ -235,6 +235,8 @@ def test_the_cheapest_of_each_class(cli, flags):
 def test_polyforms_cover_as_much_as_they_can(cli):
     text = "puzzle: polyform\npieces: tetrominoes\nbox: 4x5\ncover: most"
     assert "Pieces: 4, on 16 of 20 cells" in cli("solve", "-", stdin=text).out
+    aimless = "puzzle: polyform\npieces: any dominoes\nbox: 3x3\noptional: all"
+    assert "add `cover: most`" in cli("solve", "-", stdin=aimless).err
     own = (
         "puzzle: polyform\npieces: any monominoes\nbox: 1x5\n[piece D]\ncopies: any\ncost: -0.5\n##"
     )

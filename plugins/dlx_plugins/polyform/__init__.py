@@ -1,7 +1,7 @@
 """Your own packing puzzle, flat or solid."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -94,6 +94,15 @@ class Polyform(dlx.Puzzle):
 
     def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
         return self.packing.draw_partial(labels)
+
+    def remarks(self, answers: Sequence[Any], complete: bool) -> Iterator[str]:
+        packing = self.packing
+        if (
+            answers
+            and packing.optional == packing.figure
+            and not any(p.cost for p in packing.pieces)
+        ):
+            yield "Any cell may stay empty. To cover as many as possible, add `cover: most`."
 
 
 @dlx.hookimpl
