@@ -1,12 +1,11 @@
 """Threads, Dask workers, the cost of progress reports, and the accuracy of estimates."""
 
-import argparse
 import logging
 import multiprocessing
 from functools import partial
 
 from families.classics import CORE, LARGE, WITH_A_SQUARE, langford, packing, queens, tilings
-from measuring import heading, machine, require_agreement, row, timed
+from measuring import chosen_experiment, heading, machine, require_agreement, row, timed
 
 import dlx
 
@@ -73,10 +72,7 @@ def cluster() -> None:
 
 
 def main() -> None:
-    experiments = {each.__name__: each for each in (threads, estimates, cluster)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("experiment", choices=experiments)
-    experiment = experiments[parser.parse_args().experiment]
+    experiment = chosen_experiment(__doc__, threads, estimates, cluster)
     print(machine())
     for engine in ("links", "memo", "auto"):
         dlx.count(CORE["Soma cube"]().for_dlx(), engine=engine)

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing with a cap, and printing tables."""
 
+import argparse
 import math
 import multiprocessing
 import platform
@@ -80,6 +81,14 @@ def require_agreement(name: str, results: Iterable[Any]) -> Any:
     if len(found) > 1:
         raise SystemExit(f"{name}: the results differ: {found}")
     return next(iter(found), None)
+
+
+def chosen_experiment(description: str, *experiments: Callable[[], None]) -> Callable[[], None]:
+    """The one that the command line names."""
+    by_name = {each.__name__: each for each in experiments}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("experiment", choices=by_name)
+    return by_name[parser.parse_args().experiment]
 
 
 def machine() -> str:

@@ -1,6 +1,5 @@
 """What symmetry gains and costs, on one thread. Counts are checked against the published ones."""
 
-import argparse
 import math
 from functools import partial
 
@@ -10,6 +9,7 @@ from families.designs import edge_colourings, latin_squares, steiner
 from measuring import (
     Timing,
     capped,
+    chosen_experiment,
     heading,
     in_turns,
     machine,
@@ -95,10 +95,7 @@ def declared() -> None:
 
 
 def main() -> None:
-    experiments = {each.__name__: each for each in (found, order_8, declared)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("experiment", choices=experiments)
-    experiment = experiments[parser.parse_args().experiment]
+    experiment = chosen_experiment(__doc__, found, order_8, declared)
     print(machine())
     warm_up()
     count(latin_squares(6).for_dlx(), distinct=True, symmetries="auto")

@@ -33,15 +33,15 @@ class Programme(NamedTuple):
     low: NDArray[Any]
     high: NDArray[Any]
 
-    def with_columns(self, rows: NDArray[Any], value: float, cost: float) -> "Programme":
-        """One more for each of these rows, with that one entry."""
+    def with_shortfalls(self, rows: NDArray[Any]) -> "Programme":
+        """With a column that makes up what each of these rows lacks, at a cost of 1 a unit."""
         ones = np.ones(len(rows))
         return self._replace(
-            costs=np.append(self.costs, cost * ones),
+            costs=np.append(self.costs, ones),
             most=np.append(self.most, np.inf * ones),
             starts=np.append(self.starts, self.starts[-1] + 1 + np.arange(len(rows))),
             rows=np.append(self.rows, rows),
-            values=np.append(self.values, value * ones),
+            values=np.append(self.values, ones),
         )
 
 
@@ -128,8 +128,8 @@ class IntegerSearch:
         self, programme: Programme, choices: int, wanted: int, report: Callable[[list[int]], object]
     ):
         self.may_run, self.has_ended = threading.Event(), threading.Event()
-        self.proved: list[list[int]] | None = None
-        """At its end, unless it failed: the best solutions, or all that there are."""
+        self.has_proved = False
+        """That it has reported the best solutions, or all that there are."""
         self.bound = -np.inf
         self._choices, self._report, self._is_stopped = choices, report, False
         self._solver = _loaded(programme, choices, mip_rel_gap=0.0, mip_abs_gap=0.0)
@@ -144,18 +144,16 @@ class IntegerSearch:
         self.may_run.set()
 
     def _run(self, wanted: int) -> None:
-        solver, best, status = self._solver, list[list[int]](), "kOptimal"
+        solver, status = self._solver, "kOptimal"
         try:
-            while status == "kOptimal" and len(best) < wanted and not self._is_stopped:
+            while status == "kOptimal" and wanted and not self._is_stopped:
                 solver.run()
                 if (status := solver.getModelStatus().name) == "kOptimal":
-                    best.append(self._chosen(solver.getSolution().col_value))
-                    self._report(best[-1])
+                    self._report(best := self._chosen(solver.getSolution().col_value))
                     signs = np.full(self._choices, -1.0)
-                    signs[best[-1]] = 1
-                    solver.addRow(-np.inf, len(best[-1]) - 1, len(signs), range(len(signs)), signs)
-            if status == "kInfeasible" or len(best) == wanted:
-                self.proved = best
+                    signs[best], wanted = 1, wanted - 1
+                    solver.addRow(-np.inf, len(best) - 1, len(signs), range(len(signs)), signs)
+            self.has_proved = status == "kInfeasible" or not wanted
         finally:
             self.has_ended.set()
 

@@ -28,9 +28,8 @@ def beyond_knuth(problem: ExactCover) -> list[str]:
     has_bounds = any(span != (1, 1) for span in problem.bounds.values())
     programs = [_DLX3] if has_bounds else [_DLX2] if problem._colors else [_DLX1, _DLX2]
     items = len(problem._names)
-    nodes = (
-        items + len(problem._store.arrays().items) + len(problem) + 1
-    )  # headers, entries and spacers
+    entries = len(problem._store.arrays().items)
+    nodes = items + entries + len(problem) + 1  # with headers and spacers
     # Only very many items can fill a line.
     longest = max(map(len, lines(problem))) - 1 if items > 1000 else 0
     fewest, most = _solution_sizes(problem)
@@ -53,20 +52,20 @@ def beyond_knuth(problem: ExactCover) -> list[str]:
 
 
 def _unreadable(problem: ExactCover) -> Iterator[str]:
-    primary = len(problem.primary)
+    primary, spans = len(problem.primary), problem.bounds.values()
     entries = zip(*problem._store.arrays()[1:], strict=True)
     if any(value and item < primary for item, value in entries):
         yield "it has weights, written as item*weight"
     if any(len(suffix) > 2 for suffix in color_suffixes(problem).values()):
         yield f"an item has more than {len(COLORS)} colours, so some are not one character"
-    if any(high == 0 for _, high in problem.bounds.values()):
+    if any(high == 0 for _, high in spans):
         yield "an item has the upper bound 0"
-    if any(high > _LARGEST_BOUND for _, high in problem.bounds.values()):
+    if any(high > _LARGEST_BOUND for _, high in spans):
         yield "an item has a bound of more than 7 digits"
     if costs := set(problem.costs) - {0}:
         if any(type(cost) is float or cost < 0 for cost in costs):
             yield "DLX5 takes only costs that are whole numbers, 0 or more"
-        if any(span != (1, 1) for span in problem.bounds.values()):
+        if any(span != (1, 1) for span in spans):
             yield "it has both costs and bounds"
 
 

@@ -94,9 +94,14 @@ class Matrix:
         np.maximum.at(heaviest, self.items[heavy], self.values[heavy])
         return heaviest
 
+    @property
+    def colored(self) -> Flags:
+        """By entry."""
+        return (self.items >= self.primary) & (self.values > 0)
+
     @cached_property
     def has_colors(self) -> bool:
-        return self.width > self.primary and bool(self.values[self.items >= self.primary].any())
+        return self.width > self.primary and bool(self.colored.any())
 
     @cached_property
     def crowding(self) -> float:
@@ -232,10 +237,9 @@ class Matrix:
     def linear(self) -> "Matrix":
         """What sums can say of it: a secondary item is from 0 to 1, or gone if it has colours."""
         spare = np.zeros(self.width - self.primary, np.int64)
-        is_colored = (self.items >= self.primary) & (self.values > 0)
         low, high = np.append(self.low, spare), np.append(self.high, spare + 1)
         plain = Matrix(self.starts, self.items, self.values.clip(1), low, high, self.width)
-        return plain.only(np.bincount(self.items[is_colored], minlength=self.width) == 0)
+        return plain.only(np.bincount(self.items[self.colored], minlength=self.width) == 0)
 
     def only(self, kept: Flags) -> "Matrix":
         """With all its options, but just these items, of a matrix that has no secondary ones."""
@@ -243,10 +247,8 @@ class Matrix:
             return self
         entries = kept[self.items]
         items = (kept.cumsum(dtype=np.int32) - 1)[self.items[entries]]
-        starts, origin = (
-            offsets(entries)[self.starts],
-            (self.option_numbers, self.item_numbers[kept]),
-        )
+        starts = offsets(entries)[self.starts]
+        origin = self.option_numbers, self.item_numbers[kept]
         low, high = self.low[kept], self.high[kept]
         return Matrix(starts, items, self.values[entries], low, high, len(low), origin)
 

@@ -246,9 +246,7 @@ class ExactCover:
             for option in options:
                 self.add(option)
         else:
-            self._store.new_lengths, self._store.new_items = lengths, cast(list[int], numbers)
-            self._store.count = len(lengths)
-            self._store.arrays()
+            self._store.extend_from_lists(lengths, cast(list[int], numbers))
 
     def _describe(self, labels: Sequence[Any] | None, costs: Costs | None) -> None:
         self._labels = dict(enumerate(labels or ()))

@@ -60,6 +60,12 @@ class Store:
             to.frombytes(more.astype("i").tobytes())
         self.count += len(lengths)
 
+    def extend_from_lists(self, lengths: list[int], items: list[int]) -> None:
+        self.new_lengths += lengths
+        self.new_items += items
+        self.count += len(lengths)
+        self.arrays()  # which refuses too many
+
     def extend_evenly(self, numbers: "array[int]", width: int) -> None:
         starts, items, values = self.arrays()
         require_size(self.count + len(numbers) // width, len(items) + len(numbers))

@@ -137,7 +137,7 @@ class Engine(ABC):
 
     def first_item(self, rest: Matrix) -> int:
         """The exact item on which it would branch."""
-        return int(rest.sizes[: rest.exact].argmin())
+        return fewest_options(rest)
 
     def lateness(self, whole: Matrix) -> Ints:
         """For each option, how late it would come to it. Early choices prune the most."""
@@ -145,6 +145,10 @@ class Engine(ABC):
 
     def rest(self, part: Part) -> Matrix:
         return self.matrix if part.is_whole else self.matrix.residual(part)
+
+
+def fewest_options(rest: Matrix) -> int:
+    return int(rest.sizes[: rest.exact].argmin())
 
 
 def walk_work(matrix: Matrix) -> int:

@@ -81,6 +81,9 @@ class Start(NamedTuple):
         ]
 
 
+AFRESH = Start(Ledger(0, [Part()]))
+
+
 def variants(start: Start, can: Can, is_listing: bool) -> list[Start]:
     """The ways, if any, in which an engine with these abilities searches from a start."""
     if start.is_shortcut:  # fixing a piece first can spoil a good order, which only probes show

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from dlx import _engines
 from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Ledger, Part
 from dlx._engines.interface import Can, Engine, walk_work
 from dlx._planning import policy
-from dlx._planning.entry import Entrant, Start, variants
+from dlx._planning.entry import AFRESH, Entrant, Start, variants
 from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival, Turn
 from dlx._planning.shortcuts import Folder, offers_of
+from dlx._reasoning.refuting.refuter import Refuter
 from dlx._watchdog import within
 from dlx.limits import Limits
 
@@ -33,9 +33,9 @@ class Race:
     """Each start is a whole account of the problem; a resumed count may also begin afresh."""
 
     def __init__(
-        self, matrix: Matrix, starts: Sequence[Start], rules: Rules, whole: Matrix | None = None
+        self, matrix: Matrix, starts: Sequence[Start], rules: Rules, refuter: Refuter | None = None
     ):
-        """Given the `whole` of which the matrix is what matters, `auto` tries to refute that."""
+        """Under `auto`, a `refuter` takes turns too, until a solution is known."""
         self.rules, self.matrix, self._starts = rules, matrix, starts
         self.is_seeking = rules.is_listing
         """Whether the next solution matters more than the end."""
@@ -53,7 +53,7 @@ class Race:
         self._is_open = False
         self._is_reduced = not _engines.is_compiled()
         self._reviewing_work = 0
-        self._doubted = whole if rules.engine == "auto" and _engines.is_compiled() else None
+        self._refuter = refuter if rules.engine == "auto" and _engines.is_compiled() else None
         opener = _engines.opener(rules.engine)
         start = starts[0]._replace(is_brief=True) if rules.engine == "auto" else starts[0]
         entrant = Entrant(_engines.load(opener), matrix)
@@ -99,8 +99,8 @@ class Race:
         self.known = max(self.known, rival.total)
         if self._uses_symmetry and self.rules.is_listing and (self.known or self.finder):
             self._end_shortcuts()  # they could only have shown that there is no solution
-        if self._doubted and (self.known or self.finder):
-            self._doubted = None
+        if self._refuter and (self.known or self.finder):
+            self._refuter = None
             self._swap([each for each in self.rivals if isinstance(each, Sceptic)], [])
         if rival.done and (rival in self.rivals or not rival.start.is_shortcut):
             self.winner = self.winner or rival
@@ -178,8 +178,8 @@ class Race:
             matrix = self.matrix if self._is_reduced else self.reductions[0][0]
             self._folders = [Folder(matrix, start, self.rules.limits) for start in self._starts]
         field += [rival for rival in self.rivals if isinstance(rival, Sceptic)]
-        if self._doubted and not self._is_open and not self.known:
-            field.append(Sceptic(self._doubted, self._starts[-1], self.rules.limits))
+        if self._refuter and not self._is_open and not self.known:
+            field.append(Sceptic(self._refuter, self._starts[-1], self.rules.limits))
         self._swap(self.rivals, field + self._folders)
         self._is_open = True
 
@@ -231,7 +231,7 @@ class Solo(Race):
     """One engine that has been prepared, with no rivals and no reviews."""
 
     def __init__(self, engine: Engine, rules: Rules):
-        super().__init__(engine.matrix, [start := Start(Ledger(0, [Part()]), is_brief=True)], rules)
+        super().__init__(engine.matrix, [start := AFRESH._replace(is_brief=True)], rules)
         entrant = Entrant(type(engine), engine.matrix, engine)
         self.rivals = [Rival(entrant, start, rules.threads, rules.limits)]
         self._review_at = math.inf

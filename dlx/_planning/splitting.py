@@ -2,7 +2,7 @@
 
 import heapq
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -31,22 +31,26 @@ def split_evenly(engine: Engine, parts: Sequence[Part], pieces: int, limits: Lim
         limits.check()
         *_, part = heapq.heappop(heap)
         rest = engine.rest(part)
-        if rest.exact:
-            options = rest.option_numbers[rest.column(engine.first_item(rest))]
-            children = _branches(part, options, max(pieces - len(heap), _FEWEST_BRANCHES))
-        elif rest.height:
-            first = rest.option_numbers[:1].tolist()
-            children = [part.narrowed(first, [], 0.5), part.narrowed([], first, 0.5)]
-        else:
+        if not rest.exact and not rest.height:
             settled.append(part)
             continue
-        for child in children:
+        most = max(pieces - len(heap), _FEWEST_BRANCHES)
+        for child in branches_of(part, rest, engine.first_item, most):
             heapq.heappush(heap, (-child.share, next(serial), child))
     return settled + [part for *_, part in heap]
 
 
-def _branches(part: Part, options: Ints, most: int) -> list[Part]:
-    """A part for each of an exact item's options, or for each few of them if they are too many."""
+def branches_of(
+    part: Part, rest: Matrix, choose: Callable[[Matrix], int], most: float
+) -> list[Part]:
+    """A part for each of an exact item's options, or for each few of them if they are too many.
+
+    With no exact item left, one option is taken or omitted.
+    """
+    if not rest.exact:
+        first = rest.option_numbers[:1].tolist()
+        return [part.narrowed(first, [], 0.5), part.narrowed([], first, 0.5)]
+    options = rest.option_numbers[rest.column(choose(rest))]
     if len(options) <= most:
         return [part.narrowed([each], [], 1 / len(options)) for each in options.tolist()]
     kept = np.arange(len(options)) % _FEWEST_BRANCHES
@@ -102,7 +106,7 @@ def _single_items(matrix: Matrix) -> Flags:
     """Those that at most one option of a solution uses."""
     single = np.ones(matrix.width, np.bool_)
     single[: matrix.primary] = matrix.high == 1
-    single[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = False
+    single[matrix.items[matrix.colored]] = False
     return single
 
 

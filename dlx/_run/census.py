@@ -8,6 +8,7 @@ import math
 import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -15,10 +16,11 @@ import numpy as np
 
 from dlx import _engines
 from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Ledger, Part, Solution
-from dlx._engines.interface import walk_work
-from dlx._planning.entry import Start
+from dlx._cover.parts import Part, Solution
+from dlx._engines.interface import fewest_options, walk_work
+from dlx._planning.entry import AFRESH
 from dlx._planning.race import Race
+from dlx._planning.splitting import branches_of
 from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.listing import Listing
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 FEW = 2000  # solutions, which are simply listed
 MOST_HELD = 3_000_000  # options, over all the solutions that are sorted at once
 _WORK_PER_LISTED = 3000
-_LEAST_PATIENCE, _PATIENCE = 30_000_000, 3  # work for a diagram; and times the count's
+_LEAST_PATIENCE, _PATIENCE = 30_000_000, 3  # work for a diagram; and it gets 1/3 of counting's
 _FORM_WORK, _MOST_FORM_BYTES = 20_000_000, 1 << 28
 _BATCH = 10_000
 
@@ -82,9 +84,8 @@ class Census:
         budget = math.inf
         if engine is None:
             budget = min(self.total * _WORK_PER_LISTED, counting / _PATIENCE + _LEAST_PATIENCE)
-            engine = within(job.limits, lambda: Memo.prepare(race.matrix, budget / 10, job.limits))[
-                0
-            ]
+            prepare = partial(Memo.prepare, race.matrix, budget / 10, job.limits)
+            engine, _ = within(job.limits, prepare)
         return Diagram.build(engine, self.total, budget, job.limits) if engine else None
 
     def _orbits(self) -> list[int]:
@@ -117,12 +118,7 @@ class Census:
         self, part: Part, rest: Matrix, total: int, ranks: Sequence[int]
     ) -> Iterator[tuple[Part, int, Sequence[int]]]:
         """The branches in which these ranks lie, each with its count and its own ranks."""
-        if rest.exact:
-            options = rest.option_numbers[rest.column(int(rest.sizes[: rest.exact].argmin()))]
-            branches = [part.narrowed([option], [], 0.0) for option in options.tolist()]
-        else:
-            first = rest.option_numbers[:1].tolist()
-            branches = [part.narrowed(first, [], 0.0), part.narrowed([], first, 0.0)]
+        branches = branches_of(part, rest, fewest_options, math.inf)
         while ranks:
             branch = branches.pop()
             count = self._count(branch) if branches else total
@@ -157,12 +153,12 @@ class Census:
         return canon.conclude() if canon.advance(_FORM_WORK + walk_work(rest)) else None
 
     def _counted(self, part: Part, threads: int) -> Race:
-        job, start = self._job, Start(Ledger(0, [Part()]))
+        job = self._job
         if part.is_whole:
-            race = job.begin([start], threads=threads)
+            race = job.begin([AFRESH], threads=threads)
         else:
             rest = within(job.limits, lambda: job.rest.residual(part))
-            race = Race(rest, [start], job.rules._replace(threads=threads))
+            race = Race(rest, [AFRESH], job.rules._replace(threads=threads))
         crew = Crew(race)
         while not race.winner:
             crew.work()

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from dlx._cover.parts import Ledger, Part
-from dlx._planning.entry import Start
+from dlx._planning.entry import AFRESH, Start
 from dlx._planning.race import Race
 from dlx._reasoning.symmetry.table import MAX_ORDER, Factors
 from dlx._run.books import Account, Books
@@ -69,7 +69,7 @@ class Count:
         ledger, work, is_whole = self.books.accounts[factors]
         starts = [Start(ledger, work, "resumed" * (work > 0))]
         if work and is_whole and not factors:
-            starts.append(Start(Ledger(0, [Part()])))
+            starts.append(AFRESH)
         return self._job.begin(starts, factors)
 
     def book(self, factors: Factors, race: Race) -> None:
@@ -103,10 +103,8 @@ class Count:
         self.books = Books(self.books.settled, accounts)
 
     def _count(self, factors: Factors, limit: int | None, meter: Meter, client: Any) -> None:
-        race, others = (
-            self.begin(factors),
-            self.books.total - self.books.accounts[factors].ledger.total,
-        )
+        race = self.begin(factors)
+        others = self.books.total - self.books.accounts[factors].ledger.total
         if limit is not None:
             race.enough = (limit - 1) * self.divisor + 1 - others
         crew = _crew(race, client, is_sheltered=self._file is not None)

@@ -12,7 +12,7 @@ from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, flatten
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
-from dlx._planning.refuting import Sceptic
+from dlx._reasoning.refuting.refuter import Refuter
 from dlx._reasoning.symmetry.table import MAX_ORDER, Factors, Group, item_permutations
 from dlx._run.reports import Refutation
 from dlx._watchdog import within
@@ -47,6 +47,7 @@ class Job:
         self._declared = None if declared is None else item_permutations(problem, declared)
         if self._declared:
             Group.declared(self._stated, self._declared, _KNOWN_PRODUCTS)
+        self._refuter = Refuter(self.whole, self.limits)
         self.race: Race | None = None
         """The latest."""
 
@@ -58,25 +59,17 @@ class Job:
     def begin(self, starts: Sequence[Start], fixed_by: Factors = (), **rules: Any) -> Race:
         """A race for the solutions that a symmetry fixes, which by default is all of them."""
         matrix = within(self.limits, lambda: self._fixed_by(fixed_by) if fixed_by else self.rest)
-        whole = matrix if fixed_by else self.whole
-        self.race = Race(matrix, starts, self.rules._replace(**rules), whole)
+        refuter = Refuter(matrix, self.limits) if fixed_by else self._refuter
+        self.race = Race(matrix, starts, self.rules._replace(**rules), refuter)
         return self.race
 
     def refutation(self, work: float) -> Refutation | None:
-        """The one that has settled the search, or else one that so much work finds."""
-        from dlx._reasoning.refuting.refuter import Refuter
-
-        winner, problem = self.race and self.race.winner, self._problem
-        if isinstance(winner, Sceptic) and winner.entrant.matrix is self.whole:
-            found = winner.refutation
-        else:
-            found = within(
-                self.limits, lambda: Refuter(self.whole, self.limits).advance(work).found
-            )
+        """The one that has settled the search, or else one that so much more work finds."""
+        found = within(self.limits, lambda: self._refuter.advance(work).found)
         if found is None:
             return None
         weights = found.weights[self.whole.width - self._stated.width :].tolist()
-        items = zip(problem.primary + problem.secondary, weights, strict=True)
+        items = zip(self._problem.primary + self._problem.secondary, weights, strict=True)
         return Refutation({item: weight for item, weight in items if weight}, found.modulus)
 
     @cached_property

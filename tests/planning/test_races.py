@@ -21,6 +21,7 @@ from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival
 from dlx._planning.story import story
 from dlx._reasoning import reduction
+from dlx._reasoning.refuting.refuter import Refuter
 from dlx._run import crew, listing
 from dlx._searches import ENGINES, Settings, search_of
 from dlx.testing import covers, naive_solutions, verify
@@ -186,7 +187,8 @@ def test_a_rival_that_has_not_begun_owes_all_that_it_was_given():
 
 def test_a_sceptic_owes_all_that_it_was_given_until_it_has_refuted():
     start = Start(Ledger(0, [Part(weight=5)]))
-    sceptic, ledgers = Sceptic(matrix_of(pigeons(4, 3)), start, dlx.Limits()), []
+    refuter = Refuter(matrix_of(pigeons(4, 3)), dlx.Limits())
+    sceptic, ledgers = Sceptic(refuter, start, dlx.Limits()), []
     while not sceptic.done:
         ledgers.append(sceptic.ledger())
         sceptic.play(turn := sceptic.begin(1), 0, 0)

@@ -20,17 +20,20 @@ class Tariff(NamedTuple):
     highest: int
 
 
+def _all_free(matrix: Matrix) -> Tariff:
+    sizes = (each.max(initial=0) + 1 for each in (matrix.option_numbers, matrix.item_numbers))
+    costs, prices = (np.zeros(size, np.int64) for size in sizes)
+    return Tariff(costs, prices, highest_price(matrix))
+
+
 class Bounding(Engine):
     name = "bounding"
     method = "reduced costs"
     can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT
 
     def __init__(self, matrix: Matrix, tariff: Tariff | None = None):
-        """Without a tariff, all is free."""
         super().__init__(matrix)
-        sizes = (each.max(initial=0) + 1 for each in (matrix.option_numbers, matrix.item_numbers))
-        costs, prices = (np.zeros(size, np.int64) for size in sizes)
-        self.tariff = tariff or Tariff(costs, prices, highest_price(matrix))
+        self.tariff = tariff or _all_free(matrix)
         self.cutoff = HUGE // 2
 
     def walk(self, part: Part) -> Walk:

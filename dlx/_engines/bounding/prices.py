@@ -55,7 +55,7 @@ class Prices(Struct):
         super().__init__()
         self.live, self.cost, self.price, self.highest = live, cost, price, highest
         self.is_colored = np.zeros(matrix.width, np.bool_)
-        self.is_colored[matrix.items[(matrix.items >= matrix.primary) & (matrix.values > 0)]] = True
+        self.is_colored[matrix.items[matrix.colored]] = True
         self.units, self.members, self.member_units = np.empty((3, len(matrix.items)), np.int32)
         self.units[live.slot] = matrix.values.clip(1)
         self.item, self.first = np.zeros((2, matrix.width + 1), np.int32)

@@ -23,7 +23,7 @@ def linear(matrix: Matrix, limits: Limits) -> Attempt:
         return None
     costs, most = np.zeros(matrix.height), np.full(matrix.height, np.inf)
     free = _highs.Programme(costs, most, *matrix.arrays)
-    shortfall = free.with_columns(np.flatnonzero(matrix.low), 1.0, 1.0)
+    shortfall = free.with_shortfalls(np.flatnonzero(matrix.low))
     first, work = yield from _by_prices(matrix, shortfall, limits, math.inf)
     if first is None:
         return None

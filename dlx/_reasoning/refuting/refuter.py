@@ -3,14 +3,15 @@
 import numpy as np
 
 from dlx._cover.matrix import Matrix
-from dlx._reasoning.refuting.linear import as_linear, linear
-from dlx._reasoning.refuting.modular import modular
 from dlx._reasoning.refuting.weights import Attempt, Weighing
 from dlx.limits import Limits
 
 
 class Refuter:
+    """It costs nothing until it is advanced, and goes on from where it was left."""
+
     def __init__(self, matrix: Matrix, limits: Limits):
+        self.matrix = matrix
         self.found: Weighing | None = None
         """By the matrix's own items."""
         self.work, self.is_over = 0, False
@@ -28,6 +29,9 @@ class Refuter:
 
 
 def _attempt(whole: Matrix, limits: Limits) -> Attempt:
+    from dlx._reasoning.refuting.linear import as_linear, linear
+    from dlx._reasoning.refuting.modular import modular
+
     matrix = whole.linear()
     bare = np.flatnonzero((matrix.sizes == 0) & (matrix.low > 0))
     if len(bare):

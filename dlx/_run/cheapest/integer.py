@@ -27,7 +27,7 @@ class IntegerRival:
     def tell_bound(self) -> None:
         """As far as it can be trusted."""
         search, ranking = self.search, self._ranking
-        if self._is_reliable and search.proved is not None:
+        if self._is_reliable and search.has_proved:
             ranking.floor = math.inf
         elif self._is_reliable and ranking.wanted == 1 and math.isfinite(search.bound):
             bound = math.floor(search.bound - _ROUNDING * (1 + abs(search.bound))) * self._divisor
@@ -39,7 +39,7 @@ class IntegerRival:
         costs, best = self._ranking.costs, self._ranking.best
         if self._has_erred or not best or self._matrix.heaviest.max(initial=1) > _LARGEST_WEIGHT:
             return False
-        bulk = sum(abs(costs.whole[option]) for option in best[0][1])
+        bulk = costs.bulk(best[0][1])
         return self._divisor == 1 or (costs.are_floats and _DWARFED * bulk > costs.largest)
 
     def _offer(self, chosen: list[int]) -> None:
@@ -51,7 +51,7 @@ class IntegerRival:
 
 def _programme(matrix: Matrix, costs: list[float]) -> _highs.Programme:
     """Each (item, colour) is a further column, which uses the item, and which its options need."""
-    is_colored = (matrix.items >= matrix.primary) & (matrix.values > 0)
+    is_colored = matrix.colored
     codes = matrix.items[is_colored].astype(np.int64) << 32 | matrix.values[is_colored]
     kinds, kind = np.unique(codes, return_inverse=True)
     needs, rows = matrix.width + np.arange(len(codes)), matrix.items.copy()

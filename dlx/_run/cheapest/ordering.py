@@ -51,5 +51,4 @@ class Ordering:
             wanted *= _GROWTH
 
     def _priced(self, options: Sequence[int]) -> Optimum:
-        total = sum(self._costs.whole[option] for option in options)
-        return Optimum(options, self._costs.as_given(total))
+        return Optimum(options, self._costs.as_given(self._costs.total(options)))

@@ -30,8 +30,14 @@ class Costs:
         """Rounded down."""
         return [shifted(cost, power) for cost in self.whole]
 
+    def total(self, solution: Iterable[int]) -> int:
+        return sum(map(self.whole.__getitem__, solution))
+
+    def bulk(self, solution: Iterable[int]) -> int:
+        return sum(abs(self.whole[option]) for option in solution)
+
     def least_saving(self, solution: Iterable[int]) -> int:
-        return 1 + self.are_floats * sum(abs(self.whole[each]) for each in solution) // TOLERANCE
+        return 1 + self.are_floats * self.bulk(solution) // TOLERANCE
 
     def as_given(self, total: int) -> int | float:
         return float(total * self.unit) if self.are_floats else int(total * self.unit)
@@ -69,7 +75,7 @@ class Ranking:
 
     def offer(self, solution: Iterable[int]) -> None:
         options = tuple(sorted(solution))
-        entry = sum(map(self.costs.whole.__getitem__, options)), options
+        entry = self.costs.total(options), options
         with self._lock:
             at = bisect.bisect_left(self.best, entry)
             if entry[0] <= self.cutoff and self.best[at : at + 1] != [entry]:

@@ -8,8 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from dlx import _engines, _highs
-from dlx._cover.parts import Ledger, Part
-from dlx._planning.entry import Start
+from dlx._planning.entry import AFRESH
 from dlx._run.cheapest.branching import SLICE, Branching
 from dlx._run.cheapest.integer import IntegerRival
 from dlx._run.cheapest.ranking import Ranking
@@ -74,7 +73,7 @@ class Cheapest:
                 yield
 
     def _seek(self) -> Iterator[float]:
-        race = self._job.begin([Start(Ledger(0, [Part()]))], is_listing=True)
+        race = self._job.begin([AFRESH], is_listing=True)
         while True:
             before, turns = race.work, Crew(race).work(1, SLICE)
             for turn in turns:

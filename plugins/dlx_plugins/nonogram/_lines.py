@@ -20,10 +20,12 @@ def narrowed(clue: Clue, cells: Sequence[int]) -> list[int]:
     (before, ends), (after, starts) = _places(clue, cells), _places(clue[::-1], cells[::-1])
     covered = dict.fromkeys([0, *(color for _, color in clue)], 0)
     for ahead, behind in zip(before, reversed(after), strict=True):
-        covered[0] |= ahead & mirrored(behind) >> 1 & _allowing(0, cells)
+        covered[0] |= ahead & mirrored(behind) >> 1
+    covered[0] &= _allowing(0, cells)
     for (length, color), end, start in zip(clue, ends, reversed(starts), strict=True):
+        firsts = end >> length & mirrored(start)
         for offset in range(length):
-            covered[color] |= (end >> length & mirrored(start)) << offset
+            covered[color] |= firsts << offset
     return [sum((at >> k & 1) << color for color, at in covered.items()) for k in range(size)]
 
 
