@@ -8,6 +8,7 @@ from typing import Any
 from dlx._cover.parts import Ledger, Part
 from dlx._planning.entry import AFRESH, Start
 from dlx._planning.race import Race
+from dlx._planning.rival import Rival
 from dlx._reasoning.symmetry.table import MAX_ORDER, Factors
 from dlx._run.books import Account, Books
 from dlx._run.crew import Crew
@@ -73,11 +74,17 @@ class Count:
         return self._job.begin(starts, factors)
 
     def book(self, factors: Factors, race: Race) -> None:
-        """Enter the state of the winner, or else of the rival that has the most to lose."""
-        rival = race.winner or max(race.rivals + race.retired, key=lambda each: each.work_kept)
-        account = Account(
-            rival.ledger(), int(rival.work_kept), self.books.accounts[factors].is_whole
-        )
+        """Enter the state of the winner, or else of the rival that has the most to lose.
+
+        The total never falls, except for a shortcut, which may count nothing until near its end.
+        """
+        before = self.books.accounts[factors]
+
+        def claim(rival: Rival) -> tuple[bool, float]:
+            return rival.start.is_shortcut or rival.total >= before.ledger.total, rival.work_kept
+
+        rival = race.winner or max(race.rivals + race.retired, key=claim)
+        account = Account(rival.ledger(), int(rival.work_kept), before.is_whole)
         self.books = self.books.with_account(factors, account)
 
     def _open_accounts(self, progress: Callable[[Progress], object] | None) -> None:

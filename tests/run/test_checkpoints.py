@@ -18,8 +18,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
+from dlx._cover.parts import Ledger, Part
 from dlx._cover.text_writer import lines
+from dlx._planning.entry import AFRESH
+from dlx._planning.race import Rules
+from dlx._planning.rival import Rival
 from dlx._run import checkpoint, crew
+from dlx._run.books import Account, Books
+from dlx._run.counting import Count
+from dlx._run.job import Job
 from dlx._searches import Settings, search_of
 from problems import dominoes, mirrors, queens, strip
 
@@ -232,3 +239,14 @@ def test_any_field_may_be_wrong_under_a_right_checksum(specs, tmp_path, data):
         assert dlx.count(puzzle, 1, distinct="distinct" in name, checkpoint=path) in (0, 1)
     except dlx.SpecError as error:
         assert error.file == str(path)  # noqa: PT017
+
+
+def test_a_fresh_start_is_not_saved_before_it_has_caught_up():
+    count = Count(Job(queens(8), None, Rules("links", 1, dlx.Limits())), distinct=False)
+    saved = Account(Ledger(50, [Part(own=(0,))]), work=1)
+    count.books = Books(0, {(): saved})
+    race = count.begin(())
+    ahead_in_work = AFRESH._replace(earlier_work=9)
+    race.rivals.append(Rival(race.leader.entrant, ahead_in_work, 1, dlx.Limits()))
+    count.book((), race)
+    assert count.books.total == 50
