@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dlx._run.reports import Refutation as Refutation
     from dlx._storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
+    from dlx._xml import read_xml as read_xml
     from dlx.api import by_cost as by_cost
     from dlx.api import cheapest as cheapest
     from dlx.api import count as count
@@ -72,6 +73,7 @@ _HOMES = {
     "frequencies": "dlx.api",
     "hookimpl": "dlx._registry",
     "load": "dlx.api",
+    "read_xml": "dlx._xml",
     "refute": "dlx.api",
     "replace_file": "dlx._storage",
     "sample": "dlx.api",

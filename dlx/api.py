@@ -4,7 +4,7 @@ import logging
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from dlx._answers import drawable
 from dlx._cover import ExactCover
@@ -19,6 +19,7 @@ from dlx.spec import File, held_messages
 
 Problem: TypeAlias = ExactCover | StateSpace[Any, Any] | Puzzle
 Options: TypeAlias = Iterable[int]
+Distinct: TypeAlias = bool | Literal["rotations"]
 
 
 def solve(
@@ -26,6 +27,7 @@ def solve(
     *,
     take: Options = (),
     omit: Options = (),
+    apart: bool = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
@@ -36,7 +38,8 @@ def solve(
     A cover's solution is a tuple of labels, a state space's is a shortest path's moves, and a
     puzzle's is its checked answer.
     """
-    search = _search(problem, timeout, take, omit, symmetries, engine=engine, threads=threads)
+    how = {"engine": engine, "threads": threads, "apart": apart}
+    search = _search(problem, timeout, take, omit, symmetries, **how)
     return next(_drawable(search.solutions(1), problem), None)
 
 
@@ -46,7 +49,8 @@ def solutions(
     *,
     take: Options = (),
     omit: Options = (),
-    distinct: bool = False,
+    apart: bool = False,
+    distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
@@ -55,7 +59,7 @@ def solutions(
 ) -> Iterator[Any]:
     """Each solution once, lazily. The timeout runs from this call."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    search = _search(problem, timeout, take, omit, symmetries, **how)
+    search = _search(problem, timeout, take, omit, symmetries, **how, apart=apart)
     return _drawable(search.solutions(_checked(limit)), problem)
 
 
@@ -65,7 +69,8 @@ def count(
     *,
     take: Options = (),
     omit: Options = (),
-    distinct: bool = False,
+    apart: bool = False,
+    distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
@@ -76,8 +81,8 @@ def count(
 ) -> int:
     """The exact number of solutions, or `limit` if there are at least so many."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    where = {"checkpoint": checkpoint, "cluster": cluster}
-    return _search(problem, timeout, take, omit, symmetries, **how, **where).count(_checked(limit))
+    more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
+    return _search(problem, timeout, take, omit, symmetries, **how, **more).count(_checked(limit))
 
 
 def estimate(
@@ -85,7 +90,7 @@ def estimate(
     *,
     take: Options = (),
     omit: Options = (),
-    distinct: bool = False,
+    distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
     engine: str = "auto",
@@ -203,6 +208,7 @@ def _search(
         symmetries = list(symmetries)
     if not isinstance(take, Iterable) or not isinstance(omit, Iterable):
         raise UsageError("take and omit must be lists of indices, as in take=[0]")
+    how["rotations_only"] = how.get("distinct") == "rotations"
     settings = Settings(
         take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
     )

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from typing import Any, ClassVar, Self
 
 from dlx._cover import ExactCover
+from dlx._lattice import Lattice
+from dlx.errors import SpecError
 from dlx.limits import Limits
 from dlx.picture import Cell, Picture
 from dlx.space import StateSpace
@@ -103,14 +105,7 @@ class Puzzle(ABC):
 
         By default it is made of the items that are (row, column) or (layer, row, column).
         """
-        shades = _shades(set(weights.values()))
-        cells = {
-            item: Cell(str(weight), color=shades[weight])
-            for item, weight in weights.items()
-            if isinstance(item, tuple) and all(type(each) is int for each in item)
-        }
-        is_figure = {*map(len, cells)} in ({2}, {3}) and any(map(weights.get, cells))
-        return Picture(cells) if is_figure else None
+        return shaded(weights, None)
 
     def search(self, limits: Limits) -> Iterator[Any] | None:
         """A faster search of the puzzle's own, which yields every *answer* once.
@@ -130,6 +125,18 @@ class Puzzle(ABC):
         `answers` holds the first two at most; `complete` says that the search ran to its end.
         """
         return ()
+
+
+def shaded(weights: Mapping[Any, int], lattice: Lattice | None) -> Picture | None:
+    """The items that are cells, with their weights, unless those are all 0."""
+    shades = _shades(set(weights.values()))
+    cells = {
+        item: Cell(str(weight), color=shades[weight])
+        for item, weight in weights.items()
+        if isinstance(item, tuple) and all(type(each) is int for each in item)
+    }
+    is_figure = {*map(len, cells)} in ({2}, {3}) and any(map(weights.get, cells))
+    return Picture(cells, lattice=lattice) if is_figure else None
 
 
 def _shades(weights: set[int]) -> dict[int, str]:
@@ -174,3 +181,10 @@ class Format:
     def write(cls, puzzle: Puzzle) -> bytes:
         """A file that holds the puzzle, or `SpecError` if the format cannot say all of it."""
         raise NotImplementedError
+
+    @classmethod
+    def write_all(cls, puzzles: Sequence[Puzzle]) -> bytes:
+        """For formats that hold several puzzles in a file."""
+        if len(puzzles) > 1:
+            raise SpecError(f"it can hold one puzzle, but there are {len(puzzles)}")
+        return cls.write(puzzles[0])

@@ -1,5 +1,7 @@
 """One face for every kind of search: a cover's, a state space's, and a puzzle's."""
 
+from typing import Any
+
 from dlx._cover import ExactCover
 from dlx._engines import CHOICES as ENGINES
 from dlx._searches.base import MAX_THREADS, Search, Settings, Symmetries
@@ -19,13 +21,22 @@ __all__ = [
     "Symmetries",
     "model_of",
     "model_search",
+    "puzzle_search",
     "search_of",
 ]
 
 
+def puzzle_search(puzzle: Any, settings: Settings, limits: Limits) -> PuzzleSearch:
+    if not settings.packing_only:
+        return PuzzleSearch(puzzle, settings, limits)
+    from dlx._searches.packings import packing_search
+
+    return packing_search(puzzle, settings, limits)
+
+
 def search_of(problem: object, settings: Settings, limits: Limits) -> Search:
-    if isinstance(problem, Puzzle):
-        return PuzzleSearch(problem, settings, limits)
+    if isinstance(problem, Puzzle) or settings.packing_only:
+        return puzzle_search(problem, settings, limits)
     if isinstance(problem, ExactCover):
         return QuickSearch(problem, settings, limits)
     if isinstance(problem, StateSpace):

@@ -34,12 +34,17 @@ class Settings:
     """To cut the search down. It has no bearing on what is distinct."""
     take: Sequence[int] = ()
     omit: Sequence[int] = ()
+    rotations_only: bool = False
+    """Mirror images are distinct."""
+    apart: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise UsageError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
         if isinstance(self.symmetries, str) and self.symmetries != "auto":
             raise UsageError(f'symmetries must be renamings or "auto", not {self.symmetries!r}')
+        if self.rotations_only:
+            object.__setattr__(self, "distinct", True)
         if self.threads is not None:
             if self.threads not in range(1, MAX_THREADS + 1):
                 raise UsageError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads!r}")
@@ -56,6 +61,12 @@ class Settings:
             "take": bool(self.take),
             "omit": bool(self.omit),
         }
+        return [name for name, is_used in used.items() if is_used]
+
+    @property
+    def packing_only(self) -> list[str]:
+        """The settings in use that need pieces in a figure."""
+        used = {"apart": self.apart, "rotations only": self.rotations_only}
         return [name for name, is_used in used.items() if is_used]
 
     @property

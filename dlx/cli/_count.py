@@ -6,7 +6,13 @@ import click
 
 from dlx._searches import Settings
 from dlx.cli._console import note, show
-from dlx.cli._options import limit_option, search_options, spec_argument, stats_option
+from dlx.cli._options import (
+    limit_option,
+    packing_options,
+    search_options,
+    spec_argument,
+    stats_option,
+)
 from dlx.cli._outcome import Request
 from dlx.cli._session import Status, session
 from dlx.errors import UsageError
@@ -18,6 +24,7 @@ from dlx.puzzle import Puzzle
 @limit_option
 @click.option("--checkpoint", metavar="FILE", help="Save the count there, and resume from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on a Dask cluster, or on `local`.")
+@packing_options
 @stats_option
 @search_options
 def count(

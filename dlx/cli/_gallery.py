@@ -6,19 +6,24 @@ from pathlib import Path
 from dlx._storage import replace_file
 from dlx.cli._console import note
 from dlx.cli._session import session
-from dlx.errors import SpecError
-from dlx.picture import FORMATS, MAX_GALLERY, Picture, encode
+from dlx.errors import SpecError, UsageError
+from dlx.picture import FORMATS, MAX_GALLERY, MESHES, Picture, Sizes, encode, mesh
 
 
 class Gallery:
     """It refuses a bad name at once, before a long search is spent on it."""
 
-    def __init__(self, path: Path):
+    def __init__(self, path: Path, sizes: Sizes | None = None):
+        """With `sizes`, the file may be one for a 3D printer."""
+        self.is_open = False
+        """Whether there may be more solutions than were added."""
         self._path = path
+        self._sizes = sizes.checked() if sizes and path.suffix.lower() in MESHES else None
         self._pictures: list[Picture] = []
         self._total = 0
-        if path.suffix.lower() not in FORMATS:
+        if path.suffix.lower() not in FORMATS and not self._sizes:
             mend = f"end its name with {', '.join(FORMATS[:-1])} or {FORMATS[-1]}"
+            mend += f"; to print the pieces, with {' or '.join(MESHES)}" * bool(sizes)
             if endings := [end for form in session().registry.writers() for end in form.endings]:
                 mend += f"; to write the puzzle itself, with one of {' '.join(endings)}"
             raise SpecError("cannot tell which kind of picture to write", mend=mend, file=str(path))
@@ -40,15 +45,29 @@ class Gallery:
         self._total += 1
 
     def save(self) -> None:
-        if not self._pictures:
+        if self._sizes:
+            self._save_pieces(self._sizes)
+        elif self._pictures:
+            cut = f": the first {MAX_GALLERY} of {self._total:,}" * (self._total > MAX_GALLERY)
+            self._write(encode(self._pictures, self._path.suffix, self._total, self.is_open), cut)
+
+    def _save_pieces(self, sizes: Sizes) -> None:
+        solved = (p for p in self._pictures if any(c.piece is not None for c in p.cells.values()))
+        if (picture := next(solved, None)) is None:
+            note(f"dlx: warning: {self._path} is not written, for want of a solution with pieces")
             return
-        data = encode(self._pictures, self._path.suffix, self._total)
+        try:
+            data, summary = mesh(picture, self._path.suffix, sizes)
+        except UsageError as error:
+            raise self._failure(str(error)) from None
+        self._write(data, f": {summary}{', of the first solution' * (self._total > 1)}")
+
+    def _write(self, data: bytes, remark: str) -> None:
         try:
             replace_file(self._path, data)
         except OSError as error:
             raise self._failure(str(error.strerror).lower()) from None
-        cut = f": the first {MAX_GALLERY} of {self._total:,}" if self._total > MAX_GALLERY else ""
-        note(f"wrote {self._path}{cut}")
+        note(f"wrote {self._path}{remark}")
 
     def _failure(self, cause: str) -> SpecError:
         return SpecError(f"cannot write it: {cause}", file=str(self._path))

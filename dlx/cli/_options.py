@@ -46,6 +46,15 @@ def search_options(command: Function) -> Function:
     return command
 
 
+def packing_options(command: Function) -> Function:
+    command = click.option(
+        "--apart", is_flag=True, help="Keep only the solutions whose pieces can be slid apart."
+    )(command)
+    return click.option(
+        "--rotations-only", is_flag=True, help="Like --distinct, but mirror images are distinct."
+    )(command)
+
+
 limit_option = click.option(
     "--limit", type=click.IntRange(1), metavar="N", help="Stop at so many solutions."
 )

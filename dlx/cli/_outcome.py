@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dlx._searches import PuzzleSearch, Search, Settings
+from dlx._searches import PuzzleSearch, Search, Settings, puzzle_search
 from dlx._watchdog import within
 from dlx.cli._console import counted, note
 from dlx.cli._json import JsonObject
@@ -67,7 +67,7 @@ class Outcome:
         started = time.perf_counter()
         with progress_bar() as progress:
             settings = replace(self._request.settings, progress=progress)
-            search = PuzzleSearch(self.puzzle, settings, self._limits)
+            search = puzzle_search(self.puzzle, settings, self._limits)
             try:
                 work(search)
             except Stopped as stop:
@@ -88,6 +88,8 @@ class Outcome:
         elif not search.found:
             self.status = Status.IMPOSSIBLE
             self._explain(search)
+        elif settings.apart:
+            note(f"{self.label}Pieces only slide: turning moves are not tried.")
         self._close_json(search, seconds)
         if self._request.stats:
             self._tell_stats(search, seconds)

@@ -34,14 +34,12 @@ def write_puzzle(puzzles: Sequence[Puzzle], path: Path) -> None:
 
 
 def _encoded(puzzles: Sequence[Puzzle], path: Path) -> bytes:
-    puzzle, *more = puzzles
-    if more:
-        raise SpecError(f"it can hold one puzzle, but there are {len(puzzles)}")
+    puzzle = puzzles[0]
     form = next((form for form in formats_for(path) if puzzle.name in form.puzzles), None)
     if form is None:
         raise SpecError(f"a {path.suffix} file cannot hold a {puzzle.name} puzzle")
     with blamed_on(form.name, "write"):
-        data = form.write(puzzle)
+        data = form.write_all(puzzles)
     if not isinstance(data, bytes):
         raise PluginError(f"plugin {form.name!r}: write must return bytes; encode the text")
     return data

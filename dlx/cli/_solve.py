@@ -10,12 +10,19 @@ import click
 from dlx._searches import Search, Settings
 from dlx.cli._console import counted, note, show
 from dlx.cli._gallery import Gallery
-from dlx.cli._options import limit_option, search_options, spec_argument, stats_option
+from dlx.cli._options import (
+    limit_option,
+    packing_options,
+    search_options,
+    spec_argument,
+    stats_option,
+)
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._puzzle_file import formats_for, refuse_the_source, write_puzzle
 from dlx.cli._session import Function, Status, session
 from dlx.errors import blamed_on
+from dlx.picture import MESHES, Sizes
 from dlx.puzzle import Puzzle
 
 _SHARED = (
@@ -39,7 +46,8 @@ def _solve_options(command: Function) -> Function:
         "--output",
         type=click.Path(path_type=Path, readable=False),
         metavar="FILE",
-        help="Also draw into a .svg, .png or .html file, or write the puzzle, as to a .non file.",
+        help="Also draw into a .svg, .png or .html file, write the pieces to .stl or .3mf, or "
+        "write the puzzle, as to .non or .xmpuzzle.",
     )(command)
     command = limit_option(command)
     return click.option("--all", "every", is_flag=True, help="Show every solution.")(command)
@@ -58,6 +66,9 @@ class _Goal(NamedTuple):
 @click.option("--cheapest", is_flag=True, help="Show the solution of least cost, or the N least.")
 @click.option("--random", type=click.IntRange(1), metavar="N", help="Draw N solutions, uniformly.")
 @click.option("--seed", type=int, metavar="S", help="With the same seed, --random draws the same.")
+@packing_options
+@click.option("--cell-size", type=float, metavar="MM", help="Of printed pieces; 15 by default.")
+@click.option("--clearance", type=float, metavar="MM", help="Between them; 0.3 by default.")
 @_solve_options
 def solve(spec: str, name: str | None, **options: Any) -> Status:
     """Find a solution of the puzzle in SPEC, and draw it. SPEC may be - for standard input."""
@@ -66,9 +77,13 @@ def solve(spec: str, name: str | None, **options: Any) -> Status:
     goal = _Goal(*map(options.pop, _Goal._fields))
     if goal.random is None and goal.seed is not None:
         raise click.UsageError("--seed goes with --random N")
-    if goal.random and (goal.cheapest or any(map(options.get, ("every", "limit", "distinct")))):
+    rivals = "every", "limit", "distinct", "rotations_only"
+    if goal.random and (goal.cheapest or any(map(options.get, rivals))):
         raise click.UsageError("--random cannot go with --cheapest, --all, --limit or --distinct")
-    return _solve(lambda: session().read(spec, name), name, goal, **options)
+    sizes = {key: size for key in Sizes._fields if (size := options.pop(key)) is not None}
+    if sizes and not (options["output"] and options["output"].suffix.lower() in MESHES):
+        raise click.UsageError("--cell-size and --clearance go with -o FILE.stl or -o FILE.3mf")
+    return _solve(lambda: session().read(spec, name), name, goal, Sizes(**sizes), **options)
 
 
 def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
@@ -81,7 +96,7 @@ def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
     def command(*args: Any, **arguments: Any) -> int:
         options = {key: arguments.pop(key) for key in _SHARED}
         puzzle = make_puzzle(*args, **arguments)
-        return _solve(lambda: [puzzle], puzzle.name, _Goal(), **options)
+        return _solve(lambda: [puzzle], puzzle.name, _Goal(), Sizes(), **options)
 
     return _solve_options(command)
 
@@ -90,6 +105,7 @@ def _solve(
     read: Callable[[], Sequence[Puzzle]],
     name: str | None,
     goal: _Goal,
+    sizes: Sizes,
     *,
     every: bool,
     limit: int | None,
@@ -104,7 +120,7 @@ def _solve(
     limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
-    gallery, worst = Gallery(output) if output else None, Status.ANSWERED
+    gallery, worst = Gallery(output, sizes) if output else None, Status.ANSWERED
     for outcome in Request(Settings(**settings), timeout, as_json, stats).each(read, name, True):
         presenter = Presenter(outcome, gallery, is_numbered=limit != 1)
         own = goal._replace(cheapest=goal.cheapest or outcome.puzzle.seeks_cheapest)
@@ -115,6 +131,8 @@ def _solve(
             presenter.show_reason("No solution")
         if not goal.random:
             _conclude(outcome, search, limit, presenter.first_two)
+        if gallery and limit != 1 and not search.complete:
+            gallery.is_open = True
         worst = max(worst, outcome.status)
         if worst == Status.INTERRUPTED:
             break

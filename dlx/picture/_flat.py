@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
-from math import cos, pi, sin
+from math import cos, dist, pi, sin, sqrt
 
+from dlx._lattice import SQUARE, Lattice
+from dlx._lattice.plans import Side, sides_of
+from dlx._lattice.vectors import NEAR, determinant, minus, times
 from dlx.picture._content import Cell, Cells, Labels, Place
-from dlx.picture._geometry import pip_places
-from dlx.picture._palette import Colors, fill, ink, mixed, text_on_color
+from dlx.picture._faces import READABLE, Outline, contents, decorations
+from dlx.picture._geometry import Area
+from dlx.picture._palette import Colors, background, fill, ink, mixed, text_on_color
 from dlx.picture._scene import (
-    BLANK,
     FAINT,
     INK,
     Dot,
@@ -25,104 +28,159 @@ from dlx.picture._scene import (
 )
 from dlx.picture._text import one_line
 
-_READABLE = 9
-"""The side of the smallest cell that text is written in."""
 _USUAL_SIDE, _LONGEST_SIDE = 1400, 4000
-_RULE, _MARK, _MARKED_BLANK = "#b6bbc2", "#e8590c", "#ffe8a3"
+_RULE = "#b6bbc2"
 
 Pen = tuple[float, str]
 """A line's width and colour."""
 
 
 def flat(
-    cells: Cells, spans: list[range], colors: Colors, unit: float, left: Labels, top: Labels
+    cells: Cells,
+    area: Area,
+    plan: Lattice,
+    colors: Colors,
+    unit: float,
+    left: Labels = (),
+    top: Labels = (),
 ) -> Scene:
-    """Cells are `unit` wide, or less in a large drawing."""
-    rows, across = spans
+    """Cells are as large as squares of side `unit`, or smaller in a large drawing."""
     beside, above = max(map(len, left), default=0), max(map(len, top), default=0)
-    width, height = len(across) + beside, len(rows) + above
-    longest = max(width, height, 1)
-    if (left or top) and longest * _READABLE > _LONGEST_SIDE:
+    width, height = area.width + beside, area.height + above
+    longest = max(width, height, 1) * enlargement(plan)
+    if (left or top) and longest * READABLE > _LONGEST_SIDE:
         remark = line("The labels are left out: they would be too small to read.", color=FAINT)
-        return stacked([remark, flat(cells, spans, colors, unit, (), ())])
-    unit = min(unit, max(_USUAL_SIDE / longest, _READABLE), _LONGEST_SIDE / longest)
+        return stacked([remark, flat(cells, area, plan, colors, unit)])
+    unit = min(unit, max(_USUAL_SIDE / longest, READABLE), _LONGEST_SIDE / longest)
 
-    tiles = _tiles(cells)
-    in_tiles = {place for tile in tiles for place in tile}
-    squares = {place: cell for place, cell in cells.items() if place not in in_tiles}
     # Ruled in fives, as clue puzzles are on paper.
-    in_fives = bool(left and top) and max(len(rows), len(across)) >= 10
-    shapes = [
-        *_fills({place: _background(cell, colors) for place, cell in squares.items()}, unit),
-        *_lines(squares, colors, unit, in_fives),
-    ]
-    for tile in tiles:
-        shapes += _tile(tile, _background(cells[tile[0]], colors), unit)
-    for place, cell in cells.items():
-        shapes += _contents(place, cell, _background(cell, colors), unit)
+    in_fives = bool(left and top) and max(area.height, area.width) >= 10
+    shapes = _Map(plan, colors, unit).shapes(cells, in_fives)
     for row, labels in enumerate(left):
-        for column, cell in enumerate(labels, across.start - len(labels)):
+        for column, cell in enumerate(labels, int(area.left) - len(labels)):
             shapes += _label(column, row, cell, fill(cell, colors), unit)
     for column, labels in enumerate(top):
-        for row, cell in enumerate(labels, rows.start - len(labels)):
+        for row, cell in enumerate(labels, int(area.top) - len(labels)):
             shapes += _label(column, row, cell, fill(cell, colors), unit)
 
-    origin = (beside - across.start) * unit, (above - rows.start) * unit
-    scene = Scene(width * unit, height * unit, [], [(origin, Scene(0, 0, shapes))])
-    if unit < _READABLE and any(map(text_on_color, cells.values())):
+    scale = unit * enlargement(plan)
+    origin = (beside - area.left) * scale, (above - area.top) * scale
+    scene = Scene(width * scale, height * scale, [], [(origin, Scene(0, 0, shapes))])
+    if unit < READABLE and any(map(text_on_color, cells.values())):
         return stacked([line("The letters are left out.", color=FAINT), scene])
     return scene
 
 
-def _background(cell: Cell, colors: Colors) -> str:
-    return fill(cell, colors) or (_MARKED_BLANK if cell.marked else BLANK)
+def enlargement(plan: Lattice) -> float:
+    """What makes a cell as large as a square."""
+    return sqrt(len(plan.outlines) / abs(determinant(plan.shifts)))
 
 
-def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """The start and stop of each run of consecutive numbers."""
-    for _, run in groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0]):
-        members = [number for _, number in run]
-        yield members[0], members[-1] + 1
+class _Map:
+    def __init__(self, plan: Lattice, colors: Colors, unit: float):
+        self._plan, self._colors, self._unit = plan, colors, unit
+        self._scale = unit * enlargement(plan)
+        self._sides = sides_of(plan)
+        self._outlines = [Outline.of(sides, self._scale) for sides in self._sides]
+        self._thin, self._heavy = min(1, unit / 14), min(2.5, unit / 9)
 
+    def shapes(self, cells: Cells, in_fives: bool) -> list[Shape]:
+        tiles = _tiles(cells) if self._plan == SQUARE else []
+        in_tiles = {place for tile in tiles for place in tile}
+        plain = {place: cell for place, cell in cells.items() if place not in in_tiles}
+        shapes = self._balls(plain) if self._plan.is_round else self._fills(plain)
+        for place, cell in plain.items():
+            if cell.edges or cell.halves:
+                shapes += decorations(cell, self._outline(place), self._colors)
+        shapes += self._lines(plain, in_fives)
+        for tile in tiles:
+            shapes += _tile(tile, background(cells[tile[0]], self._colors), self._unit)
+        is_lettered = self._unit >= READABLE
+        for place, cell in cells.items():
+            if cell.marked or cell.pips or (is_lettered and (cell.text or cell.halves)):
+                shapes += contents(cell, self._outline(place), self._colors, is_lettered)
+        return shapes
 
-def _fills(backgrounds: dict[Place, str], unit: float) -> list[Shape]:
-    rows: dict[tuple[str, int], list[int]] = defaultdict(list)
-    for (row, column), color in backgrounds.items():
-        rows[color, row].append(column)
-    polygons: dict[str, list[list[Point]]] = defaultdict(list)
-    for (color, row), members in rows.items():
-        for start, stop in _runs(members):
-            polygons[color].append(
-                rectangle(start * unit, row * unit, stop * unit, (row + 1) * unit)
-            )
-    return [Fill(group, color) for color, group in polygons.items()]
+    def _at(self, place: Place, offset: Sequence[float] = (0, 0)) -> Point:
+        down, right = self._plan.centre(place)
+        return (right + offset[1]) * self._scale, (down + offset[0]) * self._scale
 
+    def _outline(self, place: Place) -> Outline:
+        return self._outlines[self._plan.kind(place)]._replace(centre=self._at(place))
 
-def _lines(cells: Cells, colors: Colors, unit: float, in_fives: bool) -> list[Shape]:
-    """Heavy lines around pieces, and light ones between other cells."""
-    thin, heavy = min(1, unit / 14), min(2.5, unit / 9)
+    def _fills(self, cells: Cells) -> list[Shape]:
+        rows: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for (row, column), cell in cells.items():
+            rows[background(cell, self._colors), row].append(column)
+        polygons: dict[str, list[list[Point]]] = defaultdict(list)
+        for (color, row), columns in rows.items():
+            if self._plan == SQUARE:  # a million squares would make a huge file
+                ends = (((row, first), (row + 1, last + 1)) for first, last in _runs(columns))
+                corners = (times((x, y, right, down), self._unit) for (y, x), (down, right) in ends)
+                polygons[color] += (rectangle(*each) for each in corners)
+            else:
+                polygons[color] += (self._outline((row, at)).shrunk(1) for at in columns)
+        return [Fill(group, color) for color, group in polygons.items()]
 
-    def pen(cell: Cell, other: Cell | None, at: int) -> Pen:
+    def _balls(self, cells: Cells) -> list[Shape]:
+        """Those of a piece are joined. Each is drawn over a larger one in ink, for its outline."""
+        under: list[Shape] = []
+        over: list[Shape] = []
+        for place, cell in cells.items():
+            color, centre = background(cell, self._colors), self._at(place)
+            rim = self._thin if cell.piece is None else 0.7 * self._heavy
+            under.append(Dot(centre, 0.47 * self._scale, FAINT if cell.piece is None else INK))
+            over.append(Dot(centre, 0.47 * self._scale - rim, color))
+            for other in self._plan.neighbours(place) if cell.piece is not None else ():
+                if other > place and other in cells and cells[other].piece == cell.piece:
+                    bar = [[centre, self._at(other)]]
+                    under.append(Stroke(bar, INK, 0.5 * self._scale))
+                    over.insert(0, Stroke(bar, color, 0.5 * self._scale - 2 * rim))
+        return under + over
+
+    def _lines(self, cells: Cells, in_fives: bool) -> list[Shape]:
+        """Each side once. Sides that continue each other make one line."""
+        ways = [[(side, self._axis(side)) for side in sides] for sides in self._sides]
+        runs: dict[tuple[Pen, int, int, int], list[int]] = defaultdict(list)
+        for place, cell in cells.items():
+            for number, ((_, _, step), axis) in enumerate(ways[kind := place[1] % len(ways)]):
+                other = step and cells.get((place[0] + step[0], place[1] + step[1]))
+                if not (step and other) or step < (0, 0):
+                    across = place[1 - (axis or 0)]
+                    pen = self._pen(cell, other or None, in_fives and across % 5 == 0)
+                    runs[pen, kind, number, across].append(place[axis or 0])
+        lines: dict[Pen, list[list[Point]]] = defaultdict(list)
+        for (pen, kind, number, across), members in runs.items():
+            side, axis = ways[kind][number]
+            forward = side.start[axis or 0] < side.end[axis or 0]
+            stride = 0 if axis is None else len(ways) if axis else 1
+            for run in _runs(members, stride):
+                places = ((across, at) if axis else (at, across) for at in run)
+                lines[pen].append([*map(self._at, places, side[:2] if forward else side[1::-1])])
+        return [Stroke(lines[width, color], color, width) for width, color in sorted(lines)]
+
+    def _axis(self, side: Side) -> int | None:
+        """The one along which the side runs on into the same side of the next repeat, if any."""
+        spans = minus(side.end, side.start), minus(side.start, side.end)
+        shifts = enumerate(self._plan.shifts)
+        return next((at for at, by in shifts if any(dist(by, each) < NEAR for each in spans)), None)
+
+    def _pen(self, cell: Cell, other: Cell | None, is_ruled: bool) -> Pen:
+        """Heavy around pieces, and light between other cells."""
         if cell.piece != (other.piece if other else None):
-            return heavy, INK
+            return self._heavy, INK
         if cell.piece is not None:
-            return thin, mixed(_background(cell, colors), INK, 0.16)
-        return (1.4 * thin, FAINT) if other is None or (in_fives and at % 5 == 0) else (thin, _RULE)
+            return self._thin, mixed(background(cell, self._colors), INK, 0.16)
+        if other is None or is_ruled or cell.edges:
+            return 1.4 * self._thin, INK if cell.edges else FAINT
+        return self._thin, _RULE
 
-    edges: dict[tuple[Pen, bool, int], list[int]] = defaultdict(list)
-    for (row, column), cell in cells.items():
-        edges[pen(cell, cells.get((row - 1, column)), row), True, row].append(column)
-        edges[pen(cell, cells.get((row, column - 1)), column), False, column].append(row)
-        if (row + 1, column) not in cells:
-            edges[pen(cell, None, row + 1), True, row + 1].append(column)
-        if (row, column + 1) not in cells:
-            edges[pen(cell, None, column + 1), False, column + 1].append(row)
-    lines: dict[Pen, list[list[Point]]] = defaultdict(list)
-    for (used, level, at), members in edges.items():
-        for run in _runs(members):
-            ends = [(end * unit, at * unit) if level else (at * unit, end * unit) for end in run]
-            lines[used].append(ends)
-    return [Stroke(lines[width, color], color, width) for width, color in sorted(lines)]
+
+def _runs(numbers: Sequence[int], stride: int = 1) -> Iterator[tuple[int, int]]:
+    """The first and last of each run of numbers that are `stride` apart."""
+    for _, run in groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - stride * pair[0]):
+        members = [number for _, number in run]
+        yield members[0], members[-1]
 
 
 def _tiles(cells: Cells) -> list[list[Place]]:
@@ -162,22 +220,6 @@ def _tile(places: list[Place], color: str, unit: float) -> list[Shape]:
         Stroke([bar], mixed(color, ink(color), 0.45), unit / 36),
         Stroke([[*outline, outline[0]]], INK, unit / 24),
     ]
-
-
-def _contents(place: Place, cell: Cell, background: str, unit: float) -> Iterator[Shape]:
-    row, column = place
-    x, y = (column + 0.5) * unit, (row + 0.5) * unit
-    if cell.marked:
-        reach = 0.39 * unit
-        frame = rectangle(x - reach, y - reach, x + reach, y + reach)
-        color = _MARK if cell.piece is None else ink(background)
-        yield Stroke([[*frame, frame[0]]], color, max(unit / 14, min(1.5, unit / 6)))
-    if cell.pips is not None:
-        for down, right in pip_places(cell.pips):
-            centre = x + (right - 1) * 0.24 * unit, y + (down - 1) * 0.24 * unit
-            yield Dot(centre, 0.08 * unit, ink(background))
-    elif unit >= _READABLE and (text := text_on_color(cell)):
-        yield label(one_line(text), (x, y), 0.5 * unit, 0.82 * unit, ink(background))
 
 
 def _label(column: int, row: int, cell: Cell, color: str | None, unit: float) -> Iterator[Shape]:

@@ -2,37 +2,49 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 from string import Template
 
+from dlx._lattice import SQUARE, Lattice
+from dlx._lattice.faces import faces_of
 from dlx.picture import _geometry as geometry
-from dlx.picture._content import Content
+from dlx.picture._assembly import Assembler
+from dlx.picture._content import Cells, Content
+from dlx.picture._flat import flat
 from dlx.picture._palette import fill, ink, piece_colors
-from dlx.picture._scene import BLANK, padded
-from dlx.picture._sheet import Sheet, left_out
+from dlx.picture._scene import BLANK, Scene, Text, padded
+from dlx.picture._sheet import MAX_LINES, MAX_STEPS, Sheet, layer_maps, left_out, usual_unit
 from dlx.picture._solid import face_text
 from dlx.picture._svg import svg
 from dlx.picture._text import one_line
 
+_SCRIPTS = "model.js", "painter.js", "viewer.js"
+_LEGIBLE = 9
+"""The size in pixels below which no text is shrunk. A wider drawing scrolls."""
+_PARTED_WIDTHS = range(9, 100)
 
-def html(pictures: Sequence[Content], total: int, title: str) -> str:
-    """Every picture is there as SVG. A solid also gets its cubes, for the script to turn."""
+
+def html(pictures: Sequence[Content], total: int, is_open: bool, title: str) -> str:
+    """Every picture is there as SVG. A solid also gets its cells, for the script to turn."""
     sheet = Sheet()
     sections: list[str] = []
     slides = []
     for picture in pictures:
         if sheet.full:
             break
-        drawing = svg(padded(sheet.picture(picture, bare=True), 20))
-        sections.append(f"<section{' hidden' if sections else ''}>{drawing}</section>")
-        slides.append({"title": one_line(picture.title), "pieces": _pieces(picture)})
-    script, style = _asset("viewer.js"), _asset("viewer.css")
+        body = "\n".join(_body(picture, sheet, small=False))
+        sections.append(f"<section{' hidden' if sections else ''}>{body}</section>")
+        slides.append({"title": one_line(picture.title), **_model(picture, sheet.assembler)})
+    more = " or more" if is_open else ""
+    script, style = "".join(map(_asset, _SCRIPTS)), _asset("viewer.css")
     return Template(_asset("viewer.html")).substitute(
         title=escape(title or "dlx"),
         sections="\n".join(sections),
+        total=f"{total:,}{more}",
         left_out=left_out(len(slides), total, "pictures"),
         # With no "<" in it, no text can close the element that holds it.
         slides=json.dumps(slides, separators=(",", ":")).replace("<", "\\u003c"),
@@ -42,20 +54,108 @@ def html(pictures: Sequence[Content], total: int, title: str) -> str:
     )
 
 
-def _pieces(picture: Content) -> list[dict[str, object]]:
-    """A solid's pieces in the order of their names; none for a flat picture."""
-    if not geometry.is_solid(picture) or geometry.too_large(geometry.extent(picture)):
-        return []
-    colors = piece_colors(picture.cells)
-    names: dict[Hashable, str] = {}
-    cubes: dict[Hashable, list[list[object]]] = {}
-    for place, cell in picture.cells.items():
+def _body(picture: Content, sheet: Sheet, small: bool) -> Iterator[str]:
+    """Each map and step is an element of its own, so that they wrap on a narrow screen."""
+    sheet.count(picture)
+    spans, lattice = geometry.extent(picture), geometry.lattice_in(picture)
+    notes = [*picture.notes[:MAX_LINES]]
+    notes.append(left_out(len(notes), len(picture.notes), "lines"))
+    if refusal := geometry.too_large(picture, spans):
+        notes.insert(0, refusal)
+    elif lattice.dimensions == 3:
+        maps = layer_maps(picture, spans, piece_colors(picture.cells, lattice), 18 if small else 26)
+        yield _wrapped(map(_figure, maps), "layers")
+        notes.append(left_out(len(maps), len(spans[0]), "layers"))
+        notes.append("Layers are seen from above, with the front below." * (not small))
+    elif picture.cells or picture.left or picture.top:
+        yield _wrapped(map(_figure, _flat_parts(picture, spans, small)), "parts")
+    yield from (f"<p>{escape(one_line(note))}</p>" for note in notes if note)
+    steps = []
+    for step in picture.steps[:MAX_STEPS]:
+        if not sheet.full:
+            caption = f"<figcaption>{escape(one_line(step.title))}</figcaption>"
+            steps.append(f"<figure>{caption}{''.join(_body(step, sheet, True))}</figure>")
+    if picture.steps:
+        yield f"<p>{left_out(len(steps), len(picture.steps), 'steps')}</p>"
+        yield _wrapped(steps, "steps")
+
+
+def _flat_parts(picture: Content, spans: list[range], small: bool) -> list[Scene]:
+    """A wide drawing is cut after its empty columns, as between the letters of a word."""
+    cells, lattice, labels = (
+        picture.cells,
+        geometry.lattice_in(picture),
+        (picture.left, picture.top),
+    )
+    area, colors = geometry.area(cells, spans, lattice), piece_colors(cells, lattice)
+    unit = usual_unit(picture, spans, small)
+    if lattice != SQUARE or any(labels) or max(area[2:]) not in _PARTED_WIDTHS:
+        return [flat(cells, area, lattice, colors, unit, *labels)]
+    used, across = sorted({column for _, column in cells}), spans[1]
+    cuts = [after for before, after in pairwise(used) if after > before + 1]
+    unit, parts = min(unit, 1000 / max(area[2:])), []
+    for start, stop in pairwise([across.start, *cuts, across.stop]):
+        own = {place: cell for place, cell in cells.items() if start <= place[1] < stop}
+        parts.append(flat(own, area._replace(left=start, width=stop - start), SQUARE, colors, unit))
+    return parts
+
+
+def _wrapped(elements: Iterable[str], kind: str) -> str:
+    return f'<div class="{kind}">{"".join(elements)}</div>'
+
+
+def _figure(scene: Scene) -> str:
+    texts = [each for _, shapes in scene.flattened() for each in shapes if isinstance(each, Text)]
+    sizes = sorted(text.size for text in texts if text.text.strip())
+    share = min(1, _LEGIBLE / sizes[len(sizes) // 10]) if sizes else 0
+    drawing = svg(padded(scene, 2), card=False)
+    return f'<div class="map" style="--least:{scene.width * share:.0f}px">{drawing}</div>'
+
+
+def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
+    """A solid's pieces, the faces of each kind of cell, and its assembly."""
+    lattice = geometry.lattice_in(picture)
+    if lattice.dimensions == 2 or geometry.too_large(picture, geometry.extent(picture)):
+        return {"pieces": [], "steps": []}
+    pieces = _pieces(picture.cells, lattice)
+    numbers = {piece: number for number, piece in enumerate(pieces)}
+    steps, failure = assembler.assembly(picture)
+    return {
+        "pieces": list(pieces.values()),
+        "kinds": [
+            [[_short(at) for at in (face.normal, *face.corners)] for face in faces]
+            for faces in faces_of(lattice)
+        ],
+        "failure": failure,
+        "steps": [
+            {
+                "caption": f"{step.names} {step.way}".strip(),
+                "shown": [numbers[piece] for piece in step.offsets],
+                "offsets": {numbers[piece]: at for piece, at in step.offsets.items() if any(at)},
+                "moving": [numbers[piece] for piece in step.pieces],
+                "by": step.by,
+                "isEntry": step.is_entry,
+            }
+            for step in steps
+        ],
+    }
+
+
+def _pieces(cells: Cells, lattice: Lattice) -> dict[Hashable, object]:
+    """In the order of their names."""
+    colors, names = piece_colors(cells, lattice), dict[Hashable, str]()
+    members: dict[Hashable, list[list[object]]] = {}
+    for place, cell in cells.items():
         color = fill(cell, colors) or BLANK
         names.setdefault(cell.piece, one_line(cell.text))
-        cube = [*place, color, ink(color), face_text(cell)]
-        cubes.setdefault(cell.piece, []).append(cube)
+        look = lattice.kind(place), color, ink(color), face_text(cell)
+        members.setdefault(cell.piece, []).append([_short(lattice.centre(place)), *look])
     order = sorted(names, key=lambda piece: (names[piece], repr(piece)))
-    return [{"name": names[piece], "cubes": cubes[piece]} for piece in order]
+    return {piece: {"name": names[piece], "cells": members[piece]} for piece in order}
+
+
+def _short(vector: Iterable[float]) -> list[float]:
+    return [round(value, 4) for value in vector]
 
 
 def _asset(name: str) -> str:

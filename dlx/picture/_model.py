@@ -5,8 +5,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from operator import index
 from typing import Any, Self
 
+from dlx._lattice import SQUARE, Lattice
+from dlx._lattice.plans import plan_of, sides_of
 from dlx.picture._content import Cell
 from dlx.picture._formats import as_text, encode
+from dlx.picture._geometry import lattice_in
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Picture:
     """For each column, the labels or clues above it."""
     steps: Sequence["Picture"] = ()
     """Pictures that follow this one, such as the position after each move."""
+    lattice: Lattice | None = None
+    """What the cells are, if not squares or cubes."""
+    moves: Sequence[Mapping[str, Any]] | None = None
+    """How a solid comes apart, as in an answer to `apart`. By default a short search finds out."""
 
     def __post_init__(self) -> None:
         _expect(self.cells, Mapping, "a Picture's cells")
@@ -36,12 +43,19 @@ class Picture:
             for line in labels:
                 _expect_each(line, Cell, f"the labels in a Picture's {name}")
         cells = {_place(place): cell for place, cell in self.cells.items()}
-        sizes = set(map(len, cells))
-        if len(sizes) > 1:
+        if len({*map(len, cells)}) > 1:
             raise ValueError("a Picture cannot mix (row, column) with (layer, row, column)")
-        if 3 in sizes and (self.left or self.top):
-            raise ValueError("only a flat Picture can have labels in left and top")
+        if self.lattice is not None:
+            _expect(self.lattice, Lattice, "a Picture's lattice")
+        _expect_each(self.moves or (), Mapping, "a Picture's moves")
         object.__setattr__(self, "cells", cells)
+        lattice = lattice_in(self)
+        if lattice != SQUARE and (self.left or self.top):
+            raise ValueError("only a flat Picture of squares can have labels in left and top")
+        for place in (place for place, cell in cells.items() if cell.edges):
+            sides = len(sides_of(plan_of(lattice))[lattice.kind(place)])
+            if len(cells[place].edges) != sides:
+                raise ValueError(f"the Cell at {place} has {sides} sides, and needs so many edges")
 
     def __str__(self) -> str:
         """The picture as plain text."""

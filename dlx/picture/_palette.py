@@ -7,8 +7,11 @@ from itertools import filterfalse
 from numbers import Integral
 from zlib import crc32
 
+from dlx._lattice import Lattice
 from dlx.picture._content import Cell, Cells
 from dlx.picture._geometry import in_order, touching
+from dlx.picture._scene import BLANK
+from dlx.picture._text import one_line
 
 # All are among a terminal's 256 colours. Light and dark alternate, so that the first few
 # differ without colour vision too.
@@ -16,12 +19,13 @@ PALETTE = (
     *("#ffd75f", "#d75f5f", "#87d7ff", "#5faf5f", "#875faf", "#ffaf87", "#005f87", "#d7ff87"),
     *("#008787", "#ffd7d7", "#af5f00", "#afafff", "#87005f", "#5fd7af", "#5f87d7", "#ff87af"),
 )
+_MARKED_BLANK = "#ffe8a3"
 _LETTERS = {letter: index for index, letter in enumerate("VLTZABPFINUWXY")}
 
 Colors = dict[Hashable, str]
 
 
-def piece_colors(cells: Cells) -> Colors:
+def piece_colors(cells: Cells, lattice: Lattice) -> Colors:
     """Each piece gets the colour that its name suggests, or else the next one that is free.
 
     Once the palette is used up, a colour is free if no neighbour has it.
@@ -31,7 +35,7 @@ def piece_colors(cells: Cells) -> Colors:
     if len(pieces) <= len(PALETTE):
         rivals.update(dict.fromkeys(pieces, pieces))
     else:
-        for one, other in touching(cells):
+        for one, other in touching(cells, lattice):
             if one.piece is not other.piece:
                 rivals[one.piece].append(other.piece)
                 rivals[other.piece].append(one.piece)
@@ -54,6 +58,17 @@ def _preference(piece: Hashable) -> int:
 
 def fill(cell: Cell, colors: Colors) -> str | None:
     return cell.color or colors.get(cell.piece)
+
+
+def background(cell: Cell, colors: Colors) -> str:
+    return fill(cell, colors) or (_MARKED_BLANK if cell.marked else BLANK)
+
+
+def cell_text(cell: Cell) -> str:
+    """All that a cell says, in one line."""
+    if cell.halves:
+        return "\\".join(map(cell_text, cell.halves))
+    return one_line(cell.text) if cell.pips is None else str(cell.pips)
 
 
 def text_on_color(cell: Cell) -> str:

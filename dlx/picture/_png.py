@@ -1,5 +1,6 @@
 """A scene as PNG, drawn large by Pillow and then reduced to smooth its edges."""
 
+import logging
 from collections.abc import Sequence
 from importlib.resources import files
 from io import BytesIO
@@ -13,6 +14,8 @@ MAX_PIXELS = 16_000_000
 MAX_SIDE = 16_000
 _WORKING_PIXELS = 40_000_000
 
+_log = logging.getLogger("dlx")
+
 
 def png(scene: Scene) -> bytes:
     """At twice the scene's size, or as near to that as the caps allow."""
@@ -24,6 +27,9 @@ def png(scene: Scene) -> bytes:
     for offset, shapes in scene.flattened():
         for shape in shapes:
             canvas.draw(shape, offset)
+    if missing := canvas.missing():
+        listed = " ".join(missing[:12]) + " …" * (len(missing) > 12)
+        _log.warning("the PNG's font lacks %s, so boxes stand there; use .svg or .html", listed)
     file = BytesIO()
     canvas.image.reduce(smoothing).save(file, "PNG")
     return file.getvalue()
@@ -38,6 +44,14 @@ class _Canvas:
         self._font = (files("dlx.picture") / "assets" / "DejaVuSans-subset.ttf").read_bytes()
         self._fonts: dict[float, ImageFont.FreeTypeFont] = {}
         self._stamps: dict[tuple[str, float], tuple[Image.Image, int, int]] = {}
+        self._written: set[str] = set()
+
+    def missing(self) -> list[str]:
+        """The characters written that came out as one that no font has."""
+        font = ImageFont.truetype(BytesIO(self._font), 24)
+        box = font.getbbox("\uffff"), bytes(font.getmask("\uffff"))
+        unusual = sorted(each for each in self._written if not each.isascii())
+        return [each for each in unusual if (font.getbbox(each), bytes(font.getmask(each))) == box]
 
     def draw(self, shape: Shape, offset: Point) -> None:
         def placed(points: Sequence[Point]) -> list[Point]:
@@ -64,6 +78,7 @@ class _Canvas:
         if size not in self._fonts:
             self._fonts[size] = ImageFont.truetype(BytesIO(self._font), size)
         font = self._fonts[size]
+        self._written.update(text)
         if not centred:
             self._pen.text((x, y), text, color, font, anchor="ls")
             return

@@ -1,13 +1,16 @@
 """Pictures laid out on a page, within the caps. What is left out is said on the page."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from math import inf, sqrt
+from math import hypot, inf, sqrt
 from textwrap import wrap
 
+from dlx._lattice.plans import plan_of
+from dlx._lattice.vectors import plus
 from dlx.picture import _geometry as geometry
+from dlx.picture._assembly import Assembler, Step
 from dlx.picture._content import Cells, Content
-from dlx.picture._flat import flat
+from dlx.picture._flat import enlargement, flat
 from dlx.picture._palette import Colors, fill, mixed, piece_colors
 from dlx.picture._scene import (
     BLANK,
@@ -16,13 +19,14 @@ from dlx.picture._scene import (
     PAPER,
     Fill,
     Scene,
+    Stroke,
     line,
     padded,
     rectangle,
     stacked,
     tiled,
 )
-from dlx.picture._solid import assembly, isometric, share_shown
+from dlx.picture._solid import CORNERS, Sight, View
 from dlx.picture._text import one_line
 
 MAX_STEPS = 100
@@ -36,10 +40,10 @@ MAX_AREA = 16_000_000
 
 _WIDTH, _GAP, _LINE_LENGTH = 1000, 28, 110
 _SHOWN_ENOUGH = 0.6
-_CORNERS = ("Front right", "Back right", "Back left", "Front left")
+_VIEW_WIDTH = 228
 
 
-def page(pictures: Sequence[Content], total: int) -> Scene:
+def page(pictures: Sequence[Content], total: int, is_open: bool) -> Scene:
     """One picture in full, or several, the first of `total`, as a gallery."""
     sheet = Sheet(MAX_AREA)
     if len(pictures) == 1:
@@ -55,6 +59,7 @@ def page(pictures: Sequence[Content], total: int) -> Scene:
     sections = [
         _text([pictures[0].title] if shared else [], 20),
         _remark(left_out(len(panels), total, "pictures")),
+        _remark("There may be more solutions." * is_open),
         _spread(panels, 1.3 * _WIDTH),
     ]
     return padded(stacked(sections, 14), 24)
@@ -70,6 +75,7 @@ class Sheet:
     """Lays out the drawings of one file, and counts them against the caps."""
 
     def __init__(self, area: float = inf):
+        self.assembler = Assembler()
         self._cells_left = MAX_CELLS
         self._area_left = area
 
@@ -77,16 +83,17 @@ class Sheet:
     def full(self) -> bool:
         return self._cells_left <= 0 or self._area_left <= 0
 
-    def picture(
-        self, picture: Content, title: str = "", *, small: bool = False, bare: bool = False
-    ) -> Scene:
-        """Title, drawing, notes and steps. A `bare` one has no views of a solid."""
+    def count(self, picture: Content) -> None:
+        labels = sum(map(len, [*picture.left, *picture.top]))
+        self._cells_left -= 1 + len(picture.cells) + labels + min(len(picture.notes), MAX_LINES)
+
+    def picture(self, picture: Content, title: str = "", *, small: bool = False) -> Scene:
+        """Title, drawing, notes and steps."""
         gap = 4 if small else 14
         notes = _text(picture.notes, 13 if small else 15)
         heading = _text([title], 14 if small else 20)
-        labels = sum(map(len, [*picture.left, *picture.top]))
-        self._cells_left -= 1 + len(picture.cells) + labels + len(notes.children)
-        body = stacked([heading, self._drawing(picture, small, bare), notes], gap)
+        self.count(picture)
+        body = stacked([heading, self._drawing(picture, small), notes], gap)
         self._area_left -= _area(body)
         steps = []
         for step in picture.steps[:MAX_STEPS]:
@@ -95,91 +102,110 @@ class Sheet:
         remark = _remark(left_out(len(steps), len(picture.steps), "steps"))
         return stacked([body, remark, _spread(steps, _WIDTH / 2 if small else _WIDTH)], gap)
 
-    def _drawing(self, picture: Content, small: bool, bare: bool) -> Scene:
-        cells, left, top = picture.cells, picture.left, picture.top
-        spans = geometry.extent(picture)
-        if refusal := geometry.too_large(spans):
+    def _drawing(self, picture: Content, small: bool) -> Scene:
+        cells, spans, lattice = (
+            picture.cells,
+            geometry.extent(picture),
+            geometry.lattice_in(picture),
+        )
+        if refusal := geometry.too_large(picture, spans):
             return _remark(refusal)
-        colors = piece_colors(cells)
-        if not geometry.is_solid(picture):
-            unit = 28 if max(map(len, spans)) >= 10 and left and top else 42
-            return flat(cells, spans, colors, unit * (0.6 if small else 1), left, top)
-        maps = _layer_maps(cells, spans, colors, 18 if small else 26, 300 if small else _WIDTH)
-        if bare:
-            return maps
-        turns = [cells]
-        for _ in _CORNERS[1:]:
-            turns.append(geometry.turned(turns[-1], spans)[0])
-        if small:
-            opposite = [isometric(turn, turn, colors, 18) for turn in turns[::2]]
-            return stacked([tiled(opposite, _WIDTH, 12), maps], 8)
-        corners = [
-            _captioned(isometric(turn, turn, colors, _unit_for(turn, 228, 40)), name)
-            for name, turn in zip(_CORNERS, turns, strict=True)
+        colors = piece_colors(cells, lattice)
+        if lattice.dimensions == 2:
+            area, unit = geometry.area(cells, spans, lattice), usual_unit(picture, spans, small)
+            return flat(cells, area, lattice, colors, unit, picture.left, picture.top)
+        layers = layer_maps(picture, spans, colors, 18 if small else 26)
+        remark = _remark(left_out(len(layers), len(spans[0]), "layers"))
+        maps = stacked([remark, _spread(layers, 300 if small else _WIDTH, 14 if small else 20)])
+        views = [View(lattice, corner) for corner in range(0, len(CORNERS), 2 if small else 1)]
+        frames = [view.frame(cells) for view in views]
+        unit = 18 if small else _unit_for(frames, 40)
+        scenes = [
+            Sight(cells, view).scene(frame, colors, unit)
+            for view, frame in zip(views, frames, strict=True)
         ]
+        if small:
+            return stacked([tiled(scenes, _WIDTH, 12), maps], 8)
+        corners = list(map(_captioned, scenes, CORNERS))
         pitch = max(view.width for view in corners) + _GAP
         width = pitch * (4 if 4 * pitch <= 1.3 * _WIDTH else 2)
-        return stacked([tiled(corners, width, _GAP), maps, self._assembly(turns, colors)], _GAP)
+        assembly = self._assembly(picture, views, colors)
+        return stacked([tiled(corners, width, _GAP), maps, assembly], _GAP)
 
-    def _assembly(self, turns: list[Cells], colors: Colors) -> Scene:
-        """Each step shows the new piece in colour, from the first corner that shows it well."""
-        order = assembly(turns[0])
-        if len(order) < 2:
-            return Scene(0, 0)
-        names = {cell.piece: one_line(cell.text)[:20] for cell in turns[0].values()}
-        unit = _unit_for(turns[0], 228, 22)
-        steps = []
-        for number, piece in enumerate(order[:MAX_STEPS], 1):
-            if self.full:
-                break
-            self._cells_left -= len(turns[0])
-            built = [_so_far(turn, order[:number], colors) for turn in turns]
-            shares = [min(share_shown(cells, piece), _SHOWN_ENOUGH) for cells in built]
+    def _assembly(self, picture: Content, views: list[View], colors: Colors) -> Scene:
+        """Each step shows what moves in colour, from the first corner that shows it well."""
+        steps, failure = self.assembler.assembly(picture)
+        if not steps:
+            return _remark(failure)
+        built = []
+        for step in steps[:MAX_STEPS]:
+            if not self.full:
+                self._cells_left -= len(picture.cells)
+                built.append(_after(step, picture.cells, colors))
+        frames = [view.frame(set(picture.cells).union(*built)) for view in views]
+        unit, scenes = _unit_for(frames, 24), []
+        for number, (step, cells) in enumerate(zip(steps, built, strict=False), 1):
+            sights = [Sight(cells, view) for view in views]
+            shares = [min(sight.share_shown(step.pieces), _SHOWN_ENOUGH) for sight in sights]
             corner = shares.index(max(shares))
-            caption = f"{number}. {names[piece]}" if names[piece] else str(number)
-            if corner:
-                caption += f", {_CORNERS[corner].lower()}"
-            steps.append(_captioned(isometric(built[corner], turns[corner], colors, unit), caption))
-        remark = _remark(left_out(len(steps), len(order), "steps of assembly"))
-        return stacked([line("Assembly", 16), remark, _spread(steps, _WIDTH, 20)], 8)
+            scene = sights[corner].scene(frames[corner], colors, unit)
+            captions = [f"{number}. {step.names[:30]}" if step.names else str(number), step.way]
+            captions += [f"seen from the {CORNERS[corner].lower()}"] * bool(corner)
+            scene = _with_arrow(scene, views[corner].seen(step.by))
+            scenes.append(_captioned(scene, *filter(None, captions)))
+        remark = _remark(left_out(len(scenes), len(steps), "steps of assembly"))
+        return stacked([line("Assembly", 16), remark, _spread(scenes, 1.1 * _WIDTH, 14)], 8)
 
 
-def _so_far(cells: Cells, pieces: list[Hashable], colors: Colors) -> Cells:
-    """The cubes of these pieces: the last as it is, the others pale and unlettered."""
-    earlier = set(pieces[:-1])
+def usual_unit(picture: Content, spans: list[range], small: bool) -> float:
+    has_clues = max(map(len, spans)) >= 10 and picture.left and picture.top
+    is_divided = any(cell.edges or cell.halves for cell in picture.cells.values())
+    return (28 if has_clues else 56 if is_divided else 42) * (0.6 if small else 1)
+
+
+def layer_maps(picture: Content, spans: list[range], colors: Colors, unit: float) -> list[Scene]:
+    lattice, layers = geometry.lattice_in(picture), geometry.layers(picture.cells)
+    whole, plan = geometry.area(picture.cells, spans, lattice), plan_of(lattice)
+    scale = min(unit * enlargement(plan), 600 / max(whole.height, whole.width))
+    # A floor under every map shows how the layers line up.
+    floor = Fill([rectangle(0, 0, whole.width * scale, whole.height * scale)], BLANK)
+    maps = []
+    for number, level in enumerate(spans[0][:MAX_STEPS], 1):
+        area = geometry.layer_area(whole, lattice, level)
+        scene = flat(layers[level], area, plan, colors, scale / enlargement(plan))
+        scene.shapes.append(floor)
+        maps.append(_captioned(scene, geometry.layer_name(number, spans[0])))
+    return maps
+
+
+def _after(step: Step, cells: Cells, colors: Colors) -> Cells:
+    """The pieces on hand: those that have moved as they are, the others pale and unlettered."""
     pale = {
         cell: replace(cell, text="", color=mixed(fill(cell, colors) or BLANK, PAPER, 0.78))
         for cell in set(cells.values())
-        if cell.piece in earlier
+        if cell.piece not in step.pieces
     }
     return {
-        place: pale.get(cell, cell)
+        plus(place, step.offsets[cell.piece]): pale.get(cell, cell)
         for place, cell in cells.items()
-        if cell in pale or cell.piece == pieces[-1]
+        if cell.piece in step.offsets
     }
 
 
-def _unit_for(cells: Cells, width: float, largest: float) -> float:
-    """The cube size that makes every view about `width` wide, but no cube too small to read."""
-    _, rows, across = (max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True))
-    return max(largest / 2, min(largest, width / ((rows + across) * sqrt(0.75))))
+def _with_arrow(scene: Scene, way: Sequence[float]) -> Scene:
+    """To the left of the scene, which gets the same margin if there is no way to point."""
+    arrow = Scene(30, 30)
+    if (length := hypot(*way[:2])) > 0.01:
+        along, middle = complex(*way[:2]) / length, complex(15, 15)
+        tail, tip, *barbs = (middle + along * each for each in (-13, 13, 5 + 5j, 5 - 5j))
+        lines = [[(end.real, end.imag), (tip.real, tip.imag)] for end in (tail, *barbs)]
+        arrow.shapes.append(Stroke(lines, INK, 2))
+    return Scene(scene.width + 30, scene.height, [], [((0, 0), arrow), ((30, 0), scene)])
 
 
-def _layer_maps(
-    cells: Cells, spans: list[range], colors: Colors, unit: float, width: float
-) -> Scene:
-    levels, *plane = spans
-    layers = geometry.layers(cells)
-    unit = min(unit, 600 / max(map(len, plane)))
-    # A floor under every map shows how the layers line up.
-    floor = Fill([rectangle(0, 0, len(plane[1]) * unit, len(plane[0]) * unit)], BLANK)
-    maps = []
-    for number, level in enumerate(levels[:MAX_STEPS], 1):
-        scene = flat(layers[level], plane, colors, unit, (), ())
-        scene.shapes.append(floor)
-        maps.append(_captioned(scene, f"Layer {number}"))
-    remark = _remark(left_out(len(maps), len(levels), "layers"))
-    return stacked([remark, _spread(maps, width, unit * 0.75)])
+def _unit_for(frames: Sequence[Sequence[float]], largest: float) -> float:
+    """The cell size that makes every view about as wide, but no cell too small to read."""
+    return max(largest / 2, min(largest, _VIEW_WIDTH / max(width for _, _, width, _ in frames)))
 
 
 def _spread(scenes: list[Scene], width: float, gap: float = _GAP) -> Scene:
@@ -191,8 +217,9 @@ def _area(scene: Scene) -> float:
     return (scene.width + _GAP) * (scene.height + _GAP)
 
 
-def _captioned(scene: Scene, caption: str) -> Scene:
-    return stacked([scene, line(caption, 12, FAINT, centred=True)], 4, centred=True)
+def _captioned(scene: Scene, *captions: str) -> Scene:
+    lines = stacked([line(text, 12, FAINT, centred=True) for text in captions], centred=True)
+    return stacked([scene, lines], 4, centred=True)
 
 
 def _remark(text: str) -> Scene:

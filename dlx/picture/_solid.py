@@ -1,139 +1,206 @@
-"""A solid as a scene: shaded isometric views, and an order to put its pieces in."""
+"""A solid as a scene: a shaded isometric view from above one of its corners."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from heapq import heappop, heappush
-from itertools import pairwise
-from math import sqrt
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise, product
+from math import cos, dist, floor, hypot, pi, sin, sqrt
 from statistics import fmean
+from typing import NamedTuple
 
+from dlx._lattice import Lattice
+from dlx._lattice.faces import Face, faces_of, hull
+from dlx._lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
-from dlx.picture._geometry import in_order, piece_at
-from dlx.picture._palette import Colors, fill, ink, mixed, text_on_color
-from dlx.picture._scene import BLANK, INK, Fill, Point, Scene, Shape, Stroke, label
-from dlx.picture._text import one_line
+from dlx.picture._geometry import in_order, is_inside
+from dlx.picture._palette import Colors, cell_text, fill, ink, mixed, text_on_color
+from dlx.picture._scene import BLANK, INK, PAPER, Dot, Fill, Point, Scene, Shape, Stroke, label
 
-_UP, _FRONT, _RIGHT = (1, 0, 0), (0, 1, 0), (0, 0, 1)
-# Each face that shows: the way it looks, the two ways along it, and how much it is darkened.
-_FACES = ((_UP, _FRONT, _RIGHT, 0.0), (_FRONT, _UP, _RIGHT, 0.13), (_RIGHT, _UP, _FRONT, 0.3))
+CORNERS = ("Front right", "Back right", "Back left", "Front left")
+
 _LETTERED_UNIT = 16
 _LARGEST_VIEW = 900
+_SHADOW = "#101828"
+_BALL = 0.46 * sqrt(1.5)  # a little small, so that what joins the balls of a piece shows
 
 
-def isometric(cells: Cells, whole: Iterable[Place], colors: Colors, unit: float) -> Scene:
-    """The view from above the front right corner, in a frame that holds `whole`."""
-    xs, ys = zip(*(_projected(place, 1) for place in whole), strict=True)
-    left, top = min(xs) - sqrt(0.75), min(ys) - 1
-    width, height = max(xs) + sqrt(0.75) - left, max(ys) + 1 - top
-    unit = min(unit, _LARGEST_VIEW / max(width, height))
-    nearest = _nearest(cells)
-    shapes: list[Shape] = []
-    for place in sorted(nearest.values(), key=sum):
-        shapes += _cube(place, cells, nearest, colors, unit)
-    origin = -left * unit, -top * unit
-    return Scene(width * unit, height * unit, [], [(origin, Scene(0, 0, shapes))])
+class _Facet(NamedTuple):
+    """A face that looks toward the viewer, with its points as seen from the cell's centre."""
+
+    step: Place | None
+    corners: list[Vector]
+    normal: Vector
+    edges: list[Vector]
+    """The middle of each."""
+    probes: list[Vector]
+    """If these show, so does its text."""
 
 
-def share_shown(cells: Cells, piece: Hashable) -> float:
-    """The share of a piece's cubes that have a whole face in the isometric view."""
-    nearest = _nearest(cells)
-    return fmean(
-        nearest[_ray(place)] == place
-        and any(_unhidden(place, face[:3], nearest) for face in _FACES)
-        for place, cell in cells.items()
-        if cell.piece == piece
-    )
+class View:
+    """Points in it are (right, down, nearness)."""
+
+    def __init__(self, lattice: Lattice, corner: int):
+        self.lattice, self._corner = lattice, corner
+        self._shifts = [self.seen(shift) for shift in lattice.shifts]
+        self._centres = [self.seen(mean(outline)) for outline in lattice.outlines]
+        self.facets = [
+            [self._facet(face) for face in faces if self.seen(face.normal)[2] > NEAR]
+            for faces in faces_of(lattice)
+        ]
+        around = [(_BALL * cos(at * pi / 6), _BALL * sin(at * pi / 6)) for at in range(12)]
+        self.silhouettes = [
+            hull([at for facet in facets for at in facet.corners] or around)
+            for facets in self.facets
+        ]
+        if lattice.is_round:
+            ball = _Facet(None, [(0, 0)], (1, 0, 0), [], [times(at, 0.4) for at in around[::3]])
+            self.facets = [[ball] for _ in self.facets]
+
+    def seen(self, vector: Sequence[float]) -> Vector:
+        up, front, right = self._turned(vector)
+        return (right - front) * sqrt(0.75), (right + front) / 2 - up, up + front + right
+
+    def centre(self, place: Place) -> Vector:
+        layer, row, (across, kind) = place[0], place[1], divmod(place[2], len(self._centres))
+        ways = zip(*self._shifts, self._centres[kind], strict=True)
+        return tuple([layer * up + row * on + across * right + own for up, on, right, own in ways])
+
+    def frame(self, places: Iterable[Place]) -> tuple[float, float, float, float]:
+        """The left, top, width and height of what these cells cover."""
+        xs, ys, _ = zip(*map(self.centre, places), strict=True)
+        across, down = zip(*(at for each in self.silhouettes for at in each), strict=True)
+        left, top = min(xs) + min(across), min(ys) + min(down)
+        return left, top, max(xs) + max(across) - left, max(ys) + max(down) - top
+
+    def _turned(self, vector: Sequence[float]) -> Vector:
+        up, front, right = vector
+        for _ in range(self._corner):
+            front, right = right, -front
+        return up, front, right
+
+    def _facet(self, face: Face) -> _Facet:
+        corners = [self.seen(corner) for corner in face.corners]
+        edges = [mean(ends) for ends in pairwise([*corners, corners[0]])]
+        probes = [mean([edge, edge, mean(corners)])[:2] for edge in edges]
+        flat = [corner[:2] for corner in corners]
+        return _Facet(face.step, flat, self._turned(face.normal), edges, probes)
 
 
-def assembly(cells: Cells) -> list[Hashable]:
-    """The pieces from the bottom up and back to front, each after those that it rests on.
+class Sight:
+    """What a view shows of some cells."""
 
-    Where pieces rest on each other in a ring, the lowest goes first.
-    """
-    places: dict[Hashable, list[Place]] = defaultdict(list)
-    for place in in_order(cells):
-        if (piece := cells[place].piece) is not None:
-            places[piece].append(place)
+    def __init__(self, cells: Cells, view: View):
+        self._cells, self._view = cells, view
+        # Cells of a kind that are on one line of sight hide each other exactly.
+        nearest: dict[Hashable, tuple[Vector, Place]] = {}
+        for place in cells:
+            x, y, nearness = centre = view.centre(place)
+            key = _rounded((x, y)), view.lattice.kind(place)
+            if key not in nearest or nearness > nearest[key][0][2]:
+                nearest[key] = centre, place
+        farthest_first = in_order(nearest.values(), lambda pair: pair[0][2])
+        self._shown = {place: centre for centre, place in farthest_first}
+        self._reach = max(hypot(*at) for each in view.silhouettes for at in each)
+        self._near: dict[tuple[int, int], list[Place]] = defaultdict(list)
+        for place, (x, y, _) in self._shown.items():
+            self._near[floor(x / self._reach), floor(y / self._reach)].append(place)
 
-    def position(piece: Hashable) -> tuple[int, float]:
-        return places[piece][0][0], sum(map(sum, places[piece])) / len(places[piece])
+    def share_shown(self, pieces: Collection[Hashable]) -> float:
+        """The share of these pieces' cells that have a whole face in view."""
+        return fmean(
+            place in self._shown and any(self._is_clear(place, f) for f in self._facets(place))
+            for place, cell in self._cells.items()
+            if cell.piece in pieces
+        )
 
-    pieces = in_order(places, position)
-    loads: dict[Hashable, list[int]] = defaultdict(list)
-    supports_missing = []
-    for rank, piece in enumerate(pieces):
-        below = {piece_at(cells, _moved(place, _UP, -1)) for place in places[piece]} - {piece, None}
-        supports_missing.append(len(below))
-        for support in below:
-            loads[support].append(rank)
+    def scene(self, frame: Sequence[float], colors: Colors, unit: float) -> Scene:
+        left, top, width, height = frame
+        unit = min(unit, _LARGEST_VIEW / max(width, height))
+        draw = self._balls if self._view.lattice.is_round else self._blocks
+        shapes = Scene(0, 0, list(draw(colors, unit)))
+        return Scene(width * unit, height * unit, [], [((-left * unit, -top * unit), shapes)])
 
-    ready = [rank for rank, missing in enumerate(supports_missing) if not missing]
-    order: dict[Hashable, None] = {}
-    waiting = (piece for piece in pieces if piece not in order)
-    while len(order) < len(pieces):
-        piece = pieces[heappop(ready)] if ready else next(waiting)
-        order[piece] = None
-        for rank in loads[piece]:
-            supports_missing[rank] -= 1
-            if not supports_missing[rank] and pieces[rank] not in order:
-                heappush(ready, rank)
-    return list(order)
+    def _facets(self, place: Place) -> Iterator[_Facet]:
+        for facet in self._view.facets[self._view.lattice.kind(place)]:
+            if facet.step is None or plus(place, facet.step) not in self._cells:
+                yield facet
+
+    def _is_clear(self, place: Place, facet: _Facet) -> bool:
+        centre, kind = self._shown[place], self._view.lattice.kind
+        for x, y in (plus(centre, probe) for probe in facet.probes):
+            for right, down in product((-1, 0, 1), repeat=2):
+                square = floor(x / self._reach) + right, floor(y / self._reach) + down
+                for other in self._near.get(square, ()):
+                    at, outline = self._shown[other], self._view.silhouettes[kind(other)]
+                    if at[2] > centre[2] and is_inside((x - at[0], y - at[1]), outline):
+                        return False
+        return True
+
+    def _points(self, place: Place, corners: Iterable[Vector], unit: float) -> list[Point]:
+        x, y, _ = self._shown[place]
+        return [((x + right) * unit, (y + down) * unit) for right, down in corners]
+
+    def _blocks(self, colors: Colors, unit: float) -> Iterator[Shape]:
+        """A piece is outlined, but not where two of its faces lie flush."""
+        faces: dict[Hashable, int] = defaultdict(int)
+        for place in self._shown:
+            for facet in self._facets(place):
+                for edge in self._edges(place, facet):
+                    faces[edge] += 1
+        for place in self._shown:
+            base, outlines = fill(self._cells[place], colors) or BLANK, []
+            for facet in self._facets(place):
+                up, _, right = facet.normal
+                color = mixed(base, _SHADOW, (1 - up * up) * (0.13 + 0.17 * right))
+                ring = self._points(place, [*facet.corners, facet.corners[0]], unit)
+                yield Fill([ring[:-1]], color)
+                yield Stroke([ring], mixed(color, INK, 0.16), min(0.8, unit / 20))
+                sides = zip(pairwise(ring), self._edges(place, facet), strict=True)
+                outlines += [side for side, edge in sides if faces[edge] == 1]
+                yield from self._text(place, facet, mixed(ink(base), color, 0.15), unit)
+            if outlines:
+                yield Stroke(outlines, INK, min(1.8, unit / 14))
+
+    def _edges(self, place: Place, facet: _Facet) -> Iterator[Hashable]:
+        """Equal for an edge that two faces of a piece share in one plane."""
+        surface = self._cells[place].piece, _rounded(facet.normal)
+        return ((surface, _rounded(plus(self._shown[place], edge))) for edge in facet.edges)
+
+    def _balls(self, colors: Colors, unit: float) -> Iterator[Shape]:
+        """Before each ball come its rods to those of its piece that are already drawn."""
+        drawn, rim, radius = set(), min(1.4, unit / 18), _BALL * unit
+        for place in self._shown:
+            cell, [(x, y)] = self._cells[place], self._points(place, [(0, 0)], unit)
+            base = fill(cell, colors) or BLANK
+            dark = mixed(base, _SHADOW, 0.22)
+            for other in self._view.lattice.neighbours(place) if cell.piece is not None else ():
+                if other in drawn and self._cells[other].piece == cell.piece:
+                    [(far_x, far_y)] = self._points(other, [(0, 0)], unit)
+                    rod = [[(x, y), ((x + far_x) / 2, (y + far_y) / 2)]]
+                    yield Stroke(rod, INK, 0.8 * radius)
+                    yield Stroke(rod, dark, 0.8 * radius - 2 * rim)
+            yield Dot((x, y), radius, INK)
+            yield Dot((x, y), radius - rim, dark)
+            yield Dot((x - 0.08 * radius, y - 0.1 * radius), 0.86 * radius - rim, base)
+            yield Dot(
+                (x - 0.38 * radius, y - 0.48 * radius), 0.14 * radius, mixed(base, PAPER, 0.6)
+            )
+            yield from self._text(place, next(self._facets(place)), ink(base), unit)
+            drawn.add(place)
+
+    def _text(self, place: Place, facet: _Facet, color: str, unit: float) -> Iterator[Shape]:
+        text, middle = face_text(self._cells[place]), mean(facet.corners)
+        near = min(dist(middle, probe) for probe in facet.probes)
+        wide = max(abs(middle[0] - right) for right, _ in facet.probes)
+        room = min(1, near / 0.22, wide / 0.22)
+        if text and room * unit >= _LETTERED_UNIT and self._is_clear(place, facet):
+            [centre] = self._points(place, [middle], unit)
+            yield label(text, centre, 0.38 * room * unit, 0.7 * room * unit, color)
+
+
+def _rounded(values: Iterable[float]) -> tuple[int, ...]:
+    return tuple([round(96 * value) for value in values])  # halves and thirds stay whole
 
 
 def face_text(cell: Cell) -> str:
-    text = one_line(text_on_color(cell)) if cell.pips is None else str(cell.pips)
+    text = cell_text(cell) if cell.pips is not None or text_on_color(cell) or cell.halves else ""
     return f"[{text}]" if cell.marked else text
-
-
-def _projected(place: tuple[float, ...], unit: float) -> Point:
-    layer, row, column = place
-    return (column - row) * sqrt(0.75) * unit, ((column + row) / 2 - layer) * unit
-
-
-def _moved(place: Place, way: Place, times: int = 1) -> Place:
-    return place[0] + times * way[0], place[1] + times * way[1], place[2] + times * way[2]
-
-
-def _ray(place: Place) -> Place:
-    """The line of sight through a cube. Cubes on one line hide each other exactly."""
-    return place[1] - place[0], place[2] - place[0]
-
-
-def _nearest(cells: Cells) -> dict[Place, Place]:
-    return {_ray(place): place for place in in_order(cells)}
-
-
-def _unhidden(place: Place, ways: tuple[Place, ...], nearest: dict[Place, Place]) -> bool:
-    out, *along = ways
-    ahead = _moved(place, out)
-    screens = [ahead, *(_moved(ahead, way) for way in along)]
-    return all(_ray(at) not in nearest or nearest[_ray(at)] < at for at in screens)
-
-
-def _cube(
-    place: Place, cells: Cells, nearest: dict[Place, Place], colors: Colors, unit: float
-) -> Iterator[Shape]:
-    cell = cells[place]
-    base = fill(cell, colors) or BLANK
-    outlines = []
-    for out, one, other, shade in _FACES:
-        if (corner := _moved(place, out)) in cells:
-            continue
-        color = mixed(base, "#101828", shade)
-        far = _moved(corner, one)
-        ring = (corner, far, _moved(far, other), _moved(corner, other), corner)
-        points = [_projected(point, unit) for point in ring]
-        yield Fill([points[:4]], color)
-        yield Stroke([points], mixed(color, INK, 0.16), min(0.8, unit / 20))
-        beyond = ((other, -1), (one, 1), (other, 1), (one, -1))
-        for edge, (way, times) in zip(pairwise(points), beyond, strict=True):
-            neighbour = _moved(place, way, times)
-            flush = neighbour in cells and _moved(neighbour, out) not in cells
-            if not (flush and cells[neighbour].piece == cell.piece):
-                outlines.append(edge)
-        text = face_text(cell)
-        if text and unit >= _LETTERED_UNIT and _unhidden(place, (out, one, other), nearest):
-            centre = (points[0][0] + points[2][0]) / 2, (points[0][1] + points[2][1]) / 2
-            yield label(text, centre, 0.38 * unit, 0.7 * unit, mixed(ink(base), color, 0.15))
-    if outlines:
-        yield Stroke(outlines, INK, min(1.8, unit / 14))

@@ -1,13 +1,18 @@
 """A picture as text for a terminal. This is on the start-up path: keep its imports light."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from dlx._apart.moves import Move
+from dlx._lattice import CUBE, SPHERE, SQUARE
+from dlx._lattice.plans import Frame, drift, plan_of, spot
+from dlx._lattice.vectors import minus
 from dlx.picture import _geometry as geometry
+from dlx.picture import _textmap
 from dlx.picture._content import Cells, Content, Labels, kind
-from dlx.picture._palette import Colors, piece_colors, text_on_color
+from dlx.picture._palette import Colors, cell_text, piece_colors, text_on_color
 from dlx.picture._text import columns, one_line
-from dlx.picture._textgrid import Block, Style, cell_text, grid
+from dlx.picture._textgrid import Block, Style, grid
 
 _GUTTER = 3
 
@@ -16,12 +21,14 @@ def render(picture: Content, *, color: bool, unicode: bool, width: int) -> str:
     """The picture in at most `width` columns where that can be done, with no final newline."""
     lines = [one_line(picture.title)] if picture.title else []
     spans = geometry.extent(picture)
-    if refusal := geometry.too_large(spans):
+    if refusal := geometry.too_large(picture, spans):
         lines.append(refusal)
     elif picture.cells or picture.left or picture.top:
-        colors = piece_colors(picture.cells) if color else None
-        draw = _solid if geometry.is_solid(picture) else _flat
+        lattice = geometry.lattice_in(picture)
+        colors = piece_colors(picture.cells, lattice) if color else None
+        draw = _solid if lattice.dimensions == 3 else _flat
         lines += [line.rstrip(" ") for line in draw(picture, spans, colors, unicode, width)]
+        lines += _footnotes(picture, color)
     lines += map(one_line, picture.notes)
     steps = [render(step, color=color, unicode=unicode, width=width) for step in picture.steps]
     return "\n\n".join(filter(None, ["\n".join(lines), *steps]))
@@ -32,6 +39,9 @@ def _flat(
 ) -> list[str]:
     """The roomiest style that fits. Labels give way before the cells do."""
     cells, left, top = picture.cells, picture.left, picture.top
+    if geometry.lattice_in(picture) != SQUARE or _have_edges(cells):
+        [block] = _maps(picture, [(0, cells)], colors, unicode, width)
+        return block.lines + ["(The labels are left out.)"] * bool(left or top)
     across = spans[1]
     styles = list(_styles(cells, colors, unicode))
     label_width = max((columns(cell_text(cell)) for stack in top for cell in stack), default=0)
@@ -55,21 +65,90 @@ def _solid(
     picture: Content, spans: list[range], colors: Colors | None, unicode: bool, width: int
 ) -> list[str]:
     """A map of each layer from the bottom up, then the views from four sides."""
-    cells: Cells = picture.cells
-    levels, rows, across = spans
-    style = _fitting(list(_styles(cells, colors, unicode)), max(rows, across, key=len), (), width)
-    dotted = replace(style, gap=style.speck)
-    layers = geometry.layers(cells)
-    maps = []
-    for number, level in enumerate(levels, 1):
-        name = "Layer 1 (bottom)" if number == 1 and len(levels) > 1 else f"Layer {number}"
-        maps.append(_captioned(name, grid(layers[level], [rows, across], dotted, (), ())))
-    views = []
-    for side in ("Front", "Right", "Back", "Left"):
-        face = [range(1 - levels.stop, 1 - levels.start), spans[2]]
-        views.append(_captioned(side, grid(geometry.from_front(cells), face, style, (), ())))
-        cells, spans = geometry.turned(cells, spans)
-    return [*_side_by_side(maps, width), "", *_side_by_side(views, width)]
+    cells, lattice, levels = picture.cells, geometry.lattice_in(picture), spans[0]
+    views = geometry.side_views(cells, spans, lattice)
+    widest = max((across for _, (_, across) in views), key=len)[:: 2 if lattice == SPHERE else 1]
+    style = _fitting(list(_styles(cells, colors, unicode)), widest, (), width)
+    layers, dotted = geometry.layers(cells), replace(style, gap=style.speck)
+    if lattice == CUBE and not _have_edges(cells):
+        blocks = [grid(layers[level], spans[1:], dotted, (), ()) for level in levels]
+    elif lattice == SPHERE:
+        blocks = _nested(layers, levels, Frame.around(cells, lattice), dotted)
+    else:
+        blocks = _maps(
+            picture, [(level, layers[level]) for level in levels], colors, unicode, width
+        )
+    names = [geometry.layer_name(number, levels) for number in range(1, len(levels) + 1)]
+    if lattice == SPHERE:
+        sides = [_staggered(shown, face, replace(style, gap=" ")) for shown, face in views]
+    else:
+        sides = [grid(shown, face, style, (), ()) for shown, face in views]
+    return [
+        *_side_by_side(map(_captioned, names, blocks), width),
+        "",
+        *_side_by_side(map(_captioned, ("Front", "Right", "Back", "Left"), sides), width),
+    ]
+
+
+def _nested(layers: Mapping[int, Cells], levels: range, frame: Frame, style: Style) -> list[Block]:
+    """Layers of balls. Those in the hollows are set in by half a cell."""
+    blocks = []
+    for level in levels:
+        rows = frame.rows(SPHERE, level)
+        if not rows or not rows[0]:
+            blocks.append(Block([], 0))
+            continue
+        spans = [range(rows[0][0][axis], rows[-1][-1][axis] + 1) for axis in (1, 2)]
+        lines, width = grid(layers[level], spans, style, (), ())
+        indent = round(
+            (spot(rows[0][0], SPHERE)[1] - frame.left) * (style.cell_width + style.walls)
+        )
+        blocks.append(Block([" " * indent + line for line in lines], indent + width))
+    return blocks
+
+
+def _staggered(cells: Cells, spans: list[range], style: Style) -> Block:
+    """Balls from the side. Their columns count half steps."""
+    rows, across = spans
+    lines, half = [], (style.cell_width + style.walls) // 2
+    for row in rows:
+        filled = [column - across.start for column in across if (row, column) in cells]
+        own: Cells = {(0, at // 2): cells[row, across.start + at] for at in filled}
+        block = grid(own, [range(1), range((len(across) + 1) // 2)], style, (), ())
+        indent = half * (min(filled, default=0) % 2)
+        lines += [" " * indent + line + " " * (half - indent) for line in block.lines]
+    return Block(lines, block.width + half)
+
+
+def _maps(
+    picture: Content,
+    layers: Iterable[tuple[int, Cells]],
+    colors: Colors | None,
+    unicode: bool,
+    width: int,
+) -> list[Block]:
+    """Of anything but plain squares, in the roomiest style that fits."""
+    cells, lattice = picture.cells, geometry.lattice_in(picture)
+    plan, frame = plan_of(lattice), Frame.around(cells, lattice)
+    ways = list(_textmap.styles(cells, plan, colors, unicode, _need_walls(cells, colors)))
+    style = next((each for each in ways if each.width(frame) <= width), ways[-1])
+    letters, blocks = _textmap.edge_letters(cells), []
+    for level, layer in layers:
+        own = Frame(*minus(frame, drift(lattice, level) * 2))
+        blocks.append(_textmap.text_map(layer, own, plan, style, letters))
+    return blocks
+
+
+def _have_edges(cells: Cells) -> bool:
+    return any(cell.edges for cell in cells.values())
+
+
+def _footnotes(picture: Content, color: bool) -> Iterator[str]:
+    if not color and (letters := _textmap.edge_letters(picture.cells)):
+        yield "Edges: " + ", ".join(f"{letter} {color}" for color, letter in letters.items())
+    for number, move in enumerate((Move(**each) for each in picture.moves or ()), 1):
+        pieces = ", ".join(one_line(str(piece)) for piece in move.pieces)
+        yield f"{number}. {pieces}: {move.way()}{', and out' * move.frees}"
 
 
 def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Style]:
@@ -78,7 +157,7 @@ def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Styl
     text_width = max([1, *(columns(cell_text(cell)) for cell in kinds)])
     marked = any(cell.marked for cell in kinds)
     pips = any(cell.pips is not None for cell in kinds)
-    walls = pips or not _told_apart_by_text(cells)
+    walls = pips or _need_walls(cells, colors)
     plain = Style(colors, unicode, text_width + 1, walls)
     if colors is None and not walls and any(cell.piece is not None for cell in kinds):
         plain = replace(plain, gap=plain.speck)
@@ -97,6 +176,14 @@ def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Styl
 def _fitting(styles: list[Style], across: range, left: Labels, width: int) -> Style:
     """The first style that fits, or else the narrowest."""
     return next((style for style in styles if style.width(across, left) <= width), styles[-1])
+
+
+def _need_walls(cells: Cells, colors: Colors | None) -> bool:
+    """Where letters do not tell the pieces apart, or where colours cut across them."""
+    if not _told_apart_by_text(cells):
+        return True
+    paints = {(cell.piece, cell.color) for cell in cells.values() if cell.piece is not None}
+    return colors is not None and len(paints) > len(dict(paints))
 
 
 def _told_apart_by_text(cells: Cells) -> bool:
@@ -118,8 +205,8 @@ def _captioned(caption: str, block: Block) -> Block:
     return Block([caption.ljust(width), *(line + padding for line in block.lines)], width)
 
 
-def _side_by_side(blocks: list[Block], width: int) -> list[str]:
-    """Blocks of one height, in as many bands as the width calls for."""
+def _side_by_side(blocks: Iterable[Block], width: int) -> list[str]:
+    """In as many bands as the width calls for."""
     bands: list[list[Block]] = []
     room = 0
     for block in blocks:
@@ -130,6 +217,8 @@ def _side_by_side(blocks: list[Block], width: int) -> list[str]:
         room -= block.width + _GUTTER
     lines: list[str] = []
     for band in bands:
-        lines += map((" " * _GUTTER).join, zip(*(block.lines for block in band), strict=True))
+        height = max(len(block.lines) for block in band)
+        padded = (own + [" " * wide] * (height - len(own)) for own, wide in band)
+        lines += map((" " * _GUTTER).join, zip(*padded, strict=True))
         lines.append("")
     return lines[:-1]

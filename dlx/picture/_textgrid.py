@@ -1,14 +1,14 @@
 """A flat map of cells as lines of text."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from dlx.picture._content import Cell, Cells, Labels, kind
 from dlx.picture._geometry import pip_places
-from dlx.picture._palette import Colors, ansi, fill, ink, text_on_color
-from dlx.picture._text import columns, one_line
+from dlx.picture._palette import Colors, ansi, cell_text, fill, ink, text_on_color
+from dlx.picture._text import columns
 
 # Indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
 _JOINTS = {True: " │││─╯╮┤─╰╭├─┴┬┼", False: " |||-+++-+++-+++"}
@@ -51,12 +51,6 @@ class Style:
 
     def width(self, across: range, left: Labels = ()) -> int:
         return _margin(left) + sum(map(self.column_width, across)) + self.walls * (len(across) + 1)
-
-
-def cell_text(cell: Cell) -> str:
-    if cell.pips is not None:
-        return str(cell.pips)
-    return one_line(cell.text)
 
 
 class _Look(NamedTuple):
@@ -171,13 +165,17 @@ def _face(cell: Cell | None, stripe: int, style: Style) -> str:
     """One line of a cell."""
     if cell is None:
         return _padded(style.gap, style)
+    if cell.halves and not cell.marked and stripe == style.height // 2:
+        return _halves(cell, style)
     if style.dots and cell.pips is not None:
         dot, dots = "●" if style.unicode else "o", pip_places(cell.pips)
         text = " ".join(dot if (stripe, column) in dots else " " for column in range(3))
     elif style.dots and stripe != 1:
         text = ""
     elif style.colors is not None and fill(cell, style.colors):
-        text = cell_text(cell) if cell.pips is not None else one_line(text_on_color(cell))
+        text = (
+            cell_text(cell) if cell.pips is not None or cell.halves or text_on_color(cell) else ""
+        )
     elif cell.piece is None:
         # With neither colour nor outline, a cell with no text would look like a gap.
         dark = cell.color and ink(cell.color) == "#ffffff"
@@ -188,6 +186,17 @@ def _face(cell: Cell | None, stripe: int, style: Style) -> str:
         roomy = style.cell_width >= columns(text or " ") + 2
         text = f"[{text or ' '}]" if roomy else f"{text or ' '}*"
     return _painted(_padded(text, style), cell, style)
+
+
+def _halves(cell: Cell, style: Style) -> str:
+    """The lower, a backslash, and the upper."""
+    lower, upper = (half if half.color else replace(half, color=cell.color) for half in cell.halves)
+    spare = style.cell_width - columns(cell_text(cell))
+    left, right = (
+        " " * (spare // 2) + cell_text(lower),
+        cell_text(upper) + " " * (spare - spare // 2),
+    )
+    return _painted(left + "\\", lower, style) + _painted(right, upper, style)
 
 
 def _padded(text: str, style: Style) -> str:

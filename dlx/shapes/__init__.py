@@ -1,23 +1,38 @@
-"""Shapes on the square and cubic lattices: their motions, the usual sets, and packing them."""
+"""Shapes on lattices: their motions, the usual sets and figures, and packing them."""
 
-from dlx.shapes._lattice import Point as Point
-from dlx.shapes._lattice import neighbours as neighbours
-from dlx.shapes._lattice import normalised as normalised
-from dlx.shapes._lattice import orientations, symmetries
-from dlx.shapes._lattice import regions as parts
+from dlx._lattice import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE, Lattice
+from dlx._lattice import Point as Point
+from dlx.shapes._figures import figure
 from dlx.shapes._lettering import lettered
+from dlx.shapes._moving import neighbours as neighbours
+from dlx.shapes._moving import normalised as normalised
+from dlx.shapes._moving import orientations, parts, symmetries
 from dlx.shapes._packing import Packing
-from dlx.shapes._pieces import Piece, piece_set, polyominoes
+from dlx.shapes._packing import by_copy as by_copy
+from dlx.shapes._pieces import Piece
 from dlx.shapes._placing import placements
+from dlx.shapes._puzzle import PackingPuzzle
+from dlx.shapes._sets import SET_NAMES, piece_set, polyforms, polyominoes
 
 __all__ = [
+    "CUBE",
+    "HEX",
+    "PRISM",
+    "SET_NAMES",
+    "SPHERE",
+    "SQUARE",
+    "TRIANGLE",
+    "Lattice",
     "Packing",
+    "PackingPuzzle",
     "Piece",
+    "figure",
     "lettered",
     "orientations",
     "parts",
     "piece_set",
     "placements",
+    "polyforms",
     "polyominoes",
     "symmetries",
 ]

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 
+from dlx._lattice import Point
+from dlx._lattice.plans import is_upright
 from dlx.errors import SpecError, shown
-from dlx.shapes._lattice import Point, Shape, neighbours
+from dlx.shapes._moving import Shape
 from dlx.shapes._packing import Packing, Placement
-from dlx.shapes._pieces import Piece
-from dlx.shapes._placing import placements
+from dlx.shapes._pieces import Piece, poses_of
+from dlx.shapes._placing import Board
 from dlx.spec import Figure, Spec
 
 _MOST_LETTERS = 100_000
@@ -34,13 +36,14 @@ def lettered(
         if piece.name in cells_of
         for copy in _copies(piece, cells_of[piece.name], drawing)
     ]
-    if len(drawing.names) == len(drawing) < math.prod(drawing.size):
+    lattice = drawing.lattice
+    if is_upright(lattice) and len(drawing.names) == len(drawing) < math.prod(drawing.size):
         box = list(product(*map(range, drawing.size)))
         if is_box:
             return box, placed
-        if not Packing(box, pieces, placed=placed).obstacle():
+        if not Packing(box, pieces, placed=placed, lattice=lattice).obstacle():
             line = drawing.names[drawing[0]].number
-            if Packing(drawing, pieces, placed=placed).obstacle():
+            if Packing(drawing, pieces, placed=placed, lattice=lattice).obstacle():
                 spec.note("the dots are read as cells to fill, since only that makes sense", line)
                 return box, placed
             spec.warn("the dots are read as holes; draw cells that are to be filled as #", line)
@@ -59,16 +62,16 @@ def _copies(piece: Piece, cells: list[Point], drawing: Figure) -> list[Shape]:
         cause = f"are {len(cells)}, but there is room for {most * len(piece.cells)} in that piece"
         raise fault(cause, cells[0])
     ways: dict[Point, set[Shape]] = {cell: set() for cell in cells}
-    if len(piece.cells[0]) <= len(cells[0]):
-        for way in placements(piece.cells, cells, flips=piece.flips):
-            for cell in way if _follows_walls(way, drawing) else ():
-                ways[cell].add(way)
+    for way in _ways(piece, cells, drawing):
+        for cell in way:
+            ways[cell].add(way)
     copies, forced = [], [cell for cell in reversed(cells) if len(ways[cell]) < 2]
     while forced:
         if (cell := forced.pop()) in ways:
             if not ways[cell]:
-                mirror = "" if piece.flips else ", which may not be mirrored"
-                raise fault(f"do not have the shape of that piece{mirror}", cell)
+                limit = "" if piece.flips else ", which may not be mirrored"
+                limit = limit if piece.turns else ", which may not turn"
+                raise fault(f"do not have the shape of that piece{limit}", cell)
             copies.append(copy := min(ways[cell]))
             for rival in set().union(*map(ways.pop, copy)):
                 for other in filter(ways.__contains__, rival):
@@ -80,12 +83,21 @@ def _copies(piece: Piece, cells: list[Point], drawing: Figure) -> list[Shape]:
     return copies
 
 
+def _ways(piece: Piece, cells: list[Point], drawing: Figure) -> list[Shape]:
+    try:
+        poses = poses_of(piece, drawing.lattice, is_colored=False)
+    except ValueError:  # a solid piece, in a flat drawing
+        return []
+    board = Board(cells, drawing.lattice)
+    return [way for pose in poses for way in board.placements(pose) if _follows_walls(way, drawing)]
+
+
 def _follows_walls(way: Shape, drawing: Figure) -> bool:
     """Walls show only within a layer."""
     joined = drawing.joined
     return joined is None or all(
         ((min(cell, beside), max(cell, beside)) in joined) == (beside in way)
         for cell in way
-        for beside in neighbours(cell)
+        for beside in drawing.lattice.neighbours(cell)
         if beside[:-2] == cell[:-2]
     )

@@ -1,10 +1,16 @@
-"""Pieces, and the sets of them that have names."""
+"""A piece, and the poses that it can take."""
 
-import functools
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from dlx.shapes._lattice import Point, Shape, mirrored, neighbours, normalised, orientations
+from dlx._lattice import Lattice, Point
+from dlx._lattice.motions import Motion
+from dlx.shapes._moving import Mover, Shape, allowed_motions, lifted
+
+Coloring = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
@@ -19,99 +25,85 @@ class Piece:
     """Whether its mirror image may stand in for it. In a solid, a flat piece turns over anyway."""
     cost: float = 0
     """Of each copy."""
+    _: KW_ONLY
+    turns: bool = True
+    """Without, it is only shifted, and not mirrored either."""
+    colors: Sequence[str | None] = ()
+    """For each cell `#rrggbb`, or None if it may lie on any colour."""
+    lattice: Lattice | None = field(default=None, compare=False)
+    """What its cells are, if not simply those of the figure, or of one of its layers."""
+    groups: Sequence[tuple[int, int]] = ()
+    """Pieces of one group need not come apart. Each pair is a group, and the most copies in it."""
+
+    def __post_init__(self) -> None:
+        if len(self.colors) not in (0, len(self.cells)):
+            raise ValueError(f"the piece {self.name} needs a colour or None for each of its cells")
+
+    def on(self, lattice: Lattice) -> "Piece":
+        """The same in that lattice's cells, or `ValueError` if it cannot lie there."""
+        return replace(self, cells=lifted(self.cells, lattice, self.lattice), lattice=lattice)
 
 
-ORDERS = {
-    "monominoes": 1,
-    "dominoes": 2,
-    "trominoes": 3,
-    "tetrominoes": 4,
-    "pentominoes": 5,
-    "hexominoes": 6,
-    "heptominoes": 7,
-    "octominoes": 8,
-}
+class Pose(NamedTuple):
+    """One orientation, at the origin."""
 
-# Spaces part rows, and slashes layers. Larger polyominoes have no customary letters.
-_LETTERED = {
-    1: {"O": "#"},
-    2: {"I": "##"},
-    3: {"I": "###", "L": "#. ##"},
-    4: {"I": "####", "L": "#. #. ##", "O": "## ##", "S": ".## ##.", "T": "### .#."},
-    5: {
-        "F": ".## ##. .#.",
-        "I": "#####",
-        "L": "#. #. #. ##",
-        "N": ".# .# ## #.",
-        "P": "## ## #.",
-        "T": "### .#. .#.",
-        "U": "#.# ###",
-        "V": "#.. #.. ###",
-        "W": "#.. ##. .##",
-        "X": ".#. ### .#.",
-        "Y": ".# ## .# .#",
-        "Z": "##. .#. .##",
-    },
-}
-_SOMA = {
-    "V": "## #.",
-    "L": "### #..",
-    "T": "### .#.",
-    "Z": "##. .##",
-    "A": "## #./.# ..",
-    "B": "## #./.. #.",
-    "P": "## #./#. ..",
-}
+    cells: Shape
+    colorings: frozenset[Coloring] = frozenset()
+    """The ways in which its colours can then lie, if they matter."""
 
 
-@functools.cache
-def polyominoes(order: int) -> tuple[Shape, ...]:
-    """Every shape of so many squares, once, however it is turned or flipped."""
-    if order < 1:
-        raise ValueError(f"a polyomino has at least one square, not {order}")
-    if order == 1:
-        return (((0, 0),),)
-    grown = {
-        normalised((*smaller, beside))
-        for smaller in polyominoes(order - 1)
-        for cell in smaller
-        for beside in neighbours(cell)
-        if beside not in smaller
-    }
-    return tuple(sorted({orientations(shape)[0] for shape in grown}))
+def poses_of(piece: Piece, lattice: Lattice, is_colored: bool) -> list[Pose]:
+    """In sorted order, on which checkpoints depend."""
+    cells = lifted(piece.cells, lattice, piece.lattice)
+    motions = allowed_motions(cells, lattice, piece.flips) if piece.turns else lattice.motions[:1]
+    return _poses(cells, [piece.colors] if is_colored and piece.colors else [], motions, lattice)
 
 
-def piece_set(name: str) -> list[Piece]:
-    """One of each piece of `soma`, or of `monominoes` to `octominoes`, perhaps `one-sided ...`.
+class Twins:
+    """Which piece each becomes under a motion: the one with those poses, on the same terms."""
 
-    A one-sided set has a piece's mirror image as a piece of its own, such as F' beside F.
-    """
-    if name == "soma":
-        return [Piece(letter, _drawn(text), flips=False) for letter, text in _SOMA.items()]
-    order = ORDERS.get(name.removeprefix("one-sided "))
-    if order is None:
-        raise ValueError(f"there is no set of pieces called {name!r}")
-    if order in _LETTERED:
-        drawings = _LETTERED[order].items()
-        shapes = {letter: tuple(cell[1:] for cell in _drawn(text)) for letter, text in drawings}
-    else:
-        shapes = {str(number): shape for number, shape in enumerate(polyominoes(order), 1)}
-    pieces = [Piece(*named) for named in shapes.items()]
-    return pieces if name in ORDERS else [side for piece in pieces for side in _sides(piece)]
+    def __init__(self, pieces: Sequence[Piece], poses: Mapping[str, list[Pose]], lattice: Lattice):
+        self._lattice = lattice
+        self._all_turn = all(piece.turns for piece in pieces)
+        self._alike: dict[tuple[frozenset[Pose], object], list[str]] = defaultdict(list)
+        for piece in pieces:
+            terms = piece.copies, piece.cost, tuple(piece.groups)
+            self._alike[frozenset(poses[piece.name]), terms].append(piece.name)
+
+    def under(self, motion: Motion) -> dict[str, str] | None:
+        """None if a piece has no twin."""
+        if not self._all_turn:
+            return self._find(motion)
+        return self._mirrored if motion.is_mirror else self._unmoved
+
+    @cached_property
+    def _unmoved(self) -> dict[str, str]:
+        return {name: name for names in self._alike.values() for name in names}
+
+    @cached_property
+    def _mirrored(self) -> dict[str, str] | None:
+        return self._find(next(motion for motion in self._lattice.motions if motion.is_mirror))
+
+    def _find(self, motion: Motion) -> dict[str, str] | None:
+        twins: dict[str, str] = {}
+        for (poses, terms), names in self._alike.items():
+            images = frozenset(_poses(*pose, [motion], self._lattice)[0] for pose in poses)
+            if len(others := self._alike.get((images, terms), [])) != len(names):
+                return None
+            twins.update(zip(names, others, strict=True))
+        return twins
 
 
-def _sides(piece: Piece) -> list[Piece]:
-    front, back = replace(piece, flips=False), normalised(mirrored(piece.cells))
-    if back in orientations(piece.cells, flips=False):
-        return [front]
-    return [front, replace(front, name=f"{piece.name}'", cells=back)]
-
-
-def _drawn(text: str) -> Shape:
-    return tuple(
-        (level, row, column)
-        for level, layer in enumerate(text.split("/"))
-        for row, marks in enumerate(layer.split())
-        for column, mark in enumerate(marks)
-        if mark == "#"
-    )
+def _poses(
+    cells: Shape,
+    colorings: Iterable[Sequence[str | None]],
+    motions: Iterable[Motion],
+    lattice: Lattice,
+) -> list[Pose]:
+    found: dict[Shape, set[Coloring]] = defaultdict(set)
+    for image in map(list, map(Mover(cells, lattice).image, motions)):
+        shape = tuple(sorted(set(image)))
+        ways = found[shape]
+        for colors in colorings:
+            ways.add(tuple(map(dict(zip(image, colors, strict=True)).get, shape)))
+    return [Pose(shape, frozenset(found[shape])) for shape in sorted(found)]

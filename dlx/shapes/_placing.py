@@ -5,20 +5,15 @@ import re
 from array import array
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, repeat
 from operator import mul
 
-from dlx.shapes._lattice import (
-    Point,
-    Shape,
-    coordinates,
-    interruptible,
-    lifted,
-    numbered,
-    orientations,
-)
+from dlx._lattice import Lattice, Point, lattice_of
+from dlx._lattice.vectors import minus
+from dlx.shapes._moving import Mover, Shape, interruptible, lifted, numbered, orientations
+from dlx.shapes._pieces import Pose
 
 _MAX_BOX = 1 << 27
 _BATCH = 1 << 18  # how much is done in one go, between chances for a timeout
@@ -30,25 +25,33 @@ class Board:
 
     A few shifts and ANDs then find every place where a shape fits, so that placements can be
     counted, and refused if they are too many, before any is built. Bits are in the order of their
-    cells, so nothing needs sorting. A shape is one orientation, at the origin.
+    cells, so nothing needs sorting. `barred` has the cells that each colour may not lie on.
     """
 
-    def __init__(self, figure: Collection[Point]):
-        axes = coordinates(figure)
-        self.dimensions = len(axes)
-        self._sides = [max(values) + 1 for values in axes]
+    def __init__(
+        self,
+        figure: Collection[Point],
+        lattice: Lattice,
+        barred: Mapping[str, Container[Point]] | None = None,
+    ):
+        mover, identity, period = Mover(figure, lattice), lattice.motions[0], len(lattice.outlines)
+        self._lattice, self._sides = lattice, mover.sides(identity)
+        self._sides[-1] += -self._sides[-1] % period  # so that a bit's number tells its kind
         if math.prod(self._sides) > _MAX_BOX:
             raise ValueError(f"the figure's cells spread over more than {_MAX_BOX:,} places")
         # Sides are doubled, so that a shape which sticks out meets blanks, not the next row.
         self._steps = [
             math.prod(2 * side for side in self._sides[axis + 1 :])
-            for axis in range(self.dimensions)
+            for axis in range(lattice.dimensions)
         ]
-        self._figure, self._figure_bits = figure, numbered(axes, self._steps)
-        flags = bytearray(self._sides[0] * self._steps[0] // 8 + 1)
-        for bit in self._figure_bits:
-            flags[bit >> 3] |= 1 << (bit & 7)
-        self._filled = int.from_bytes(flags, "little")
+        self._figure, self._figure_bits = figure, numbered(mover.axes(identity), self._steps)
+        self._size = self._sides[0] * self._steps[0]
+        self._filled = self._mask(self._figure_bits)
+        self._first_kind = ((1 << self._size) - 1) // ((1 << period) - 1) if period > 1 else -1
+        self._room: dict[str | None, int] = {
+            color: self._mask(bit for bit, cell in self.cells.items() if cell not in cells)
+            for color, cells in (barred or {}).items()
+        }
 
     @cached_property
     def cells(self) -> dict[int, Point]:
@@ -57,36 +60,40 @@ class Board:
         cells.update(interruptible(zip(self._figure_bits, self._figure, strict=True)))
         return cells
 
-    def count(self, shape: Shape) -> int:
-        return self._corners(shape).bit_count()
+    def count(self, pose: Pose) -> int:
+        return self._corners(pose).bit_count()
 
-    def placements(self, shape: Shape) -> Iterator[Shape]:
-        cells, offsets = self.cells, list(map(self._bit, shape))
-        for corner in _ones(self._corners(shape)):
+    def placements(self, pose: Pose) -> Iterator[Shape]:
+        cells, offsets = self.cells, list(map(self._bit, pose.cells))
+        for corner in _ones(self._corners(pose)):
             yield tuple([cells[corner + offset] for offset in offsets])
 
     def rows(
-        self, shape: Shape, numbers: Mapping[int, int], prefix: list[int]
+        self, pose: Pose, numbers: Mapping[int, int], prefix: list[int]
     ) -> Iterator["array[int]"]:
         """The placements in batches, each as `prefix` and then the `numbers` of its bits."""
-        width, corners = len(prefix) + len(shape), _ones(self._corners(shape))
+        shape = pose.cells
+        width, corners = len(prefix) + len(shape), _ones(self._corners(pose))
         while batch := list(islice(corners, _BATCH // width + 1)):
             rows = array("i", prefix + [0] * len(shape)) * len(batch)
             for column, offset in enumerate(map(self._bit, shape), len(prefix)):
                 rows[column::width] = array("i", [numbers[corner + offset] for corner in batch])
             yield rows
 
-    def unreached(self, shapes: Iterable[Shape]) -> Iterator[Point]:
-        """The cells that no placement of any of these shapes covers, in sorted order."""
+    def unreached(self, poses: Iterable[Pose]) -> Iterator[Point]:
+        """The cells that no placement in any of these poses covers, in sorted order."""
         left = self._filled
-        for shape in shapes:
-            corners = left and self._corners(shape)
-            for cell in shape if corners else ():
+        for pose in poses:
+            corners = left and self._corners(pose)
+            for cell in pose.cells if corners else ():
                 left &= ~(corners << self._bit(cell))
         return (self.cells[bit] for bit in _ones(left))
 
     def regions(self) -> Iterator[tuple[Point, int]]:
-        """The least cell and the size of each set of cells that hang together by their sides."""
+        """The least cell and the size of each set of cells that hang together by their sides.
+
+        Cells that follow each other in a row count as joined, which at worst merges two sets.
+        """
         starts = list(_ones(_run_starts(self._filled)))
         ends = _ones(self._filled & ~(self._filled >> 1))
         leaders = list(range(len(starts)))  # union-find over the runs of cells along a row
@@ -97,8 +104,8 @@ class Board:
                 run = leaders[run]
             return run
 
-        for step in self._steps[:-1]:
-            for bit in _ones(_run_starts(self._filled & self._filled >> step)):
+        for pairs, step in self._joints():
+            for bit in _ones(_run_starts(pairs)):
                 one, other = (leader(bisect_right(starts, at) - 1) for at in (bit, bit + step))
                 leaders[max(one, other)] = min(one, other)
         sizes = Counter[int]()
@@ -106,14 +113,32 @@ class Board:
             sizes[leader(run)] += end + 1 - start
         return ((self.cells[starts[run]], size) for run, size in sizes.items())
 
-    def _corners(self, shape: Shape) -> int:
-        extents = map(max, zip(*shape, strict=True))
+    def _joints(self) -> Iterator[tuple[int, int]]:
+        """For each step to a neighbour beyond the next bit, the cells that have one there."""
+        for kind in range(len(self._lattice.outlines)):
+            cell = (0,) * (len(self._sides) - 1) + (kind,)
+            for other in self._lattice.neighbours(cell):
+                if (step := self._bit(minus(other, cell))) > 1:
+                    yield self._filled & self._first_kind << kind & self._filled >> step, step
+
+    def _corners(self, pose: Pose) -> int:
+        """The bits to which the pose's origin can be shifted."""
+        extents = map(max, zip(*pose.cells, strict=True))
         if any(map(int.__ge__, extents, self._sides)):
             return 0
-        corners = -1
-        for cell in shape:
-            corners &= self._filled >> self._bit(cell)
-        return corners
+        found = 0
+        for colors in pose.colorings or [repeat(None)]:
+            corners = self._first_kind
+            for cell, color in zip(pose.cells, colors, strict=False):
+                corners &= self._room.get(color, self._filled) >> self._bit(cell)
+            found |= corners
+        return found
+
+    def _mask(self, bits: Iterable[int]) -> int:
+        flags = bytearray(self._size // 8 + 1)
+        for bit in bits:
+            flags[bit >> 3] |= 1 << (bit & 7)
+        return int.from_bytes(flags, "little")
 
     def _bit(self, cell: Point) -> int:
         return int(sum(map(mul, cell, self._steps)))
@@ -139,9 +164,15 @@ def _ones_of_byte(byte: int) -> list[int]:
 
 
 def placements(
-    piece: Iterable[Point], figure: Iterable[Point], *, flips: bool = True
+    piece: Iterable[Point],
+    figure: Iterable[Point],
+    *,
+    flips: bool = True,
+    lattice: Lattice | None = None,
 ) -> Iterator[Shape]:
     """Each set of the figure's cells that the piece can cover, once."""
-    board = Board(set(interruptible(figure)))
-    for shape in orientations(lifted(set(piece), board.dimensions), flips=flips):
-        yield from board.placements(shape)
+    cells = set(interruptible(figure))
+    lattice = lattice_of(cells, lattice)
+    board = Board(cells, lattice)
+    for shape in orientations(lifted(set(piece), lattice), flips=flips, lattice=lattice):
+        yield from board.placements(Pose(shape))

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from itertools import islice
 
+from dlx._lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
-from dlx.spec import _blanks, _layouts, _rows, _walls
+from dlx.spec import _blanks, _layouts, _rows, _slanted, _walls
 from dlx.spec._figure import FILLED, PLAIN, Cell, Figure
 from dlx.spec._grids import require_one_width
 from dlx.spec._header import Header
@@ -12,24 +13,55 @@ from dlx.spec._layouts import Band, Layers
 from dlx.spec._lines import Line, blocks, limit_size
 from dlx.spec._page import Page
 from dlx.spec._rows import Names
+from dlx.spec._slanted import Typed
 
 
 def read(
-    page: Page, header: Header | None, lines: Sequence[Line], names: Collection[str], is_solid: bool
+    page: Page,
+    header: Header | None,
+    lines: Sequence[Line],
+    names: Collection[str],
+    lattice: Lattice,
 ) -> Figure:
     """`header` is given if the drawing comes right after it, and so may have the title."""
     limit_size(lines)
     first = lines[0].number if lines else None
     title, lines = _rows.under_title(header, lines, frozenset(names)) if header else ("", lines)
-    names, joined = _names_in_use(names, lines), None
+    names = _names_in_use(names, lines)
+    if lattice in (SQUARE, CUBE):
+        figure = _squares(page, header, lines, names, lattice == CUBE, first)
+    else:
+        figure = _other_cells(page, lines, names, lattice)
+    figure.title = title
+    return figure
+
+
+def _other_cells(page: Page, lines: Sequence[Line], names: Names, lattice: Lattice) -> Figure:
+    """A row such as `# A A` looks like a comment."""
+    comments = page._comments_among([line for line in lines if line.text])
+    hidden = [line for line in comments if _slanted.is_row(line.text, names, lattice)]
+    every = [Line(*line) for line in sorted(dict([*lines, *hidden]).items())]
+    layers = _typed_layers(page, every, lattice.dimensions == 3, blanks_part=True)
+    return _slanted.read(layers, names, lattice)
+
+
+def _squares(
+    page: Page,
+    header: Header | None,
+    lines: Sequence[Line],
+    names: Names,
+    is_solid: bool,
+    first: int | None,
+) -> Figure:
+    joined = None
     if any(_walls.is_wall(line.text) for line in lines):
         layers, joined = _walled(page, lines, is_solid)
     else:
         lines = _rows.with_hidden_rows(page, header, lines, names)
         layers = _solid(page, lines, names) if is_solid else _flat(page, lines, names)
     figure = _filled(layers, names, first)
-    figure.title, figure.joined = title, joined
-    return figure
+    figure.joined = joined
+    return figure if is_solid else figure.without(0)
 
 
 def _names_in_use(names: Collection[str], lines: Sequence[Line]) -> Names:
@@ -75,21 +107,29 @@ def _headed(page: Page, bands: list[Band], names: Names) -> Layers:
     return [layers[index] for index in order]
 
 
-def _walled(
-    page: Page, lines: Sequence[Line], is_solid: bool
-) -> tuple[Layers, set[tuple[Cell, Cell]]]:
-    bands = _layouts.bands(lines) if is_solid else []
-    bands = bands or [Band([], [line for line in lines if line.text])]
-    found = []
+def _typed_layers(
+    page: Page, lines: Sequence[Line], is_solid: bool, blanks_part: bool
+) -> list[Typed]:
+    """The layers with their indents, bottom first, from under their headings if they have any."""
+    runs = blocks(lines) if is_solid and blanks_part else [[line for line in lines if line.text]]
+    bands = (_layouts.bands(lines) if is_solid else []) or [Band([], run) for run in runs]
+    found: list[Typed] = []
     for band in bands:
         typed = [(line.number, page._as_typed(line)) for line in band.lines]
         starts = [0]
         for heading in band.headings[1:]:
             starts.append(heading.column + _blanks.indents(page, [page.lines[heading.line - 1]])[0])
         for start, end in zip(starts, [*starts[1:], None], strict=True):
-            found.append(_walls.walled_layer([(at, text[start:end]) for at, text in typed]))
+            found.append([(at, text[start:end]) for at, text in typed])
     if headings := [heading for band in bands for heading in band.headings]:
         found = [found[index] for index in _layouts.bottom_up(headings)]
+    return found
+
+
+def _walled(
+    page: Page, lines: Sequence[Line], is_solid: bool
+) -> tuple[Layers, set[tuple[Cell, Cell]]]:
+    found = list(map(_walls.walled_layer, _typed_layers(page, lines, is_solid, blanks_part=False)))
     return [rows for rows, _ in found], {
         ((level, *one), (level, *other))
         for level, (_, joined) in enumerate(found)

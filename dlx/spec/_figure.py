@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dlx._lattice import Lattice, lattice_of
 from dlx.spec._lines import Line
 
 FILLED, EMPTY = "1#*", "0.·"
@@ -13,9 +14,12 @@ Cell = tuple[int, ...]
 class Figure(list[Cell]):
     """The filled cells. `size` has the sides of the drawing, with its empty margins."""
 
-    def __init__(self, cells: Iterable[Cell], size: tuple[int, ...]):
+    def __init__(
+        self, cells: Iterable[Cell], size: tuple[int, ...], lattice: Lattice | None = None
+    ):
         super().__init__(cells)
         self.size = size
+        self.lattice = lattice_of([size], lattice)
         self.title = ""
         self.names: dict[Cell, Line] = {}
         """The name in each cell that has one, with its line."""

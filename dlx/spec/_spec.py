@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from dlx._lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
 from dlx.spec import _drawings, _grids, _rows
 from dlx.spec._figure import Figure
@@ -62,26 +63,27 @@ class Spec(Page, Settings):
         """The body, or the given lines, as equally long rows of cells."""
         return _grids.grid(self, self._header, self.body if lines is None else lines)
 
-    def figure(self, lines: Sequence[Line] | None = None, *, names: Collection[str] = ()) -> Figure:
-        """The filled cells of a flat drawing, as (row, column). Any of `names` fills a cell too."""
-        return self._drawing(lines, names, is_solid=False).without(0)
-
-    def solid(self, lines: Sequence[Line] | None = None, *, names: Collection[str] = ()) -> Figure:
-        """The filled cells of a drawing in layers, as (layer, row, column), bottom layer first."""
-        return self._drawing(lines, names, is_solid=True)
-
-    def _drawing(
-        self, lines: Sequence[Line] | None, names: Collection[str], is_solid: bool
+    def figure(
+        self,
+        lines: Sequence[Line] | None = None,
+        *,
+        names: Collection[str] = (),
+        lattice: Lattice = SQUARE,
     ) -> Figure:
+        """The filled cells of a drawing, by default (row, column). Any of `names` fills one too."""
         if lines is None:
             self._has_settings = True
             lines = self._uncommented
         comes_first = list(lines[:1]) == self._uncommented[:1]
         header = self._header if comes_first else None
-        figure = _drawings.read(self, header, lines, names, is_solid)
+        figure = _drawings.read(self, header, lines, names, lattice)
         if comes_first:
             self._figures.append(figure)
         return figure
+
+    def solid(self, lines: Sequence[Line] | None = None, *, names: Collection[str] = ()) -> Figure:
+        """The filled cells of a drawing in layers, as (layer, row, column), bottom layer first."""
+        return self.figure(lines, names=names, lattice=CUBE)
 
     @cached_property
     def _uncommented(self) -> list[Line]:

@@ -152,7 +152,7 @@ class Missionaries(dlx.Puzzle):
     def draw(self, answer: Any) -> dlx.Picture:
         crossings = answer["crossings"]
         titles = [
-            f"{number}. {_party(crossing['missionaries'], crossing['cannibals'])} "
+            f"Crossing {number}: {_party(crossing['missionaries'], crossing['cannibals'])} "
             + ("over" if number % 2 else "back")
             for number, crossing in enumerate(crossings, 1)
         ]
@@ -160,6 +160,7 @@ class Missionaries(dlx.Puzzle):
         return dlx.Picture(
             start,
             title=f"{len(crossings):,} crossing{'' if len(crossings) == 1 else 's'}",
+            notes=["M is a missionary, C a cannibal, B the boat, and ~ the river."],
             steps=[
                 dlx.Picture(cells, title=title) for cells, title in zip(later, titles, strict=True)
             ],

@@ -4,7 +4,7 @@ import math
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -23,7 +23,7 @@ _MAX_MODELLED = 1_000_000
 
 
 @dataclass
-class Pentomino(dlx.Puzzle):
+class Pentomino(shapes.PackingPuzzle):
     """Tile a rectangle or a drawn board with pentominoes, none of them twice.
 
     Give `size: 6x10`, rows by columns, or draw the board with # for a cell and . for a hole. Any
@@ -68,38 +68,29 @@ class Pentomino(dlx.Puzzle):
                 f"the board has {self._area:,} cells, but all {_PIECES} pentominoes together "
                 f"cover {_PIECES * _SQUARES}"
             )
-        return self._packing.obstacle()
-
-    def model(self) -> dlx.ExactCover:
-        return self._packing.model()
-
-    def symmetries(self) -> list[dict[Hashable, Hashable]]:
-        return self._packing.symmetries()
+        return super().obstacle()
 
     def answer(self, solution: tuple[Any, ...]) -> dict[str, list[str]]:
         letters = {cell: name for name, cells in (*self.placed, *solution) for cell in cells}
         rows, columns = map(range, self.size)
         return {"rows": ["".join(letters.get((y, x), ".") for x in columns) for y in rows]}
 
-    def check(self, answer: Any) -> bool:
-        rows, cells = answer["rows"], defaultdict(list)
-        for place, cell in self.draw(answer).cells.items():
+    def placements(self, answer: Any) -> Iterable[tuple[str, list[tuple[int, ...]]]]:
+        cells = defaultdict(list)
+        for place, cell in dlx.Picture.from_rows(answer["rows"]).cells.items():
             cells[cell.text].append(place)
-        sizes = {(len(rows), len(row)) for row in rows}
-        return sizes == {self.size} and self._packing.check(cells.items())
+        return cells.items()
 
-    def draw(self, answer: Any) -> dlx.Picture:
-        return dlx.Picture.from_rows(answer["rows"])
-
-    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
-        return self._packing.draw_partial(labels)
+    def check(self, answer: Any) -> bool:
+        sizes = {(len(answer["rows"]), len(row)) for row in answer["rows"]}
+        return sizes == {self.size} and super().check(answer)
 
     @property
     def _area(self) -> int:
         return math.prod(self.size) if self.drawn is None else len(self.drawn)
 
     @cached_property
-    def _packing(self) -> shapes.Packing:
+    def packing(self) -> shapes.Packing:  # type: ignore[override]
         if self._area > _MAX_MODELLED:
             raise dlx.SpecError(f"the board is larger than the limit of {_MAX_MODELLED:,} cells")
         cells = self.drawn or product(*map(range, self.size))

@@ -13,8 +13,9 @@ from dlx.picture import Cell, Picture, _png, _sheet
 from dlx.picture._formats import FORMATS, MAX_GALLERY, encode
 from dlx.picture._palette import channels
 from dlx.picture._scene import Fill, Text
-from dlx.picture._solid import assembly, isometric
+from dlx.picture._solid import Sight, View
 from dlx.picture._terminal import render
+from dlx.shapes import CUBE
 
 SVG = "{http://www.w3.org/2000/svg}"
 NASTY = '</text></script><script>alert("&$x")</script>[red]\x1b[2J\x00\ud800'
@@ -40,7 +41,7 @@ def test_a_solid_has_four_views_layers_and_assembly():
     found = texts(Picture.from_layers([["AB"], ["C."]], title="Step"))
     assert [text for text in found if len(text) > 1] == [
         *("Step", "Front right", "Back right", "Back left", "Front left"),
-        *("Layer 1", "Layer 2", "Assembly", "1. A", "2. B", "3. C"),
+        *("Layer 1 (bottom)", "Layer 2", "Assembly", "1. A", "2. B", "down", "3. C", "down"),
     ]
 
 
@@ -59,6 +60,10 @@ def test_no_view_is_a_mirror_image():
     assert nearest == list("CBAD")
 
 
+def isometric(cells):
+    return Sight(cells, View(CUBE, 0)).scene((0, 0, 1, 1), {}, 1)
+
+
 places = st.tuples(*[st.integers(0, 3)] * 3)
 
 
@@ -66,7 +71,7 @@ places = st.tuples(*[st.integers(0, 3)] * 3)
 def test_each_point_shows_the_cube_that_a_ray_meets_first(filled):
     # Each cube has a colour of its own, so that its faces can be told from the others.
     cells = {place: Cell(color=f"#00{8 * at:02x}00") for at, place in enumerate(sorted(filled))}
-    fills = shapes(isometric(cells, cells, {}, 1), Fill)
+    fills = shapes(isometric(cells), Fill)
 
     def covers(polygon, x, y):
         edges = zip(polygon, [*polygon[1:], polygon[0]], strict=True)
@@ -80,14 +85,22 @@ def test_each_point_shows_the_cube_that_a_ray_meets_first(filled):
             met = next(place for place in [*ray, (layer, row, column)] if place in cells)
             point = (x - y) * sqrt(0.75), (x + y) / 2 - z
             on_top = [fill for fill in fills if covers(fill.polygons[0], *point)][-1]
-            alone = shapes(isometric({met: cells[met]}, cells, {}, 1), Fill)
+            alone = shapes(isometric({met: cells[met]}), Fill)
             assert on_top in alone
 
 
 def test_a_piece_comes_after_those_it_rests_on():
     # A starts at the bottom and at the back, but overhangs B.
-    assert assembly(Picture.from_layers([["A.B"], ["AAA"], ["..C"]]).cells) == ["B", "A", "C"]
-    assert assembly(Picture.from_layers([["AB"], ["BA"]]).cells) == ["A", "B"]
+    found = texts(Picture.from_layers([["A.B"], ["AAA"], ["..C"]]))
+    assert found[found.index("Assembly") :].count("down") == 2
+    assert [text for text in found if text[1:2] == "."] == ["1. B", "2. A", "3. C"]
+
+
+def test_a_locked_solid_has_no_assembly():
+    shell = ["SSS"] * 3
+    found = texts(Picture.from_layers([shell, ["SSS", "SOS", "SSS"], shell]))
+    assert "Assembly" not in found
+    assert found[-1].startswith("No assembly was found")
 
 
 def test_dominoes_have_their_pips():
@@ -119,6 +132,13 @@ def test_png_has_a_glyph_for_each_russian_letter():
     letters = "ЁИГРАжэя" + "漢"  # The last is the box that stands for a missing glyph.
     drawn = {image(Picture({(0, 0): Cell(letter)})).tobytes() for letter in letters}
     assert len(drawn) == len(letters)
+
+
+def test_png_draws_a_star_and_warns_of_what_it_cannot(caplog):
+    assert image(Picture.from_rows(["★"])) != image(Picture.from_rows(["♛"]))
+    assert not caplog.messages
+    image(Picture.from_rows(["漢"], notes=["é and 字"]))
+    assert "lacks 字 漢," in caplog.text
 
 
 def test_users_text_stays_text():

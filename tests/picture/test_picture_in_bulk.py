@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dlx.picture import Cell, Picture, _geometry, _textgrid, as_text
-from dlx.picture._solid import assembly
+from dlx.shapes import CUBE
 
 PIECES = st.sampled_from([None, *range(6)])
 CELLS = st.builds(
@@ -36,26 +36,10 @@ def test_shared_looks_are_those_of_each_cell(cells, color, width):
         assert as_text(Picture(cells), color=color, unicode=True, width=width) == shared
 
 
-@given(maps(3, CELLS))
-def test_the_front_view_has_the_nearest_cubes(cells):
-    back_first = sorted(cells, key=lambda place: place[1])
-    assert _geometry.from_front(cells) == {(-at[0], at[2]): cells[at] for at in back_first}
-
-
-@given(maps(3, st.builds(Cell, piece=PIECES)))
-def test_assembly_takes_the_lowest_piece_that_can_rest(cells):
-    pieces = {at: cells[at].piece for at in sorted(cells) if cells[at].piece is not None}
-
-    def position(piece):
-        places = [at for at in pieces if pieces[at] == piece]
-        return places[0][0], sum(map(sum, places)) / len(places)
-
-    def can_rest(piece):
-        below = {pieces.get((z - 1, y, x)) for z, y, x in pieces if pieces[z, y, x] == piece}
-        return (below - {piece}).isdisjoint(waiting)
-
-    waiting, order = sorted(dict.fromkeys(pieces.values()), key=position), []
-    while waiting:
-        order.append(next(filter(can_rest, waiting), waiting[0]))
-        waiting.remove(order[-1])
-    assert assembly(cells) == order
+@given(maps(3, CELLS).filter(bool))
+def test_the_side_views_have_the_nearest_cubes(cells):
+    for view, spans in _geometry.side_views(cells, _geometry.extent(Picture(cells)), CUBE):
+        back_first = sorted(cells, key=lambda place: place[1])
+        assert view == {(-at[0], at[2]): cells[at] for at in back_first}
+        assert all(row in spans[0] and column in spans[1] for row, column in view)
+        cells = {(layer, column, -row): cell for (layer, row, column), cell in cells.items()}

@@ -35,30 +35,32 @@ def browser():
 def visit(browser, tmp_path):
     """Open pictures as a page, which must then raise no error and fetch nothing."""
     path = tmp_path / "page.html"
-    page = browser.new_page(viewport={"width": 640, "height": 480})
+    size = {"width": 640, "height": 520}
+    page = browser.new_page(viewport=size, has_touch=True)
     errors, requests = [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: errors.append(message.text))
     page.on("request", lambda request: requests.append(request.url))
 
-    def open_page(*pictures):
-        path.write_bytes(encode(pictures, ".html"))
+    def open_page(*pictures, **details):
+        path.write_bytes(encode(pictures, ".html", **details))
         page.goto(path.as_uri())
         return page
 
     yield open_page
     page.close()
-    assert (errors, requests) == ([], [path.as_uri()])
+    assert (errors, set(requests)) == ([], {path.as_uri()})
 
 
 def patches(page):
     """The middle of what the canvas shows of each cube, by its letter."""
     url = page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
-    *colors, _ = Image.open(BytesIO(b64decode(url.partition(",")[2]))).split()
+    *colors, alpha = Image.open(BytesIO(b64decode(url.partition(",")[2]))).split()
     found = {}
     for letter, own, other in zip("ABC", colors, [*colors[1:], colors[0]], strict=True):
         mask = own.point(lambda value: 255 * (value > 90))
         mask.paste(0, mask=other.point(lambda value: 255 * (value > 0)))
+        mask.paste(0, mask=alpha.point(lambda value: 255 * (value < 255)))
         if box := mask.getbbox():
             found[letter] = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2, box[2] - box[0]
     return found
@@ -128,6 +130,105 @@ def test_flat_pictures_step_too(visit):
         page.keyboard.press(key)
         seen += page.locator("section:visible text").all_text_contents()
     assert seen == list("YZXZ")
+
+
+def test_a_pinch_zooms_and_does_not_turn(visit):
+    page = visit(ROW)
+    session, before = page.context.new_cdp_session(page), patches(page)
+
+    def touch(kind, *across):
+        points = [{"x": x, "y": 200, "id": number} for number, x in enumerate(across)]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", 120, 520)
+    for inward in 40, 70, 100:
+        touch("touchMove", 120 + inward, 520 - inward)
+    touch("touchEnd")
+    after = patches(page)
+    for measure in (lambda at: at["C"][0] - at["A"][0]), (lambda at: at["C"][1] - at["A"][1]):
+        assert measure(after) == pytest.approx(measure(before) / 2, abs=3)
+
+
+def test_the_assembly_brings_each_piece_in_turn(visit):
+    page = visit(TOWER)
+    page.click("#forward")
+    assert (page.inner_text("#step"), set(patches(page))) == ("Step 1 of 3: A", {"A"})
+    page.clock.install()
+    page.clock.pause_at(10**10)
+    page.keyboard.press("f")
+    page.clock.run_for(500)
+    on_its_way = patches(page)
+    page.clock.run_for(500)
+    landed = patches(page)
+    assert (page.inner_text("#step"), set(landed)) == ("Step 2 of 3: B down", {"A", "B"})
+    assert on_its_way["B"][1] < landed["B"][1] - 10
+    page.click("#play")
+    page.clock.run_for(1000)
+    assert set(patches(page)) == {"A", "B", "C"}
+    page.click("#back")
+    page.clock.run_for(1000)
+    assert patches(page) == landed
+
+
+def test_a_locked_solid_says_so(visit):
+    page = visit(Picture.from_layers([["SSS"] * 3, ["SSS", "SOS", "SSS"], ["SSS"] * 3]))
+    assert page.locator("#assembly").is_hidden()
+    assert page.inner_text("#failure").startswith("No assembly was found")
+
+
+def test_the_nearer_of_two_cubes_hides_the_other_when_pulled_apart(visit):
+    # The green cube is in front, though its centre is the farther along the line of sight.
+    page = visit(ROW)
+    color_in_the_middle = """([ahead, right]) => {
+        const cell = (centre, color) => ({ cells: [[centre, 0, color, color, ""]] });
+        const pieces = [cell([0, 0, 0], "#ff0000"), cell([0, ahead, right], "#00ff00")];
+        const placed = modelOf({ pieces, kinds: slides[0].kinds }).pieces
+            .map((piece) => ({ piece, offset: [0, ahead / 2, right / 2] }));
+        painter.clear();
+        const look = { turn: 0.9, tilt: 0, pan: [0, 0] };
+        paint(painter, placed, { up: -9, front: 0, right: 0 }, look, { unit: 200, middle: 0 });
+        const [across] = seen([0, 0.6, -0.3], look).map((at) => at * 200);
+        const at = Math.round(painter.height / 2 + 40) * painter.width + painter.width / 2 + across;
+        return [...painter.image.data.slice(4 * Math.round(at), 4 * Math.round(at) + 2)];
+    }"""
+    red, green = page.evaluate(color_in_the_middle, [1, -0.85])
+    assert (red, green > 90) == (0, True)
+
+
+def test_a_link_names_the_solution_and_the_slider_starts_afresh(visit):
+    page = visit(ROW, TOWER, ROW, total=30, is_open=True)
+    page.keyboard.press("n")
+    before = patches(page)
+    page.locator("#apart").fill("100")
+    page.reload()
+    assert (page.url[-2:], page.inner_text("#position")) == ("#2", "2 of 30 or more")
+    assert (page.input_value("#apart"), patches(page)) == ("0", before)
+
+
+def test_arrows_turn_the_solid_after_a_click_on_the_slider(visit):
+    page = visit(ROW)
+    page.click("#apart")
+    pulled, before = page.input_value("#apart"), patches(page)
+    page.keyboard.press("ArrowRight")
+    assert page.input_value("#apart") == pulled
+    assert patches(page) != before
+
+
+WORD = Picture.from_rows(["AAAAA.BBBBB.CCCCC.DDDDD.EEEEE.FFFFF"])
+
+
+@pytest.mark.parametrize(
+    "picture", [Picture.from_layers([["ABCDEFGHI"]] * 8), WORD, Picture(steps=[WORD] * 4)]
+)
+def test_text_is_legible_on_a_phone(visit, picture):
+    page = visit(picture)
+    page.set_viewport_size({"width": 390, "height": 844})
+    heights = page.locator("svg text").evaluate_all(
+        "texts => texts.map((text) => text.getBoundingClientRect().height)"
+    )
+    assert min(heights) >= 10
+    widest = "Math.max(...[...document.querySelectorAll('html, .map')].map((e) => e.scrollWidth))"
+    assert page.evaluate(widest) <= 390
 
 
 def test_users_text_stays_text(visit):

@@ -12,6 +12,7 @@ from dlx.picture._geometry import pip_places, touching
 from dlx.picture._palette import PALETTE, ansi, piece_colors
 from dlx.picture._terminal import render
 from dlx.picture._text import columns, printable
+from dlx.shapes import SQUARE
 
 DOMINO = Picture({(0, 0): Cell(piece=0, pips=5), (0, 1): Cell(piece=0, pips=2)})
 
@@ -116,16 +117,16 @@ def test_a_vast_span_is_refused_in_a_line():
 
 def test_a_piece_keeps_its_colour_whatever_else_is_used():
     assert len(set(map(ansi, PALETTE))) == len(PALETTE)
-    everything = piece_colors(Picture.from_rows(["FILNPTUVWXYZ"]).cells)
+    everything = piece_colors(Picture.from_rows(["FILNPTUVWXYZ"]).cells, SQUARE)
     assert len(set(everything.values())) == 12
-    assert piece_colors(Picture.from_rows(["ZXF"]).cells).items() <= everything.items()
+    assert piece_colors(Picture.from_rows(["ZXF"]).cells, SQUARE).items() <= everything.items()
 
 
 def test_neighbours_differ_when_the_palette_runs_out():
     # Every one of these pieces would like the same colour.
     cells = {(row, at): Cell(piece=16 * (6 * row + at)) for row in range(6) for at in range(6)}
-    colors = piece_colors(cells)
-    assert all(colors[one.piece] != colors[other.piece] for one, other in touching(cells))
+    colors = piece_colors(cells, SQUARE)
+    assert all(colors[one.piece] != colors[other.piece] for one, other in touching(cells, SQUARE))
 
 
 def test_drawing_text_or_svg_imports_nothing_heavy():

@@ -22,7 +22,12 @@ class TestPentomino(PuzzleContract):
 
 class TestPolyform(PuzzleContract):
     puzzle = REGISTRY.named("polyform")
-    specs = (SPECS / "own_pieces.txt", "pieces: 2 soma A, 0-2 soma P\nbox: 2x2x3")
+    specs = (
+        SPECS / "own_pieces.txt",
+        "pieces: 2 soma A, 0-2 soma P\nbox: 2x2x3",
+        "pieces: any diamonds\n.^v^.\n.v^v.",
+        "grid: sphere\npieces: dominoes, trominoes\ncopies: 0-1\nfigure: pyramid 2",
+    )
 
 
 class TestDomino(PuzzleContract):

@@ -117,9 +117,9 @@ def test_both_banks_are_drawn_after_each_crossing():
     ]
     assert drawn == [
         ("3 crossings", "MMCB~~..."),
-        ("1. 1 missionary and 1 cannibal over", "M..~~BM.C"),
-        ("2. 1 cannibal back", "M.CB~~M.."),
-        ("3. 1 missionary and 1 cannibal over", "...~~BMMC"),
+        ("Crossing 1: 1 missionary and 1 cannibal over", "M..~~BM.C"),
+        ("Crossing 2: 1 cannibal back", "M.CB~~M.."),
+        ("Crossing 3: 1 missionary and 1 cannibal over", "...~~BMMC"),
     ]
 
 
@@ -128,7 +128,8 @@ def test_the_shipped_spec(cli, specs):
     solved = cli("solve", spec)
     assert solved.code == 0
     assert "11 crossings" in solved.out
-    assert solved.out.count("B") == 12
+    assert solved.out.count("~ ~") == 12
+    assert "B the boat" in solved.out
     assert cli("count", spec).out == "4\n"
     listed = json.loads(cli("solve", spec, "--all", "--json").out)
     assert [len(answer["crossings"]) for answer in listed["solutions"]] == [11] * 4

@@ -88,12 +88,6 @@ def test_symmetries_are_in_the_plain_order(packing):
     assert found == expected[1:]
 
 
-@given(holey_figures())
-def test_regions_by_runs_are_those_of_a_flood(figure):
-    expected = [(region[0], len(region)) for region in shapes.parts(figure)]
-    assert list(_placing.Board(figure).regions()) == expected
-
-
 @pytest.fixture
 def strip():
     domino = shapes.Piece("I", [(0, 0), (0, 1)], (0, None))

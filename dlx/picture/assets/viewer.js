@@ -1,139 +1,56 @@
-"use strict";
 
-// A place is [layer, row, column]: layers run up, rows towards the viewer, columns to the right.
+// The page's controls.
+
 const byId = (id) => document.getElementById(id);
+const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
+
 const slides = JSON.parse(byId("slides").textContent);
 const sections = document.querySelectorAll("main > section");
 const canvas = byId("view");
 const apart = byId("apart");
+const painter = new Painter(canvas);
 
-const HOME = { turn: 0.6, tilt: 0.5 };
-const OUTLINE = "#1f2328";
-const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
-const LIGHT = [-0.35, 0.75, 0.56]; // right, up, towards the viewer
+const HOME = { turn: 0.6, tilt: 0.5, zoom: 1, pan: [0, 0] };
+const SECONDS_A_MOVE = matchMedia("(prefers-reduced-motion)").matches ? 0.01 : 0.8;
 
-const state = { slide: 0, ...HOME, hidden: new Set(), pieces: [] };
+const view = { ...HOME };
+/** `step` counts the steps of assembly that are done, or is null while the whole is shown. */
+const state = { slide: 0, model: { pieces: [] }, hidden: new Set(), step: null, timer: null };
+const steps = () => slides[state.slide].steps;
 
-const moved = (place, way, times = 1) => place.map((at, axis) => at + times * way[axis]);
-const dot = (one, other) => one.reduce((sum, at, axis) => sum + at * other[axis], 0);
-const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
-const mean = (places) => places.reduce((sum, at) => moved(sum, at, 1 / places.length), [0, 0, 0]);
-
-/** The outer faces of one cube of a piece, each with the edges where the piece's surface ends. */
-function facesOf(place, filled) {
-  const faces = [];
-  AXES.forEach((axis, index) => {
-    const one = AXES[(index + 1) % 3];
-    const other = AXES[(index + 2) % 3];
-    for (const side of [1, -1]) {
-      const out = moved([0, 0, 0], axis, side);
-      if (filled(moved(place, out))) continue;
-      const centre = moved([0, 0, 0], out, 0.5);
-      const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([a, b]) =>
-        moved(moved(centre, one, a / 2), other, b / 2));
-      const outlined = [[other, -1], [one, 1], [other, 1], [one, -1]].map(([way, times]) => {
-        const neighbour = moved(place, way, times);
-        return !filled(neighbour) || filled(moved(neighbour, out));
-      });
-      faces.push({ out, centre, corners, outlined });
-    }
+/** The pieces on hand, and where each is. */
+function placedPieces() {
+  const { pieces, sides } = state.model;
+  const pulled = (piece) => moved([0, 0, 0], piece.centre, apart.value / 60);
+  if (state.step === null) return pieces.map((piece) => ({ piece, offset: pulled(piece) }));
+  const step = steps()[Math.ceil(state.step) - 1];
+  const left = Math.ceil(state.step) - state.step;
+  const clear = sides.reduce((sum, side, axis) => sum + side * Math.abs(step.by[axis]), 2);
+  const back = left * left * (3 - 2 * left) * (step.isEntry ? clear : 1);
+  return step.shown.map((index) => {
+    const offset = moved(pulled(pieces[index]), step.offsets[index] ?? [0, 0, 0]);
+    return { piece: pieces[index], offset: moved(offset, step.by, step.moving.includes(index) ? -back : 0) };
   });
-  return faces;
-}
-
-/** A slide's pieces, placed around the middle of the solid. */
-function piecesOf(slide) {
-  const middle = mean(slide.pieces.flatMap((piece) => piece.cubes));
-  return slide.pieces.map((piece) => {
-    const places = new Set(piece.cubes.map((cube) => String(cube.slice(0, 3))));
-    const cubes = piece.cubes.map(([layer, row, column, color, ink, text]) => ({
-      place: moved([layer, row, column], middle, -1),
-      faces: facesOf([layer, row, column], (place) => places.has(String(place))),
-      color, ink, text,
-    }));
-    return { name: piece.name, cubes, centre: mean(cubes.map((cube) => cube.place)) };
-  });
-}
-
-/** A place as [right, up, towards the viewer]. */
-function seen([layer, row, column]) {
-  const { turn, tilt } = state;
-  const ahead = row * Math.cos(turn) + column * Math.sin(turn);
-  return [
-    column * Math.cos(turn) - row * Math.sin(turn),
-    layer * Math.cos(tilt) - ahead * Math.sin(tilt),
-    layer * Math.sin(tilt) + ahead * Math.cos(tilt),
-  ];
-}
-
-function shaded(color, out) {
-  const light = 0.72 + 0.3 * dot(seen(out), LIGHT);
-  return `rgb(${[1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16) * light)})`;
-}
-
-function drawFace(pen, cube, face, unit) {
-  const onScreen = (offset) => {
-    const [right, up] = moved(cube.at, seen(offset));
-    return [right * unit, -up * unit];
-  };
-  const corners = face.corners.map(onScreen);
-  pen.beginPath();
-  corners.forEach((corner) => pen.lineTo(...corner));
-  pen.closePath();
-  pen.fillStyle = shaded(cube.color, face.out);
-  pen.fill();
-  pen.strokeStyle = "rgb(0 0 0 / 12%)";
-  pen.lineWidth = unit / 60;
-  pen.stroke();
-
-  pen.beginPath();
-  corners.forEach((corner, index) => {
-    if (!face.outlined[index]) return;
-    pen.moveTo(...corner);
-    pen.lineTo(...corners[(index + 1) % 4]);
-  });
-  pen.strokeStyle = OUTLINE;
-  pen.lineWidth = unit / 26;
-  pen.stroke();
-
-  if (seen(face.out)[2] > 0.4) {
-    pen.fillStyle = cube.ink;
-    pen.fillText(cube.text, ...onScreen(face.centre), 0.5 * unit);
-  }
 }
 
 function draw() {
-  if (!state.pieces.length) return;
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-  const cubes = state.pieces.flatMap((piece, index) => piece.cubes.map((cube) => ({
-    ...cube,
-    at: seen(moved(cube.place, piece.centre, apart.value / 60)),
-    hidden: state.hidden.has(index),
-  })));
-  // The scale holds while the solid turns and pieces are hidden.
-  const radius = cubes.reduce((most, cube) => Math.max(most, Math.hypot(...cube.at)), 0) + 1;
-  const unit = Math.min(canvas.width, canvas.height) / (2 * radius);
-
-  const pen = canvas.getContext("2d");
-  pen.translate(canvas.width / 2, canvas.height / 2);
-  pen.font = `${0.3 * unit}px system-ui, sans-serif`;
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-  pen.lineCap = pen.lineJoin = "round";
-  const farthestFirst = cubes.filter((cube) => !cube.hidden).sort((a, b) => a.at[2] - b.at[2]);
-  for (const cube of farthestFirst) {
-    for (const face of cube.faces) {
-      if (seen(face.out)[2] > 1e-6) drawFace(pen, cube, face, unit);
-    }
-  }
+  const { pieces } = state.model;
+  if (!pieces.length) return;
+  painter.clear();
+  // The scale holds while the solid turns, and while pieces are hidden or put in.
+  const places = pieces.flatMap((piece) =>
+    piece.cells.map((cell) => moved(cell.centre, piece.centre, apart.value / 60)));
+  const fit = fitOf(places, painter, view.tilt);
+  fit.unit *= view.zoom * (state.step === null ? 1 : 0.8);
+  const shown = placedPieces().filter(({ piece }) => !state.hidden.has(pieces.indexOf(piece)));
+  paint(painter, shown, floorUnder(places), view, fit);
 }
 
 function pieceButton(piece, index) {
   const button = document.createElement("button");
   button.textContent = piece.name || index + 1;
-  button.style.background = piece.cubes[0].color;
-  button.style.color = piece.cubes[0].ink;
+  button.style.background = piece.cells[0].color;
+  button.style.color = piece.cells[0].ink;
   button.setAttribute("aria-pressed", !state.hidden.has(index));
   button.addEventListener("click", () => {
     if (!state.hidden.delete(index)) state.hidden.add(index);
@@ -144,23 +61,95 @@ function pieceButton(piece, index) {
 }
 
 function show(number) {
-  const names = () => JSON.stringify(state.pieces.map((piece) => piece.name));
+  const names = () => JSON.stringify(state.model.pieces.map((piece) => piece.name));
   const before = names();
   state.slide = (number + slides.length) % slides.length;
-  state.pieces = piecesOf(slides[state.slide]);
+  const slide = slides[state.slide];
+  state.model = modelOf(slide);
   if (names() !== before) state.hidden.clear();
   sections.forEach((section, index) => { section.hidden = index !== state.slide; });
-  byId("title").textContent = slides[state.slide].title;
-  byId("position").textContent = `${state.slide + 1} of ${slides.length}`;
+  byId("title").textContent = slide.title;
+  byId("number").textContent = state.slide + 1;
+  byId("position").href = `#${state.slide + 1}`;
   byId("stepper").hidden = slides.length < 2;
-  byId("solid").hidden = !state.pieces.length;
-  byId("pieces").replaceChildren(...state.pieces.map(pieceButton));
+  byId("solid").hidden = !slide.pieces.length;
+  byId("assembly").hidden = !slide.steps.length;
+  byId("failure").textContent = slide.failure ?? "";
+  byId("pieces").replaceChildren(...state.model.pieces.map(pieceButton));
+  jumpTo(null);
+}
+
+function showLinked() {
+  show(clamp(parseInt(location.hash.slice(1), 10) || 1, 1, slides.length) - 1);
+}
+
+function leaf(by) {
+  show(state.slide + by);
+  history.replaceState(null, "", byId("position").href);
+}
+
+function jumpTo(step) {
+  cancelAnimationFrame(state.timer);
+  Object.assign(state, { step, goal: step, timer: null, isPlaying: false });
+  tell();
   draw();
 }
 
+function tell() {
+  const number = state.isPlaying ? Math.ceil(state.step) : state.goal;
+  const caption = number && steps()[number - 1].caption;
+  byId("step").textContent = number
+    ? `Step ${number} of ${steps().length}${caption && ": "}${caption}`
+    : `Assembly in ${steps().length} steps`;
+  byId("play").textContent = state.isPlaying ? "Pause" : "Play";
+}
+
+/** Move the pieces until so many steps are done. A first piece has no move to show. */
+function animateTo(goal, isPlaying = false) {
+  cancelAnimationFrame(state.timer);
+  Object.assign(state, { goal, isPlaying });
+  let then = performance.now();
+  const frame = () => {
+    const now = performance.now();
+    const most = (now - then) / 1000 / SECONDS_A_MOVE;
+    then = now;
+    state.step += clamp(goal - state.step, -most, most);
+    if (Math.abs(goal - state.step) < 1e-9) return jumpTo(goal);
+    tell();
+    draw();
+    state.timer = requestAnimationFrame(frame);
+  };
+  frame();
+}
+
+function stepBy(by) {
+  if (!steps().length) return;
+  const done = state.isPlaying ? Math.round(state.step) : state.goal;
+  if (by > 0 && done === null) return jumpTo(1);
+  const goal = (done ?? steps().length) + by;
+  if (goal < 1 || goal > steps().length) return jumpTo(null);
+  state.step = done ?? steps().length;
+  animateTo(goal);
+}
+
+function play() {
+  if (!steps().length) return;
+  if (state.isPlaying) return animateTo(Math.ceil(state.step));
+  if (state.step === null || state.step === steps().length) state.step = 1;
+  animateTo(steps().length, true);
+}
+
 function turnBy(right, down) {
-  state.turn -= right;
-  state.tilt = clamp(state.tilt + down, -Math.PI / 2, Math.PI / 2);
+  view.turn -= right;
+  view.tilt = clamp(view.tilt + down, -Math.PI / 2, Math.PI / 2);
+  draw();
+}
+
+function zoomBy(factor, shift = [0, 0]) {
+  const zoom = clamp(view.zoom * factor, 0.3, 12);
+  const reach = zoom * Math.max(canvas.clientWidth, canvas.clientHeight) / 2;
+  view.pan = view.pan.map((at, axis) => clamp(at * zoom / view.zoom + shift[axis], -reach, reach));
+  view.zoom = zoom;
   draw();
 }
 
@@ -170,25 +159,33 @@ function pullBy(amount) {
 }
 
 function reset() {
-  Object.assign(state, HOME);
+  Object.assign(view, HOME);
   state.hidden.clear();
   apart.value = 0;
   show(state.slide);
 }
 
-const previous = () => show(state.slide - 1);
-const next = () => show(state.slide + 1);
-const STEP = Math.PI / 12;
-const FLAT_KEYS = { n: next, p: previous, ArrowRight: next, ArrowLeft: previous };
+const TURN = Math.PI / 12;
+const FLAT_KEYS = {
+  n: () => leaf(1),
+  p: () => leaf(-1),
+  ArrowRight: () => leaf(1),
+  ArrowLeft: () => leaf(-1),
+};
 const SOLID_KEYS = {
   ...FLAT_KEYS,
-  ArrowLeft: () => turnBy(-STEP, 0),
-  ArrowRight: () => turnBy(STEP, 0),
-  ArrowUp: () => turnBy(0, -STEP),
-  ArrowDown: () => turnBy(0, STEP),
+  ArrowLeft: () => turnBy(-TURN, 0),
+  ArrowRight: () => turnBy(TURN, 0),
+  ArrowUp: () => turnBy(0, -TURN),
+  ArrowDown: () => turnBy(0, TURN),
   "+": () => pullBy(10),
   "=": () => pullBy(10),
   "-": () => pullBy(-10),
+  z: () => zoomBy(1.25),
+  x: () => zoomBy(0.8),
+  f: () => stepBy(1),
+  b: () => stepBy(-1),
+  a: play,
   r: reset,
 };
 for (let digit = 1; digit <= 9; digit++) {
@@ -197,28 +194,49 @@ for (let digit = 1; digit <= 9; digit++) {
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === apart && event.key.startsWith("Arrow")) return;
-  const keys = state.pieces.length ? SOLID_KEYS : FLAT_KEYS;
-  // Falling back on the key's position lets N, P and R work in a Russian layout too.
+  const keys = state.model.pieces.length ? SOLID_KEYS : FLAT_KEYS;
+  // Falling back on the key's position lets the letters work in a Russian layout too.
   const action = keys[event.key] ?? keys[event.code.replace("Key", "").toLowerCase()];
   if (!action) return;
   event.preventDefault();
   action();
 });
 
-let grip = null;
+/** Where each finger, or the mouse, last held the canvas. One turns; two zoom and shift. */
+const grips = new Map();
 canvas.addEventListener("pointerdown", (event) => {
   canvas.setPointerCapture(event.pointerId);
-  grip = event;
+  grips.set(event.pointerId, [event.clientX, event.clientY]);
 });
 canvas.addEventListener("pointermove", (event) => {
-  if (!canvas.hasPointerCapture(event.pointerId)) return;
-  turnBy((event.clientX - grip.clientX) / 120, (event.clientY - grip.clientY) / 120);
-  grip = event;
+  const [before, now] = [grips.get(event.pointerId), [event.clientX, event.clientY]];
+  if (!before) return;
+  const other = [...grips.values()].find((grip) => grip !== before);
+  const [right, down] = moved(now, before, -1);
+  grips.set(event.pointerId, now);
+  if (!other) return turnBy(right / 120, down / 120);
+  const gap = (grip) => Math.max(10, Math.hypot(...moved(grip, other, -1)));
+  zoomBy(gap(now) / gap(before), [right / 2, down / 2]);
 });
-byId("previous").addEventListener("click", previous);
-byId("next").addEventListener("click", next);
-byId("reset").addEventListener("click", reset);
+for (const type of ["pointerup", "pointercancel"]) {
+  canvas.addEventListener(type, (event) => grips.delete(event.pointerId));
+}
+canvas.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  zoomBy(Math.exp(clamp(-event.deltaY / 500, -0.3, 0.3)));
+}, { passive: false });
+
+const CLICKS = {
+  previous: () => leaf(-1),
+  next: () => leaf(1),
+  back: () => stepBy(-1),
+  forward: () => stepBy(1),
+  play,
+  reset,
+};
+for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
 apart.addEventListener("input", draw);
 window.addEventListener("resize", draw);
-show(0);
+window.addEventListener("pageshow", draw);
+window.addEventListener("hashchange", showLinked);
+showLinked();

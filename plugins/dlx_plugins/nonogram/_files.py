@@ -7,7 +7,7 @@ from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._puzzle import Nonogram
 
 _HEAD = 1 << 16  # bytes that are looked at to tell a format
-_DECLARED_XML = rb"\s*<\?xml[^>]*encoding(?si:.*<puzzle(?:set)?[\s>])"
+_DECLARED_XML = rb"\s*<\?xml[^>]*encoding(?si:(?!.*<shapes).*<puzzle(?:set)?[\s>])"
 _PICTURE = (
     rb"(?s)\x89PNG\r\n|GIF8[79]a.{,800}\0|BM.{4}\0{4}|RIFF.{4}WEBP|\xff\xd8\xff"
     rb"|P[1-6][ \t]*[\r\n]\s*+(?:#[^\n]*+\s*+)*+[0-9]+\s+[0-9]+\s"
@@ -41,9 +41,9 @@ class Webpbn(Format):
 
     @classmethod
     def read(cls, file: File) -> list[Nonogram]:
-        from dlx_plugins.nonogram._formats import webpbn, xml_tree
+        from dlx_plugins.nonogram._formats import webpbn, xml_text
 
-        spec = Spec(xml_tree.decoded(file), file.name, file.path)
+        spec = Spec(xml_text.decoded(file), file.name, file.path)
         return [Nonogram(*entry) for entry in webpbn.read(spec)]
 
     @classmethod

@@ -1,184 +1,190 @@
 """From a polyform spec to a packing."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import replace
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._colors import read_colors, take_colors
 from dlx_plugins.polyform._costs import covers_most, read_cost, with_costs
-from dlx_plugins.polyform._sets import Copies, named_pieces, read_copies
+from dlx_plugins.polyform._grids import Grids, read_grid, sized_figure
+from dlx_plugins.polyform._sections import PIECE_SETTINGS, Section, sections_of
+from dlx_plugins.polyform._sets import named_pieces, read_copies
 
-MAX_CELLS, MAX_PIECE_CELLS = 1_000_000, 100_000
+MAX_PIECE_CELLS = 100_000
 
-Cells = Sequence[tuple[int, ...]]
+Point = tuple[int, ...]
+Cells = Sequence[Point]
+Placed = list[tuple[Section, Cells]]
 
-_HEADING = re.compile(r"\[\s*([^\W\d_]+)(?:\s+(\S{1,20}?))?\s*\][\s,;]*")
-_UNNAMED = {
-    "figure": "figure",
-    "optional": "optional",
-    "фигура": "figure",
-    "необязательные": "optional",
-}
-_NAMED = {
-    **dict.fromkeys(("piece", "деталь", "фигура", "фигурка"), "piece"),
-    **dict.fromkeys(("placed", "поставлена", "размещена"), "placed"),
-}
-_PIECE_SETTINGS = ("copies", "flips", "cost")
 _OPTIONAL = {"all": True, "все": True, "none": False, "нет": False}
 
 
-@dataclass
-class _Section:
-    kind: str
-    name: str
-    line: int
-    lines: list[dlx.Line] = field(default_factory=list)
+class Reader:
+    def __init__(self, spec: dlx.Spec, grids: Grids):
+        self._spec, self._sections = spec, sections_of(spec.body)
+        self._copies = read_copies(spec.get("copies", "1"), spec.line_of("copies"))
+        self._named = named_pieces(spec.get("pieces", ""), spec.line_of("pieces"), self._copies)
+        self._grid = read_grid(spec, grids, self._named)
+        self._names = [piece.name for piece in self._named]
+        self._names += [section.name for section in self._of_kind("piece")]
+        is_pointed = self._grid in (shapes.TRIANGLE, shapes.PRISM)
+        self._palette = read_colors(spec, self._names + ["v"] * is_pointed)
 
-    def rows(self, spec: dlx.Spec) -> list[dlx.Line]:
-        keys = _PIECE_SETTINGS if self.kind == "piece" else ()
-        if not (rows := spec.section(self.lines, *keys)[1]):
-            raise dlx.SpecError("this section has no drawing", self.line, mend="add one below")
-        return rows
+    def packing(self) -> shapes.Packing:
+        spec = self._spec
+        figure, drawing = self._figure()
+        colors = take_colors(drawing, self._palette) if drawing else {}
+        pieces = self._pieces(figure_is_flat=figure.lattice.dimensions == 2)
+        is_solid = shapes.CUBE in (figure.lattice, *(piece.lattice for piece in pieces))
+        lattice = self._grid or (shapes.CUBE if is_solid else shapes.SQUARE)
+        cells, placed = self._lettered(figure, drawing, pieces, lattice)
+        if lattice != figure.lattice:  # solid pieces, in a figure of one layer
+            cells = [(0, *cell) for cell in cells]
+            colors = {(0, *cell): color for cell, color in colors.items()}
+        inside = frozenset(cells)
+        optional = self._optional(inside, lattice)
+        placed += [(each, self._marked(each, inside, lattice)) for each in self._of_kind("placed")]
+        _require_possible(placed, pieces, lattice, colors)
+        if self._palette and not (colors and any(piece.colors for piece in pieces)):
+            cause = "colours limit nothing unless both the figure and a piece have them"
+            spec.warn(cause, spec.line_of("colors"))
+        return shapes.Packing(
+            inside,
+            with_costs(spec, pieces),
+            optional=optional,
+            placed=[(section.name, at) for section, at in placed],
+            lattice=lattice,
+            colors=colors,
+        )
 
+    def _of_kind(self, kind: str) -> list[Section]:
+        return [section for section in self._sections if section.kind == kind]
 
-def read_packing(spec: dlx.Spec) -> shapes.Packing:
-    sections = _sections(spec.body)
-    figure, pieces, placed = _board(spec, sections)
-    is_flat = _are_flat(figure, pieces)
-    if not is_flat:
-        figure = [(0, *cell)[-3:] for cell in figure]
-    inside = frozenset(figure)
+    def _figure(self) -> tuple[dlx.Figure, dlx.Figure | None]:
+        """The figure, and its drawing. A lettered one may go with a size, as a solution does."""
+        spec, drawn = self._spec, self._of_kind("figure")
+        marks = [*self._names, *self._palette]
+        drawing = drawn[0].cells(spec, self._drawn_grid, marks) if drawn else None
+        sized = sized_figure(spec, self._grid)
+        if len(drawn) + bool(sized and not (drawing and drawing.names)) > 1:
+            raise dlx.SpecError("the figure is given twice", drawn[-1].line, mend="keep one")
+        if drawing and self._grid and drawing.lattice != self._grid:
+            drawing = drawn[0].cells(spec, self._grid, marks)
+        if not (figure := sized or drawing):
+            raise dlx.SpecError("the figure is missing", mend="add a line `box: 6x10`, or draw it")
+        if sized and drawing:
+            self._require_agreement(sized, drawing)
+        return figure, drawing
 
-    def marked(section: _Section) -> Cells:
-        rows = section.rows(spec)
-        cells = spec.figure(rows) if is_flat else spec.solid(rows)
+    @property
+    def _drawn_grid(self) -> shapes.Lattice | None:
+        """A drawing of squares or cubes shows itself which it is of."""
+        return None if self._grid in (shapes.SQUARE, shapes.CUBE) else self._grid
+
+    def _require_agreement(self, sized: dlx.Figure, drawing: dlx.Figure) -> None:
+        key = "box" if "box" in self._spec else "figure"
+        if self._drawn_grid is None and drawing.size != sized.size:
+            size = "x".join(map(str, drawing.size))
+            cause = f"the {key} disagrees with the drawing, which is {size}"
+        elif not set(sized).issuperset(drawing):
+            cause = f"the drawing reaches outside the {key}"
+        else:
+            return
+        raise dlx.SpecError(cause, self._spec.line_of(key), mend="keep one of the two")
+
+    def _lettered(
+        self,
+        figure: dlx.Figure,
+        drawing: dlx.Figure | None,
+        pieces: list[shapes.Piece],
+        lattice: shapes.Lattice,
+    ) -> tuple[Cells, Placed]:
+        """The figure's cells, and the pieces that its letters place."""
+        if drawing is None or (drawing is figure and not drawing.names):
+            return figure, []
+        line = self._of_kind("figure")[0].line
+        if drawing.names and drawing.lattice != lattice:
+            raise dlx.SpecError("solid pieces cannot be placed in a flat drawing", line)
+        cells, laid = shapes.lettered(self._spec, drawing, pieces, is_box=drawing is not figure)
+        if drawing is not figure and len(drawing.names) < len(drawing) < len(figure):
+            raise dlx.SpecError("the drawing has holes, but the box has none", line)
+        placed: Placed = [(Section("placed", name, line), at) for name, at in laid]
+        return cells if drawing is figure else figure, placed
+
+    def _marked(self, section: Section, inside: frozenset[Point], lattice: shapes.Lattice) -> Cells:
+        cells = section.cells(self._spec, lattice)
         if not inside.issuperset(cells):
             mend = "draw it where it lies, from the figure's first row and column"
             raise dlx.SpecError("this drawing reaches outside the figure", section.line, mend=mend)
         return cells
 
-    optional = {cell for each in sections if each.kind == "optional" for cell in marked(each)}
-    unasked = "all" if covers_most(spec) and not optional else "none"
-    if (spare := spec.get("optional", unasked).lower()) not in _OPTIONAL:
-        mend = "to choose cells, draw them in a section [optional]"
-        raise dlx.SpecError("optional must be all or none", spec.line_of("optional"), mend=mend)
-    placed += [(section, marked(section)) for section in sections if section.kind == "placed"]
-    _require_possible(placed, pieces)
-    return shapes.Packing(
-        inside,
-        with_costs(spec, pieces),
-        optional=inside if _OPTIONAL[spare] else optional,
-        placed=[(section.name, cells) for section, cells in placed],
-    )
+    def _optional(self, inside: frozenset[Point], lattice: shapes.Lattice) -> frozenset[Point]:
+        spec = self._spec
+        drawn = [self._marked(section, inside, lattice) for section in self._of_kind("optional")]
+        unasked = "all" if covers_most(spec) and not drawn else "none"
+        if (spare := spec.get("optional", unasked).lower()) not in _OPTIONAL:
+            mend = "to choose cells, draw them in a section [optional]"
+            raise dlx.SpecError("optional must be all or none", spec.line_of("optional"), mend=mend)
+        return inside if _OPTIONAL[spare] else frozenset[Point]().union(*drawn)
 
-
-def _board(
-    spec: dlx.Spec, sections: list[_Section]
-) -> tuple[Cells, list[shapes.Piece], list[tuple[_Section, Cells]]]:
-    """The figure, the pieces, and those that the figure's letters place."""
-    drawn = [section for section in sections if section.kind == "figure"]
-    # The figure may bear the pieces' names, and whether they flip depends on the figure.
-    pieces = _pieces(spec, sections, figure_is_flat=True)
-    drawing = _drawing(spec, drawn[0], [piece.name for piece in pieces]) if drawn else None
-    figure = _figure(spec, drawn, drawing)
-    if len(figure[0]) == 3:
-        pieces = _pieces(spec, sections, figure_is_flat=False)
-    if not drawing or not drawing.names:
-        return figure, pieces, []
-    if len(drawing.size) == 2 and not _are_flat(figure, pieces):
-        raise dlx.SpecError("solid pieces cannot be placed in a flat drawing", drawn[0].line)
-    cells, lettered = shapes.lettered(spec, drawing, pieces, is_box="box" in spec)
-    if len(cells) < len(figure):
-        raise dlx.SpecError("the drawing has holes, but the box has none", drawn[0].line)
-    placed = [(_Section("placed", name, drawn[0].line), at) for name, at in lettered]
-    return cells, pieces, placed
-
-
-def _are_flat(figure: Cells, pieces: list[shapes.Piece]) -> bool:
-    return all(len(cells[0]) == 2 for cells in (figure, *(piece.cells for piece in pieces)))
-
-
-def _sections(body: Sequence[dlx.Line]) -> list[_Section]:
-    sections: list[_Section] = []
-    for line in body:
-        if line.text.startswith("["):
-            match = _HEADING.fullmatch(line.text)
-            kind = match and (_NAMED if match[2] else _UNNAMED).get(match[1].lower())
-            if not match or not kind:
-                mend = "use [piece NAME], [placed NAME], [optional] or [figure]"
-                raise dlx.SpecError(f"unknown section {line.text[:40]!r}", line.number, mend=mend)
-            sections.append(_Section(kind, match[2] or "", line.number))
-        else:
-            sections = sections or [_Section("figure", "", line.number)]
-            sections[-1].lines.append(line)
-    return sections
-
-
-def _figure(spec: dlx.Spec, drawn: list[_Section], drawing: dlx.Figure | None) -> Cells:
-    """A lettered drawing may go with a box of its size, as a printed solution does."""
-    is_laid_in_box = drawing and drawing.names and "box" in spec
-    if len(drawn) + ("box" in spec and not is_laid_in_box) > 1:
-        raise dlx.SpecError("the figure is given twice", drawn[-1].line, mend="keep one")
-    if drawing and not is_laid_in_box:
-        return drawing
-    if "box" not in spec:
-        raise dlx.SpecError("the figure is missing", mend="add a line `box: 6x10`, or draw it")
-    sides = spec.size("box", 2, 3)
-    if math.prod(sides) > MAX_CELLS:
-        cause = f"the box is larger than the limit of {MAX_CELLS:,} cells"
-        raise dlx.SpecError(cause, spec.line_of("box"))
-    if drawing and drawing.size != sides:
-        cause = f"the box disagrees with the drawing, which is {'x'.join(map(str, drawing.size))}"
-        raise dlx.SpecError(cause, spec.line_of("box"), mend="keep one of the two")
-    return list(product(*map(range, sides)))
-
-
-def _drawing(spec: dlx.Spec, section: _Section, names: Sequence[str] = ()) -> dlx.Figure:
-    """Flat if it has one layer, or if blank lines merely part its rows."""
-    rows = section.rows(spec)
-    cells = spec.solid(rows, names=names)
-    if cells.size[0] == 1:
-        return cells.without(0)
-    # A slash or a heading makes layers of single rows.
-    is_double_spaced = not any(mark in row.text for row in rows for mark in "/:(")
-    return cells.without(1) if cells.size[1] == 1 and is_double_spaced else cells
-
-
-def _pieces(spec: dlx.Spec, sections: list[_Section], figure_is_flat: bool) -> list[shapes.Piece]:
-    copies = read_copies(spec.get("copies", "1"), spec.line_of("copies"))
-    flips = spec.flag("flips", figure_is_flat)
-    named = named_pieces(spec.get("pieces", ""), spec.line_of("pieces"), copies, flips)
-    pieces, cells = {piece.name: piece for piece in named}, 0
-    for section in sections:
-        if section.kind == "piece":
+    def _pieces(self, figure_is_flat: bool) -> list[shapes.Piece]:
+        flips, turns = self._spec.flag("flips", figure_is_flat), self._spec.flag("turns", True)
+        pieces = {p.name: replace(p, flips=flips and p.flips, turns=turns) for p in self._named}
+        for piece in self._named:
+            self._require_fit(piece, self._spec.line_of("pieces"))
+        cells = 0
+        for section in self._of_kind("piece"):
             if section.name in pieces:
                 cause = f"there is already a piece called {section.name!r}"
                 raise dlx.SpecError(cause, section.line, mend="give this one another name")
-            piece = pieces[section.name] = _own_piece(spec, section, copies, flips)
+            piece = pieces[section.name] = self._own_piece(section, flips, turns)
+            self._require_fit(piece, section.line)
             if (cells := cells + len(piece.cells)) > MAX_PIECE_CELLS:
                 cause = f"the pieces are past the limit of {MAX_PIECE_CELLS:,} cells in all"
                 raise dlx.SpecError(cause, section.line)
-    if not pieces:
-        mend = "add a line such as `pieces: pentominoes`, or a section [piece NAME]"
-        raise dlx.SpecError("there are no pieces", mend=mend)
-    return list(pieces.values())
+        if not pieces:
+            mend = "add a line such as `pieces: pentominoes`, or a section [piece NAME]"
+            raise dlx.SpecError("there are no pieces", mend=mend)
+        return list(pieces.values())
+
+    def _require_fit(self, piece: shapes.Piece, line: int | None) -> None:
+        if self._grid is not None:
+            try:
+                piece.on(self._grid)
+            except ValueError:
+                cause = f"the piece {piece.name} cannot lie on the {self._grid.name} grid"
+                raise dlx.SpecError(cause, line, mend="choose other pieces, or a `grid:`") from None
+
+    def _own_piece(self, section: Section, flips: bool, turns: bool) -> shapes.Piece:
+        settings, _ = self._spec.section(section.lines, "cells", *PIECE_SETTINGS)
+        copies = self._copies
+        if "copies" in settings:
+            copies = read_copies(settings.get("copies"), settings.line_of("copies"))
+        drawing = section.cells(self._spec, self._drawn_grid, self._palette)
+        colors = take_colors(drawing, self._palette)
+        return shapes.Piece(
+            section.name,
+            list(drawing),
+            copies,
+            settings.flag("flips", flips),
+            read_cost(settings.get("cost", "0"), settings.line_of("cost")),
+            turns=settings.flag("turns", turns),
+            colors=[*map(colors.get, drawing)] if colors else (),
+            lattice=drawing.lattice,
+        )
 
 
-def _own_piece(spec: dlx.Spec, section: _Section, copies: Copies, flips: bool) -> shapes.Piece:
-    settings, _ = spec.section(section.lines, *_PIECE_SETTINGS)
-    if "copies" in settings:
-        copies = read_copies(settings.get("copies"), settings.line_of("copies"))
-    cells = list(_drawing(spec, section))
-    cost = read_cost(settings.get("cost", "0"), settings.line_of("cost"))
-    return shapes.Piece(section.name, cells, copies, settings.flag("flips", flips), cost)
-
-
-def _require_possible(placed: list[tuple[_Section, Cells]], pieces: list[shapes.Piece]) -> None:
+def _require_possible(
+    placed: Placed, pieces: list[shapes.Piece], lattice: shapes.Lattice, colors: dict[Point, str]
+) -> None:
     """`Packing` would refuse these too, but it knows no lines."""
-    by_name, taken = {piece.name: piece for piece in pieces}, set[tuple[int, ...]]()
+
+    def can_lie(piece: shapes.Piece, cells: Cells, colors: dict[Point, str]) -> bool:
+        alone = replace(piece, copies=(1, 1))
+        return shapes.Packing(cells, [alone], lattice=lattice, colors=colors).check([(name, cells)])
+
+    by_name, taken = {piece.name: piece for piece in pieces}, set[Point]()
     left = {piece.name: piece.copies[1] for piece in pieces}
     for section, cells in placed:
         name = section.name
@@ -186,9 +192,12 @@ def _require_possible(placed: list[tuple[_Section, Cells]], pieces: list[shapes.
             mend = f"choose from {' '.join(list(by_name)[:40])}"
             raise dlx.SpecError(f"there is no piece called {name!r}", section.line, mend=mend)
         piece = by_name[name]
-        if tuple(sorted(cells)) not in shapes.placements(piece.cells, cells, flips=piece.flips):
-            mirror = "" if piece.flips else ", which may not be flipped"
-            raise dlx.SpecError(f"this is not the shape of {name!r}{mirror}", section.line)
+        if not can_lie(piece, cells, {}):
+            limit = "" if piece.flips else ", which may not be flipped"
+            limit = limit if piece.turns else ", which may not turn"
+            raise dlx.SpecError(f"this is not the shape of {name!r}{limit}", section.line)
+        if colors and not can_lie(piece, cells, {at: colors[at] for at in cells if at in colors}):
+            raise dlx.SpecError(f"the colours of {name!r} do not match here", section.line)
         if not taken.isdisjoint(cells):
             raise dlx.SpecError("this piece overlaps one that is placed above", section.line)
         taken.update(cells)

@@ -16,8 +16,7 @@ _ENTRY = re.compile(
     r"(?P<side>(?:one[- ]sided|односторонние)\s+)?(?P<set>\S+)(?P<picks>.*)",
     re.IGNORECASE,
 )
-_PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct")
-_SETS = ["soma", *(f"{prefix}ominoes" for prefix in _PREFIXES)]
+_PLURALS = {"omino": "ominoes", "amond": "amonds", "hex": "hexes", "cube": "cubes"}
 _RUSSIAN = {
     "сома": "soma",
     "мономино": "monominoes",
@@ -28,6 +27,12 @@ _RUSSIAN = {
     "гексамино": "hexominoes",
     "гептамино": "heptominoes",
     "октамино": "octominoes",
+    "гексиамонды": "hexiamonds",
+    "гептиамонды": "heptiamonds",
+    "тетрагексы": "tetrahexes",
+    "пентагексы": "pentahexes",
+    "тетракубики": "tetracubes",
+    "пентакубики": "pentacubes",
 }
 
 
@@ -41,12 +46,12 @@ def read_copies(text: str, line: int | None) -> Copies:
     return int(match[1]), None if match[2] else int(match[3] or match[1])
 
 
-def named_pieces(text: str, line: int | None, copies: Copies, flips: bool) -> list[shapes.Piece]:
+def named_pieces(text: str, line: int | None, copies: Copies) -> list[shapes.Piece]:
     """Where two sets use one name, as for I, each piece gets its size after it: I4 and I5."""
     entries = filter(None, map(str.strip, re.split("[,;]", text)))
-    pieces = [piece for entry in entries for piece in _entry(entry, line, copies, flips)]
-    uses = Counter(piece.name for piece in pieces)
-    pieces = [replace(p, name=_sized(p)) if uses[p.name] > 1 else p for p in pieces]
+    listed = [pair for entry in entries for pair in _entry(entry, line, copies)]
+    uses = Counter(piece.name for _, piece in listed)
+    pieces = [replace(p, name=_sized(p, of)) if uses[p.name] > 1 else p for of, p in listed]
     for name, count in Counter(piece.name for piece in pieces).items():
         if count > 1:
             mend = "list it once, with the number of copies before it"
@@ -54,20 +59,22 @@ def named_pieces(text: str, line: int | None, copies: Copies, flips: bool) -> li
     return pieces
 
 
-def _sized(piece: shapes.Piece) -> str:
-    if len(piece.cells[0]) == 3:
+def _sized(piece: shapes.Piece, set_name: str) -> str:
+    if set_name == "soma":
         return f"{piece.name}s"
     return f"{piece.name}{'.' if piece.name[0].isdigit() else ''}{len(piece.cells)}"
 
 
-def _entry(text: str, line: int | None, copies: Copies, flips: bool) -> list[shapes.Piece]:
+def _entry(text: str, line: int | None, copies: Copies) -> list[tuple[str, shapes.Piece]]:
+    """Each piece, after the name of its set."""
     match = _ENTRY.fullmatch(" ".join(text.split()))
     assert match is not None  # the pattern takes any words
-    name = re.sub("omino(s|es)?$", "ominoes", match["set"].lower())
+    name = re.sub(f"({'|'.join(_PLURALS)})e?s?$", lambda m: _PLURALS[m[1]], match["set"].lower())
     name = _RUSSIAN.get(name, name)
-    if name not in _SETS or (name == "soma" and match["side"]):
-        near = difflib.get_close_matches(name, _SETS[1:] if match["side"] else _SETS, n=1)
-        mend = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(_SETS)}"
+    known = [each for each in shapes.SET_NAMES if each != "soma" or not match["side"]]
+    if name not in known:
+        near = difflib.get_close_matches(name, known, n=1)
+        mend = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
         raise dlx.SpecError(f"there is no set of pieces called {text[:40]!r}", line, mend=mend)
     pieces = {p.name: p for p in shapes.piece_set(f"one-sided {name}" if match["side"] else name)}
     picks = match["picks"].upper().split() or list(pieces)
@@ -78,4 +85,4 @@ def _entry(text: str, line: int | None, copies: Copies, flips: bool) -> list[sha
             cause = f"there is no piece {pick[:40]!r} among the {name}"
             raise dlx.SpecError(cause, line, mend=f"choose from {choice}, or part sets by commas")
     copies = read_copies(match["copies"], line) if match["copies"] else copies
-    return [replace(pieces[p], copies=copies, flips=flips and pieces[p].flips) for p in picks]
+    return [(name, replace(pieces[pick], copies=copies)) for pick in picks]

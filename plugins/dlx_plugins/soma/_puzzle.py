@@ -1,7 +1,7 @@
 """The Soma puzzle."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ _SCREWS = {"A": "B", "B": "A"}
 
 
 @dataclass
-class Soma(dlx.Puzzle):
+class Soma(shapes.PackingPuzzle):
     """Build a figure from all seven Soma pieces.
 
     The spec holds a matrix of 0 and 1 for each layer, bottom first, and needs no header. Give the
@@ -46,19 +46,8 @@ class Soma(dlx.Puzzle):
             spec.warn("the figure is flat; if it has layers, part them by blank lines or /")
         return cls(puzzle.packing, puzzle.size)
 
-    def obstacle(self) -> str | None:
-        return self.packing.obstacle()
-
-    def model(self) -> dlx.ExactCover:
-        return self.packing.model()
-
-    def symmetries(self) -> list[dict[Hashable, Hashable]]:
-        return self.packing.symmetries()
-
     def answer(self, solution: tuple[Any, ...]) -> dict[str, list[list[str]]]:
-        letters = {
-            cell: name for name, cells in (*self.packing.placed, *solution) for cell in cells
-        }
+        letters = {cell: name for name, cells in self.packing.laid(solution) for cell in cells}
         levels, rows, columns = map(range, self.size)
         return {
             "layers": [
@@ -67,18 +56,16 @@ class Soma(dlx.Puzzle):
             ]
         }
 
-    def check(self, answer: Any) -> bool:
-        layers, cells = answer["layers"], defaultdict(list)
-        sizes = {(len(layers), len(rows), len(row)) for rows in layers for row in rows}
-        for place, cell in self.draw(answer).cells.items():
+    def placements(self, answer: Any) -> Iterable[tuple[str, list[tuple[int, ...]]]]:
+        cells = defaultdict(list)
+        for place, cell in dlx.Picture.from_layers(answer["layers"]).cells.items():
             cells[cell.text].append(place)
-        return sizes == {self.size} and self.packing.check(cells.items())
+        return cells.items()
 
-    def draw(self, answer: Any) -> dlx.Picture:
-        return dlx.Picture.from_layers(answer["layers"])
-
-    def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
-        return self.packing.draw_partial(labels)
+    def check(self, answer: Any) -> bool:
+        layers = answer["layers"]
+        sizes = {(len(layers), len(rows), len(row)) for rows in layers for row in rows}
+        return sizes == {self.size} and super().check(answer)
 
 
 def from_figure(spec: dlx.Spec, figure: dlx.Figure, has_handed_names: bool = True) -> Soma:

@@ -17,7 +17,7 @@ _DECLARATION = re.compile(r"(?:puzzle|головоломка|задача)\s*[:=
 def recognises(spec: Spec) -> bool:
     head, whole = spec.text[:_HEAD], len(spec.text) <= _HEAD
     if _XML.match(head):
-        return bool(_PUZZLE_TAG.search(head))
+        return bool(_PUZZLE_TAG.search(head)) and "<shapes" not in head  # as BurrTools' has
     if json_form.is_meant(head):
         return json_form.recognises(head, whole)
     lines = _without_declaration([Line(n, t.strip()) for n, t in enumerate(head.split("\n"), 1)])
@@ -34,9 +34,9 @@ def recognises(spec: Spec) -> bool:
 
 def read(spec: Spec) -> list[Entry]:
     if _XML.match(spec.text):
-        from dlx_plugins.nonogram._formats import webpbn, xml_tree
+        from dlx_plugins.nonogram._formats import webpbn, xml_text
 
-        return webpbn.read(xml_tree.redecoded(spec))
+        return webpbn.read(xml_text.redecoded(spec))
     if json_form.is_meant(spec.text):
         return json_form.read(spec)
     lines = _without_declaration(spec.lines)

@@ -5,10 +5,10 @@ from functools import reduce
 from operator import or_
 from xml.etree.ElementTree import Element
 
-from dlx import Spec, SpecError
+from dlx import Spec, SpecError, read_xml
 from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Block, Clue, Clues, Color, Given
 from dlx_plugins.nonogram._entry import Entry
-from dlx_plugins.nonogram._formats import common, grids, palettes, xml_tree
+from dlx_plugins.nonogram._formats import common, grids, palettes
 from dlx_plugins.nonogram._formats.common import quoted
 
 _CELL = re.compile(r"\[[^][]*\]|.", re.DOTALL)
@@ -22,7 +22,7 @@ _ATTRIBUTES = {
 
 
 def read(spec: Spec) -> list[Entry]:
-    root, lines = xml_tree.parse(spec.text)
+    root, lines = read_xml(spec.text)
     puzzles = list(root.iter("puzzle"))
     if not puzzles:
         raise SpecError("this XML has no <puzzle>", lines[root], mend="export it as webpbn XML")

@@ -1,6 +1,5 @@
-"""From a file to XML elements and their lines, without the network."""
+"""From text to XML elements and their lines, without the network."""
 
-import codecs
 import re
 from html.entities import html5
 from typing import Any
@@ -10,46 +9,11 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from dlx import File, Spec, SpecError
-from dlx_plugins.nonogram._formats.common import quoted
+from dlx.errors import SpecError
 
 MAX_CHARACTERS = 64 << 20
 
-_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
 _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.DOTALL)
-
-
-def decoded(file: File) -> str:
-    """In the declared encoding, unless the bytes show that an editor has since changed it."""
-    declared = _ENCODING.match(file.data[:1000])
-    if not declared or file.data.isascii() or len(file.data) > 4 * MAX_CHARACTERS:
-        return file.text
-    name = declared[1].decode()
-    if _decoded_as(file.data, "utf-8"):
-        if _decoded_as(codecs.BOM_UTF8, name) != "\ufeff":
-            file.note(f"read as UTF-8, which it is, though it declares {quoted(name)}", 1)
-        return file.text
-    if _decoded_as(declared[0], name) == declared[0].decode("latin-1") and (
-        text := _decoded_as(file.data, name)
-    ):
-        return text
-    file.warn(f"this is not text in {quoted(name)}, so names in it may come out wrong", 1)
-    return file.text
-
-
-def redecoded(spec: Spec) -> Spec:
-    """`Spec.read` knows nothing of XML's declaration, so a spec from it needs its bytes again."""
-    if spec.text.isascii() or not (spec.path and spec.path.is_file()):
-        return spec
-    file = File.read(spec.path)
-    return Spec(decoded(file), spec.name, spec.path) if file.text == spec.text else spec
-
-
-def _decoded_as(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except (LookupError, ValueError):
-        return ""
 
 
 class _Numbering(TreeBuilder):
@@ -74,8 +38,11 @@ def _plain(tag: str) -> str:
     return tag.rpartition("}")[2].lower()
 
 
-def parse(text: str) -> tuple[Element, dict[Element, int]]:
-    """The DTD is never fetched, so HTML's entities, which it would define, are spelt out first."""
+def read_xml(text: str) -> tuple[Element, dict[Element, int]]:
+    """The root, and each element's line, or `SpecError`. Names come out in lower case.
+
+    Declared entities are refused. No DTD is fetched, so HTML's entities are spelt out first.
+    """
     if len(text) > MAX_CHARACTERS:
         raise SpecError(f"the XML is longer than the limit of {MAX_CHARACTERS:,} characters")
     xml = text.lstrip()

@@ -1,0 +1,6 @@
+"""Taking a solid apart, by sliding its pieces. Turning moves are not tried."""
+
+from dlx._apart.moves import Move, level, stages
+from dlx._apart.taking import take_apart
+
+__all__ = ["Move", "level", "stages", "take_apart"]

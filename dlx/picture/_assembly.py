@@ -1,0 +1,87 @@
+"""The steps in which hands can put a solid together: those that take it apart, backwards."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from dlx._apart import Move, stages, take_apart
+from dlx._lattice import CUBE
+from dlx.errors import Stopped
+from dlx.limits import Limits
+from dlx.picture._content import Content, Place
+from dlx.picture._geometry import lattice_in
+from dlx.picture._text import one_line
+
+MAX_STATES = 20_000
+"""Of the searches for one file."""
+MAX_PIECES, MAX_CUBES, MAX_OTHER_CELLS = 500, 50_000, 500
+
+_FEWEST_STATES = 100
+
+
+class Step(NamedTuple):
+    offsets: Mapping[Hashable, Place]
+    """The pieces on hand after it, and how far each is from its place in the end."""
+    pieces: Sequence[Hashable]
+    names: str
+    way: str = ""
+    """In words. It is empty for the pieces that a part begins with."""
+    by: Sequence[float] = (0, 0, 0)
+    is_entry: bool = False
+    """The pieces come from afar, and `by` is only their direction."""
+
+
+class Assembly(NamedTuple):
+    steps: Sequence[Step] = ()
+    failure: str = ""
+
+
+class Assembler:
+    def __init__(self) -> None:
+        self._limits = Limits()
+
+    def assembly(self, picture: Content) -> Assembly:
+        pieces: dict[Hashable, list[Place]] = defaultdict(list)
+        for place, cell in picture.cells.items():
+            if cell.piece is not None:
+                pieces[cell.piece].append(place)
+        if len(pieces) < 2:
+            return Assembly()
+        found = self._moves(picture, pieces)
+        if isinstance(found, str):
+            return Assembly(failure=found)
+        names = {piece: one_line(picture.cells[at[0]].text)[:20] for piece, at in pieces.items()}
+        steps = []
+        for offsets, move in stages(pieces, found):
+            moving = move.pieces if move else list(offsets)
+            step = Step(offsets, moving, " ".join(filter(None, map(names.get, moving))))
+            if move:
+                way, by = move.way(backwards=True), [-far for far in move.by]
+                step = step._replace(way=way, by=by, is_entry=move.frees)
+            steps.append(step)
+        # A piece that comes in alone needs no step to be picked up in.
+        alone = {step.pieces[0] for step in steps if step.is_entry and len(step.pieces) == 1}
+        return Assembly([s for s in reversed(steps) if s.way or s.pieces[0] not in alone])
+
+    def _moves(self, picture: Content, pieces: Mapping[Hashable, list[Place]]) -> list[Move] | str:
+        """Or why there are none."""
+        lattice = lattice_in(picture)
+        most_cells = MAX_CUBES if lattice == CUBE else MAX_OTHER_CELLS
+        if len(pieces) > MAX_PIECES or len(picture.cells) > most_cells:
+            return f"No assembly is sought for over {MAX_PIECES} pieces or {most_cells:,} cells."
+        if picture.moves is not None:
+            return [Move(**move) for move in picture.moves]
+        states = max(_FEWEST_STATES, MAX_STATES - self._limits.nodes)
+        try:
+            moves = take_apart(pieces, lattice, self._limits, max_states=states)
+        except Stopped:
+            return "No assembly was found in a short search; --apart searches to the end."
+        if moves is None and lattice == CUBE:
+            return (
+                "No assembly was found: the pieces cannot be slid into place. Turns are not tried."
+            )
+        if moves is None:
+            return (
+                "No assembly was found: the pieces cannot each go straight in. Turns are not tried."
+            )
+        return moves

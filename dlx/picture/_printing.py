@@ -1,0 +1,137 @@
+"""A picture's pieces on a printer's bed, as STL or 3MF."""
+
+import logging
+import zipfile
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from io import BytesIO
+from math import sqrt
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx._lattice import Lattice, Point
+from dlx._lattice.faces import is_convex
+from dlx.errors import UsageError
+from dlx.picture._bodies import body
+from dlx.picture._content import Content
+from dlx.picture._geometry import lattice_in
+from dlx.picture._text import one_line
+
+MAX_CUBES, MAX_BALLS = 20_000, 1000
+
+_GAP = 5.0  # millimetres between pieces
+_STANDARD = "http://schemas.openxmlformats.org/package/2006"
+_3MF = "http://schemas.microsoft.com/3dmanufacturing"
+
+_log = logging.getLogger("dlx")
+
+
+class Body(NamedTuple):
+    name: str
+    vertices: NDArray[np.float64]
+    triangles: NDArray[np.int64]
+
+
+def laid_out(picture: Content, cell_size: float, clearance: float) -> list[Body]:
+    """Flat pieces are one cell thick."""
+    lattice = lattice_in(picture)
+    if lattice.dimensions == 2:
+        if not all(map(is_convex, lattice.outlines)):
+            raise UsageError(f"the cells of the {lattice.name} lattice are not convex")
+        lattice = lattice.stacked(lattice.name)
+    pieces: dict[Hashable, list[Point]] = defaultdict(list)
+    for place, cell in picture.cells.items():
+        if cell.piece is not None:
+            pieces[cell.piece].append((0, *place)[-3:])
+    if sum(map(len, pieces.values())) > (most := MAX_BALLS if lattice.is_round else MAX_CUBES):
+        raise UsageError(f"the pieces are past the limit of {most:,} cells")
+    bodies = []
+    for piece, cells in sorted(pieces.items(), key=lambda pair: str(pair[0])):
+        name, solid = (
+            one_line(str(piece)),
+            body(_lying(cells, lattice), lattice, clearance / cell_size),
+        )
+        if (parts := sum(each.volume() > 0 for each in solid.decompose())) > 1:
+            _log.warning("the piece %s will print as %d parts, which share no face", name, parts)
+        mesh = solid.to_mesh64()
+        vertices = np.asarray(mesh.vert_properties)[:, :3] * cell_size
+        bodies.append(Body(name, vertices - vertices.min(0), np.asarray(mesh.tri_verts, np.int64)))
+    return list(_in_rows(bodies))
+
+
+def _lying(cells: list[Point], lattice: Lattice) -> list[Point]:
+    """Turned so that the fewest cells hang in the air, and then so that it is lowest."""
+
+    def awkwardness(turned: list[Point]) -> tuple[int, int]:
+        floor, below = min(turned)[0], set() if lattice.is_round else set(turned)
+        hanging = sum(up > floor and (up - 1, *rest) not in below for up, *rest in turned)
+        return hanging, max(turned)[0] - floor
+
+    turns = (motion for motion in lattice.motions if not motion.is_mirror)
+    return min(([*map(turn, cells)] for turn in turns), key=awkwardness)
+
+
+def _in_rows(bodies: list[Body]) -> Iterator[Body]:
+    """The deepest first, on a bed that is about square."""
+    sizes = [each.vertices.max(0)[:2] + _GAP for each in bodies]
+    width = 1.15 * sqrt(sum(size.prod() for size in sizes))
+    x = y = depth = 0.0
+    for at in sorted(range(len(bodies)), key=lambda at: -round(sizes[at][1], 3)):
+        if x and x + sizes[at][0] > width:
+            x, y, depth = 0, y + depth, 0
+        yield bodies[at]._replace(vertices=bodies[at].vertices + np.array([x, y, 0]))
+        x, depth = x + sizes[at][0], max(depth, sizes[at][1])
+
+
+def summary(bed: Sequence[Body]) -> str:
+    width, depth, _ = np.max([each.vertices.max(0) for each in bed], axis=0)
+    return f"{len(bed):,} piece{'s' * (len(bed) > 1)} on {width:,.0f} x {depth:,.0f} mm"
+
+
+def stl(bed: Sequence[Body]) -> bytes:
+    corners = np.concatenate([each.vertices[each.triangles] for each in bed])
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    facets = np.zeros(len(corners), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("", "<u2")])
+    facets["normal"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    facets["corners"] = corners
+    return b"dlx, in millimetres".ljust(80) + len(facets).to_bytes(4, "little") + facets.tobytes()
+
+
+def three_mf(bed: Sequence[Body]) -> bytes:
+    """Each piece is an object with its name."""
+    objects = "".join(_object(number, each) for number, each in enumerate(bed, 1))
+    items = "".join(f'<item objectid="{number + 1}"/>' for number in range(len(bed)))
+    kinds = {
+        "rels": "openxmlformats-package.relationships",
+        "model": "ms-package.3dmanufacturing-3dmodel",
+    }
+    types = "".join(
+        f'<Default Extension="{ending}" ContentType="application/vnd.{kind}+xml"/>'
+        for ending, kind in kinds.items()
+    )
+    parts = {
+        "[Content_Types].xml": f'<Types xmlns="{_STANDARD}/content-types">{types}</Types>',
+        "_rels/.rels": f'<Relationships xmlns="{_STANDARD}/relationships"><Relationship Id="model" '
+        f'Target="/3D/3dmodel.model" Type="{_3MF}/2013/01/3dmodel"/></Relationships>',
+        "3D/3dmodel.model": f'<model unit="millimeter" xmlns="{_3MF}/core/2015/02">'
+        f"<resources>{objects}</resources><build>{items}</build></model>",
+    }
+    file = BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8"?>\n{text}')
+    return file.getvalue()
+
+
+def _object(number: int, piece: Body) -> str:
+    vertices = "".join(
+        f'<vertex x="{x:.5f}" y="{y:.5f}" z="{z:.5f}"/>' for x, y, z in piece.vertices
+    )
+    triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>' for a, b, c in piece.triangles)
+    return (
+        f'<object id="{number}" type="model" name={quoteattr(piece.name)}><mesh>'
+        f"<vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
+    )

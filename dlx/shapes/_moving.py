@@ -1,0 +1,183 @@
+"""Turning, mirroring and shifting sets of cells, on any lattice."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import TypeAlias, TypeVar
+
+from dlx._lattice import Lattice, Point, lattice_of
+from dlx._lattice.motions import Coordinate, Motion
+from dlx._lattice.vectors import NEAR, cross, dot, minus
+
+Shape: TypeAlias = tuple[Point, ...]
+"""Cells in sorted order."""
+Axes: TypeAlias = list[list[int]]
+"""For each axis, each cell's coordinate."""
+_T = TypeVar("_T")
+
+
+def interruptible(values: Iterable[_T]) -> Iterator[_T]:
+    """A timeout or Ctrl-C strikes only between bytecodes, and `set(a_million_cells)` has none."""
+    for value in values:  # noqa: UP028 (`yield from` does not stop to look)
+        yield value
+
+
+class Mover:
+    """The images of some cells, each shifted as near to the origin as it can be.
+
+    Motions share their coordinates, as the 48 of a cube share 6, and each is worked out once.
+    """
+
+    def __init__(self, cells: Collection[Point], lattice: Lattice):
+        self._period = len(lattice.outlines)
+        self._repeats = [[int(cell[axis]) for cell in cells] for axis in range(lattice.dimensions)]
+        self._kinds: list[int] = []
+        if self._period > 1:
+            self._kinds = [column % self._period for column in self._repeats[-1]]
+            self._repeats[-1] = [column // self._period for column in self._repeats[-1]]
+        self._known: dict[tuple[Coordinate, int], tuple[list[int], int]] = {}
+
+    def axes(self, motion: Motion) -> Axes:
+        return [values for values, _ in self._coordinates(motion)]
+
+    def sides(self, motion: Motion) -> list[int]:
+        """Of the box around the image."""
+        return [side for _, side in self._coordinates(motion)]
+
+    def image(self, motion: Motion) -> Iterator[Point]:
+        """In the order of the cells."""
+        return zip(*self.axes(motion), strict=True)
+
+    def _coordinates(self, motion: Motion) -> Iterator[tuple[list[int], int]]:
+        for axis, coordinate in enumerate(motion.coordinates, 1):
+            key = coordinate, self._period if axis == len(self._repeats) else 1
+            if key not in self._known:
+                self._known[key] = self._coordinate(*key)
+            yield self._known[key]
+
+    def _coordinate(self, coordinate: Coordinate, period: int) -> tuple[list[int], int]:
+        terms = [pair for pair in zip(self._repeats, coordinate.factors, strict=True) if pair[1]]
+        if self._kinds:
+            terms.append(([coordinate.offsets[kind] for kind in self._kinds], 1))
+        values = numbered(*zip(*terms, strict=True))
+        if least := min(values) // period * period:
+            values = [value - least for value in values]
+        return values, max(values) + 1
+
+
+def numbered(axes: Sequence[list[int]], steps: Sequence[int]) -> list[int]:
+    """One number for each cell: its coordinates, each times the step along its axis."""
+    numbers = axes[-1] if steps[-1] == 1 else [value * steps[-1] for value in axes[-1]]
+    for values, step in zip(axes[:-1], steps, strict=False):
+        numbers = [number + value * step for number, value in zip(numbers, values, strict=True)]
+    return numbers
+
+
+def normalised(cells: Collection[Point], lattice: Lattice | None = None) -> Shape:
+    lattice = lattice_of(cells, lattice)
+    return tuple(sorted(Mover(cells, lattice).image(lattice.motions[0])))
+
+
+def neighbours(cell: Point) -> list[Point]:
+    return lattice_of([cell]).neighbours(cell)
+
+
+def lifted(cells: Collection[Point], lattice: Lattice, own: Lattice | None = None) -> Shape:
+    """The cells, laid in a plane of a solid lattice if they are flat. They keep their order."""
+    size = lattice_of(cells).dimensions
+    if size > lattice.dimensions:
+        raise ValueError("a solid piece needs a solid figure, of cells (layer, row, column)")
+    planes = [tuple(range(lattice.dimensions - size, lattice.dimensions))]
+    if own is not None and own != lattice and own.dimensions == size:
+        planes = [axes for axes in _planes(lattice, size) if _is_section(own, lattice, axes)]
+    if not planes:
+        raise ValueError(f"its cells do not fit the {lattice.name} grid")
+    axes, every = planes[0], range(lattice.dimensions)
+    return tuple(tuple(at[axes.index(a)] if a in axes else 0 for a in every) for at in cells)
+
+
+def _planes(lattice: Lattice, size: int) -> list[tuple[int, ...]]:
+    """The level ones first. Columns must stay columns, since they tell a cell's kind."""
+    last = lattice.dimensions - 1
+    return [(*axes, last) for axes in combinations(range(last), size - 1)][::-1]
+
+
+def _is_section(flat: Lattice, solid: Lattice, axes: Sequence[int]) -> bool:
+    shifts = list(zip(flat.shifts, (solid.shifts[axis] for axis in axes), strict=True))
+    return len(flat.outlines) == len(solid.outlines) and all(
+        abs(dot(a, b) - dot(c, d)) < NEAR for a, c in shifts for b, d in shifts
+    )
+
+
+def turns_over(cells: Collection[Point], lattice: Lattice) -> bool:
+    """Whether these are balls in one plane. Turned over, they are any of their mirror images."""
+    if not lattice.is_round or lattice.dimensions != 3:
+        return False
+    first, *others = map(lattice.centre, cells)
+    spokes = [minus(other, first) for other in others]
+    normals = (cross(spokes[0], spoke) for spoke in spokes)
+    normal = next((each for each in normals if math.hypot(*each) > NEAR), (0, 0, 0))
+    return all(abs(dot(spoke, normal)) < NEAR for spoke in spokes)
+
+
+def allowed_motions(cells: Collection[Point], lattice: Lattice, flips: bool) -> list[Motion]:
+    flips = flips or turns_over(cells, lattice)
+    return [motion for motion in lattice.motions if flips or not motion.is_mirror]
+
+
+def orientations(
+    cells: Iterable[Point], *, flips: bool = True, lattice: Lattice | None = None
+) -> list[Shape]:
+    """The different ways to turn a shape, and with `flips` to mirror it, each at the origin."""
+    cells = set(cells)
+    lattice = lattice_of(cells, lattice)
+    images = map(Mover(cells, lattice).image, allowed_motions(cells, lattice, flips))
+    return sorted({tuple(sorted(image)) for image in images})
+
+
+def self_maps(
+    figure: Iterable[Point], lattice: Lattice, flips: bool = True
+) -> Iterator[tuple[dict[Point, Point], Motion]]:
+    """Each motion that keeps the figure, but the identity, and where it sends the cells."""
+    cells = list(interruptible(figure))
+    mover = Mover(cells, lattice)
+    identity, *others = allowed_motions(cells, lattice, flips)
+    sides = mover.sides(identity)
+    steps = [math.prod(sides[axis + 1 :]) for axis in range(len(sides))]
+    cell_at = dict(interruptible(zip(numbered(mover.axes(identity), steps), cells, strict=True)))
+    for motion in others:
+        if mover.sides(motion) == sides:
+            try:
+                images = [cell_at[number] for number in numbered(mover.axes(motion), steps)]
+            except KeyError:
+                continue
+            yield dict(interruptible(zip(cells, images, strict=True))), motion
+
+
+def symmetries(
+    figure: Iterable[Point], *, flips: bool = True, lattice: Lattice | None = None
+) -> list[dict[Point, Point]]:
+    """For each rotation or reflection that keeps a figure and moves a cell, where its cells go."""
+    cells, found = list(interruptible(figure)), list[dict[Point, Point]]()
+    for images, _ in self_maps(cells, lattice_of(cells, lattice), flips):
+        if any(cell != image for cell, image in images.items()) and images not in found:
+            found.append(images)
+    return found
+
+
+def parts(figure: Iterable[Point], *, lattice: Lattice | None = None) -> list[list[Point]]:
+    """The sets of cells that hang together by their sides, each beginning with its least cell."""
+    left, found = set(figure), list[list[Point]]()
+    if not left:
+        return found
+    neighbours = lattice_of(left, lattice).neighbours
+    for first in sorted(left):
+        if first in left:
+            left.remove(first)
+            region = [first]
+            for cell in region:
+                reached = left.intersection(neighbours(cell))
+                left -= reached
+                region += reached
+            found.append(region)
+    return found

@@ -1,0 +1,100 @@
+"""The polyform puzzle."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import dlx
+from dlx import shapes
+from dlx.shapes import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE
+from dlx_plugins.polyform._costs import covers_most
+from dlx_plugins.polyform._reader import Reader
+
+
+@dataclass
+class Polyform(shapes.PackingPuzzle):
+    """Pack pieces of your choice into a flat or solid figure.
+
+    `pieces:` lists sets, parted by commas: monominoes to octominoes, moniamonds to octiamonds,
+    monohexes to heptahexes, each perhaps `one-sided`, monocubes to hexacubes, and soma. Letters
+    after a set pick from it, and copies may come first: `2 tetrominoes`, `0-1 pentominoes F X`,
+    `any dominoes`. `copies:`, `flips: no` and `turns: no` set the defaults.
+
+    The figure is `box: 6x10`, `box: 3x4x5`, `figure: hexagon 3` (or triangle, pyramid or
+    tetrahedron), or a drawing, in layers if it is solid. `grid:` is square, cube, triangle, hex,
+    prism or sphere. Fill a drawing out with dots:
+
+      triangle    hex       sphere
+      .^v^.       . # #     # #
+      ^v^v^        # # #    # #
+                  . # #
+                            #
+
+    A piece's name in a cell places it in advance. After `colors: b=black w=white`, those letters
+    draw cells whose colours must match. Sections follow, each with a drawing or `cells: (0,0) ...`:
+
+      [piece NAME]   a piece of your own, perhaps with `copies:`, `flips:`, `turns:` and `cost:`
+      [optional]     the figure's cells that may stay empty (or set `optional: all`)
+      [placed NAME]  where one copy of a piece lies in advance
+      [figure]       the figure, if it does not come first
+
+    `cover: most` asks to cover as much as possible; a number of copies is then the most. Or give
+    `costs: F=3 X=-1`, and ask for `--cheapest`. BurrTools' .xmpuzzle files are read as they are.
+    """
+
+    name = "polyform"
+    aliases = ("polyforms", "полиформы", "полиформа", "полимино", "полиомино")
+    setting_aliases: ClassVar = {
+        **dict.fromkeys(("детали", "фигуры", "фигурки"), "pieces"),
+        **dict.fromkeys(("коробка", "размер", "size"), "box"),
+        **dict.fromkeys(("фигура", "форма", "shape"), "figure"),
+        **dict.fromkeys(("сетка", "решётка", "решетка", "lattice"), "grid"),
+        **dict.fromkeys(("копии", "копий", "количество"), "copies"),
+        **dict.fromkeys(("перевороты", "отражения"), "flips"),
+        **dict.fromkeys(("цвета", "colours"), "colors"),
+        **dict.fromkeys(("необязательные", "необязательно"), "optional"),
+        **dict.fromkeys(("цены", "стоимости"), "costs"),
+        **dict.fromkeys(("цена", "стоимость"), "cost"),
+        "повороты": "turns",
+        "клетки": "cells",
+        "покрыть": "cover",
+    }
+    example = (
+        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
+    )
+    grids: ClassVar[Mapping[str, shapes.Lattice]] = {
+        grid.name: grid for grid in (SQUARE, CUBE, TRIANGLE, HEX, PRISM, SPHERE)
+    }
+    """What `grid:` can name. A subclass may add lattices of its own."""
+
+    packing: shapes.Packing
+    seeks_cheapest: bool = False
+
+    @classmethod
+    def parse(cls, spec: dlx.Spec) -> Self:
+        return cls(Reader(spec, cls.grids).packing(), covers_most(spec))
+
+    def obstacle(self) -> str | None:
+        packing, reason = self.packing, self.packing.obstacle()
+        if reason and "but the pieces have only" in reason and not packing.optional:
+            return f"{reason}; add `optional: all` if cells may stay empty"
+        return reason
+
+    def draw(self, answer: Any) -> dlx.Picture:
+        notes, pieces = [] if answer["pieces"] else ["no piece is used"], answer["pieces"]
+        if self.seeks_cheapest and pieces:
+            covered = sum(len(piece["cells"]) for piece in pieces)
+            notes = [
+                f"Pieces: {len(pieces):,}, on {covered:,} of {len(self.packing.figure):,} cells"
+            ]
+        picture = super().draw(answer)
+        return replace(picture, notes=[*picture.notes, *notes]) if notes else picture
+
+    def remarks(self, answers: Sequence[Any], complete: bool) -> Iterator[str]:
+        packing = self.packing
+        if (
+            answers
+            and packing.optional == packing.figure
+            and not any(p.cost for p in packing.pieces)
+        ):
+            yield "Any cell may stay empty. To cover as many as possible, add `cover: most`."

@@ -1,0 +1,220 @@
+"""Taking solids apart, against a search that moves every set of pieces by one cube at a time."""
+
+import json
+import math
+from dataclasses import replace
+from itertools import combinations, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dlx
+from dlx import shapes
+from dlx._apart import Move, level, stages, take_apart, taking
+from dlx._apart.replay import replay
+from dlx.picture import _assembly
+from dlx.shapes import CUBE, PRISM, SPHERE
+from dlx_plugins.polyform import Polyform
+
+WAYS = [(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)]
+SHELL = set(product(range(3), repeat=3)) - {(1, 1, 1)}
+LOCK = "puzzle: polyform\npieces: monominoes\nbox: 3x3x3\n"
+LOCK += "[piece S]\n###/###/###\n###/#.#/###\n###/###/###"
+
+
+def shifted(cells, way, far=1):
+    return frozenset(tuple(a + far * b for a, b in zip(cell, way, strict=True)) for cell in cells)
+
+
+def naive_parting(pieces):
+    """The fewest moves to part them, and the two parts, or None."""
+    layer, seen = [tuple(pieces)], {tuple(pieces)}
+    for moves in range(1, 99):
+        following = []
+        for state, way, size in product(layer, WAYS, range(1, len(pieces))):
+            for movers in combinations(range(1, len(state)), size):
+                rest = [cells for at, cells in enumerate(state) if at not in movers]
+                for far in range(1, 14):
+                    slid = [
+                        shifted(cells, way, far * (at in movers)) for at, cells in enumerate(state)
+                    ]
+                    if any(slid[at] & cells for at in movers for cells in rest):
+                        break
+                    following.append(tuple(slid))
+                else:
+                    return moves, rest, [state[at] for at in movers]
+        layer = set(following) - seen
+        seen |= layer
+    return None
+
+
+def naive_comes_apart(pieces):
+    if len(pieces) < 2:
+        return True
+    return bool(found := naive_parting(pieces)) and all(map(naive_comes_apart, found[1:]))
+
+
+@st.composite
+def solids(draw):
+    """Cubes dealt at random, with gaps. Such pieces need not hang together, and often lock."""
+    owners = st.sampled_from(
+        [*"ABCD"[: draw(st.integers(2, 4))], *[None] * draw(st.integers(1, 4))]
+    )
+    dealt = {cell: draw(owners) for cell in product(range(3), range(3), range(4))}
+    return {
+        name: [at for at in dealt if dealt[at] == name] for name in "ABCD" if name in dealt.values()
+    }
+
+
+@given(solids(), st.sampled_from([1, 300]))
+@settings(max_examples=150)
+def test_verdict_and_level_are_those_of_a_naive_search(pieces, few):
+    cubes = [*map(frozenset, pieces.values())]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(taking, "_FEW_STATES", few)
+        moves = take_apart(pieces, CUBE, dlx.Limits()) if pieces else []
+    assert (moves is not None) == naive_comes_apart(cubes)
+    if moves:
+        assert level(moves) == naive_parting(cubes)[0]
+        aside = [list(stage.offsets) for stage in stages(pieces, moves) if not stage.move]
+        assert sorted(aside) == [[name] for name in pieces]
+
+
+def maze(path):
+    """A cube at the start of a tunnel through a block."""
+    block = set(product(range(-1, 2), range(-1, 4), range(-1, 4)))
+    return {"block": sorted(block - set(path)), "cube": path[:1]}
+
+
+ZIGZAG = [(0, 0, 0), (0, 0, 1), (0, 0, 2), (0, 1, 2), (0, 2, 2), (1, 2, 2)]
+
+
+def test_a_move_may_be_of_any_length():
+    assert take_apart(maze(ZIGZAG), CUBE, dlx.Limits()) == [
+        Move(["cube"], (0, 0, 2)),
+        Move(["cube"], (0, 2, 0)),
+        Move(["cube"], (1, 0, 0), frees=True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [Move(["cube"], (0, 0, 3))],
+        [Move(["cube"], (0, 0, 1), frees=True)],
+        [Move(["cube"], (0, 2, 2))],
+        [Move(["cube"], (0, 0, 2)), Move(["block"], (0, 2, 0))],
+    ],
+)
+def test_the_replay_refuses_a_collision(moves):
+    assert replay(maze(ZIGZAG), [Move(["cube"], (0, 0, 2))]) == {frozenset(["block", "cube"])}
+    with pytest.raises(AssertionError):
+        replay(maze(ZIGZAG), moves)
+
+
+def test_loose_pieces_in_a_sealed_box_are_settled_quickly():
+    box = set(product(range(6), repeat=3)) - set(product(range(1, 5), repeat=3))
+    pieces, limits = (
+        {"box": box} | {at: [(1, 1 + at // 3, 1 + at % 3)] for at in range(9)},
+        dlx.Limits(),
+    )
+    assert take_apart(pieces, CUBE, limits) is None
+    assert limits.nodes < 1000
+
+
+def test_a_picture_says_when_its_search_was_cut_short(monkeypatch):
+    cells = {at: dlx.Cell(piece=name) for name, each in maze(ZIGZAG).items() for at in each}
+    steps = _assembly.Assembler().assembly(dlx.Picture(cells)).steps
+    assert [step.way for step in steps] == ["", "down", "2 back", "2 left"]
+    monkeypatch.setattr(_assembly, "MAX_STATES", 2)
+    monkeypatch.setattr(_assembly, "_FEWEST_STATES", 2)
+    assert "short search" in _assembly.Assembler().assembly(dlx.Picture(cells)).failure
+
+
+@given(st.dictionaries(st.tuples(*[st.integers(0, 2)] * 3), st.integers(0, 3), min_size=6))
+@pytest.mark.parametrize(("lattice", "room"), [(SPHERE, 0.99), (PRISM, 0.57)], ids=str)
+@settings(max_examples=25)
+def test_other_cells_are_lifted_without_passing_through_each_other(lattice, room, owners):
+    pieces = {name: [at for at in owners if owners[at] == name] for name in set(owners.values())}
+    for (name,), way, _ in take_apart(pieces, lattice, dlx.Limits()) or []:
+        mine = [*map(lattice.centre, pieces.pop(name))]
+        others = [lattice.centre(at) for cells in pieces.values() for at in cells]
+        for far in range(30):
+            slid = shifted(mine, way, far / 8)
+            assert min(math.dist(one, other) for one in slid for other in others) > room
+
+
+def test_a_sealed_cube_is_no_solution(cli):
+    assert cli("count", "-", stdin=LOCK).out == "1\n"
+    assert cli("count", "-", "--apart", stdin=LOCK).out == "0\n"
+    result = cli("solve", "-", "--apart", stdin=LOCK)
+    assert (result.code, "turning moves are not tried" in result.out) == (1, True)
+
+
+def test_an_answer_has_its_level_and_moves(cli, specs):
+    result = cli("solve", specs / "aircraft_carrier.txt", "--apart", "--json")
+    [answer] = json.loads(result.out)["solutions"]
+    assert (answer["level"], len(answer["moves"])) == (1, 6)
+    assert answer["moves"][0] == {"pieces": ["T"], "by": [1, 0, 0], "frees": True}
+    assert "turning moves are not tried" in result.err
+    assert "1. T: up, and out" in cli("solve", specs / "aircraft_carrier.txt", "--apart").out
+    assert cli("count", specs / "cube.txt", "--apart", "--distinct").out == "240\n"
+
+
+def shell_and_cubes(shell_groups=(), cube_groups=(), cost=0):
+    """Either the shell around one cube, or 27 cubes."""
+    shell = shapes.Piece("S", sorted(SHELL), (0, 1), groups=shell_groups)
+    cube = shapes.Piece("O", [(0, 0, 0)], (0, None), cost=cost, groups=cube_groups)
+    return Polyform(shapes.Packing(product(range(3), repeat=3), [shell, cube]))
+
+
+@pytest.mark.parametrize(
+    ("shell", "cube", "count"),
+    [
+        ((), (), 1),
+        ([(1, 1)], [(1, 1)], 2),
+        ([(1, 1)], [(2, 1)], 1),
+        ([(1, 1), (2, 1)], [(2, 9)], 2),
+    ],
+)
+def test_pieces_of_a_group_may_stay_together(shell, cube, count):
+    assert dlx.count(shell_and_cubes(shell, cube), apart=True) == count
+
+
+def test_a_group_holds_only_so_many_copies():
+    def two_locks(room):
+        one = shell_and_cubes([(1, room)], [(1, 2)]).packing
+        pieces = [replace(piece, copies=(2, 2)) for piece in one.pieces]
+        return Polyform(shapes.Packing(product(range(3), range(3), range(6)), pieces))
+
+    assert [dlx.count(two_locks(room), apart=True) for room in (1, 2)] == [0, 1]
+
+
+def test_the_cheapest_that_comes_apart(cli):
+    text = LOCK.replace("monominoes", "any monominoes\ncosts: O=1\ncopies: 0-1")
+    costs = [
+        json.loads(cli("solve", "-", "--cheapest", "--json", *more, stdin=text).out)["cost"]
+        for more in ([], ["--apart"])
+    ]
+    assert costs == [1, 27]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["count", "tetrahexes.txt"], "only cubes"),
+        (["count", "colors.dlx"], "for pieces in a figure"),
+        (["count", "cube.txt", "--cluster", "local"], "no checkpoint and no cluster"),
+        (["solve", "cube.txt", "--random", "2"], "cannot be drawn"),
+    ],
+)
+def test_what_cannot_go_with_apart(cli, specs, arguments, complaint):
+    result = cli(arguments[0], specs / arguments[1], "--apart", *arguments[2:])
+    assert (result.code, complaint in result.err) == (2, True)
+
+
+def test_a_stopped_count_holds_only_what_came_apart(specs):
+    with pytest.raises(dlx.Stopped) as stop:
+        dlx.count(dlx.load(specs / "bedlam_cube.txt"), apart=True, timeout=0)
+    assert stop.value.count == 0
