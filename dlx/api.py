@@ -208,7 +208,10 @@ def _search(
         symmetries = list(symmetries)
     if not isinstance(take, Iterable) or not isinstance(omit, Iterable):
         raise UsageError("take and omit must be lists of indices, as in take=[0]")
-    how["rotations_only"] = how.get("distinct") == "rotations"
+    if isinstance(distinct := how.get("distinct"), str):
+        if distinct != "rotations":
+            raise UsageError(f'distinct must be True, False or "rotations", not {distinct!r}')
+        how["rotations_only"] = True
     settings = Settings(
         take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
     )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
+from operator import mul
 from typing import TypeAlias
 
 from dlx._lattice import vectors
@@ -57,11 +58,13 @@ class Lattice:
         return cell[-1] % len(self.outlines)
 
     def outline(self, cell: Point) -> list[Vector]:
-        origin = self._origin(cell)
-        return [plus(origin, corner) for corner in self.outlines[self.kind(cell)]]
+        shift = minus(self.centre(cell), self._centres[self.kind(cell)])
+        return [plus(shift, corner) for corner in self.outlines[self.kind(cell)]]
 
     def centre(self, cell: Point) -> Vector:
-        return plus(self._origin(cell), self._centres[self.kind(cell)])
+        repeat, kind = divmod(cell[-1], len(self.outlines))
+        factors = *cell[:-1], repeat, 1
+        return tuple([sum(map(mul, factors, axis)) for axis in self._placers[kind]])
 
     def neighbours(self, cell: Point) -> list[Point]:
         """The cells that share a side with it, or the balls that touch it."""
@@ -87,8 +90,10 @@ class Lattice:
         every = self.shifts, *self.outlines
         return tuple(tuple(round(value, 3) for at in each for value in at) for each in every)
 
-    def _origin(self, cell: Point) -> Vector:
-        return combined((*cell[:-1], cell[-1] // len(self.outlines)), self.shifts)
+    @cached_property
+    def _placers(self) -> list[list[Vector]]:
+        """For each kind of cell and each axis: the shifts along it, and then the first centre."""
+        return [[*zip(*self.shifts, centre, strict=True)] for centre in self._centres]
 
     @cached_property
     def _centres(self) -> list[Vector]:

@@ -106,7 +106,7 @@ class _Map:
         return (right + offset[1]) * self._scale, (down + offset[0]) * self._scale
 
     def _outline(self, place: Place) -> Outline:
-        return self._outlines[self._plan.kind(place)]._replace(centre=self._at(place))
+        return Outline(self._at(place), *self._outlines[self._plan.kind(place)][1:])
 
     def _fills(self, cells: Cells) -> list[Shape]:
         rows: dict[tuple[str, int], list[int]] = defaultdict(list)

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import count, filterfalse, product
 from numbers import Integral
+from string import ascii_lowercase
 from zlib import crc32
 
 from dlx._lattice import Lattice
@@ -69,6 +70,13 @@ def cell_text(cell: Cell) -> str:
     if cell.halves:
         return "\\".join(map(cell_text, cell.halves))
     return one_line(cell.text) if cell.pips is None else str(cell.pips)
+
+
+def edge_letters(cells: Cells) -> dict[str, str]:
+    """A name for each colour that an edge has."""
+    names = ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
+    used = sorted({color for cell in cells.values() for color in cell.edges if color})
+    return dict(zip(used, names, strict=False))
 
 
 def text_on_color(cell: Cell) -> str:

@@ -1,6 +1,6 @@
 """A solid as a scene: a shaded isometric view from above one of its corners."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from math import cos, dist, floor, hypot, pi, sin, sqrt
@@ -40,8 +40,6 @@ class View:
 
     def __init__(self, lattice: Lattice, corner: int):
         self.lattice, self._corner = lattice, corner
-        self._shifts = [self.seen(shift) for shift in lattice.shifts]
-        self._centres = [self.seen(mean(outline)) for outline in lattice.outlines]
         self.facets = [
             [self._facet(face) for face in faces if self.seen(face.normal)[2] > NEAR]
             for faces in faces_of(lattice)
@@ -60,9 +58,7 @@ class View:
         return (right - front) * sqrt(0.75), (right + front) / 2 - up, up + front + right
 
     def centre(self, place: Place) -> Vector:
-        layer, row, (across, kind) = place[0], place[1], divmod(place[2], len(self._centres))
-        ways = zip(*self._shifts, self._centres[kind], strict=True)
-        return tuple([layer * up + row * on + across * right + own for up, on, right, own in ways])
+        return self.seen(self.lattice.centre(place))
 
     def frame(self, places: Iterable[Place]) -> tuple[float, float, float, float]:
         """The left, top, width and height of what these cells cover."""
@@ -141,29 +137,26 @@ class Sight:
 
     def _blocks(self, colors: Colors, unit: float) -> Iterator[Shape]:
         """A piece is outlined, but not where two of its faces lie flush."""
-        faces: dict[Hashable, int] = defaultdict(int)
-        for place in self._shown:
-            for facet in self._facets(place):
-                for edge in self._edges(place, facet):
-                    faces[edge] += 1
-        for place in self._shown:
+        faces = {at: [(f, self._edges(at, f)) for f in self._facets(at)] for at in self._shown}
+        uses = Counter(edge for own in faces.values() for _, edges in own for edge in edges)
+        for place, own in faces.items():
             base, outlines = fill(self._cells[place], colors) or BLANK, []
-            for facet in self._facets(place):
+            for facet, edges in own:
                 up, _, right = facet.normal
                 color = mixed(base, _SHADOW, (1 - up * up) * (0.13 + 0.17 * right))
                 ring = self._points(place, [*facet.corners, facet.corners[0]], unit)
                 yield Fill([ring[:-1]], color)
                 yield Stroke([ring], mixed(color, INK, 0.16), min(0.8, unit / 20))
-                sides = zip(pairwise(ring), self._edges(place, facet), strict=True)
-                outlines += [side for side, edge in sides if faces[edge] == 1]
+                sides = zip(pairwise(ring), edges, strict=True)
+                outlines += [side for side, edge in sides if uses[edge] == 1]
                 yield from self._text(place, facet, mixed(ink(base), color, 0.15), unit)
             if outlines:
                 yield Stroke(outlines, INK, min(1.8, unit / 14))
 
-    def _edges(self, place: Place, facet: _Facet) -> Iterator[Hashable]:
+    def _edges(self, place: Place, facet: _Facet) -> list[Hashable]:
         """Equal for an edge that two faces of a piece share in one plane."""
         surface = self._cells[place].piece, _rounded(facet.normal)
-        return ((surface, _rounded(plus(self._shown[place], edge))) for edge in facet.edges)
+        return [(surface, _rounded(plus(self._shown[place], edge))) for edge in facet.edges]
 
     def _balls(self, colors: Colors, unit: float) -> Iterator[Shape]:
         """Before each ball come its rods to those of its piece that are already drawn."""
@@ -188,6 +181,8 @@ class Sight:
             drawn.add(place)
 
     def _text(self, place: Place, facet: _Facet, color: str, unit: float) -> Iterator[Shape]:
+        if unit < _LETTERED_UNIT:
+            return
         text, middle = face_text(self._cells[place]), mean(facet.corners)
         near = min(dist(middle, probe) for probe in facet.probes)
         wide = max(abs(middle[0] - right) for right, _ in facet.probes)

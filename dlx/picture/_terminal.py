@@ -3,14 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from dlx._apart.moves import Move
 from dlx._lattice import CUBE, SPHERE, SQUARE
 from dlx._lattice.plans import Frame, drift, plan_of, spot
 from dlx._lattice.vectors import minus
 from dlx.picture import _geometry as geometry
-from dlx.picture import _textmap
 from dlx.picture._content import Cells, Content, Labels, kind
-from dlx.picture._palette import Colors, cell_text, piece_colors, text_on_color
+from dlx.picture._palette import Colors, cell_text, edge_letters, piece_colors, text_on_color
 from dlx.picture._text import columns, one_line
 from dlx.picture._textgrid import Block, Style, grid
 
@@ -128,11 +126,13 @@ def _maps(
     width: int,
 ) -> list[Block]:
     """Of anything but plain squares, in the roomiest style that fits."""
+    from dlx.picture import _textmap
+
     cells, lattice = picture.cells, geometry.lattice_in(picture)
     plan, frame = plan_of(lattice), Frame.around(cells, lattice)
     ways = list(_textmap.styles(cells, plan, colors, unicode, _need_walls(cells, colors)))
     style = next((each for each in ways if each.width(frame) <= width), ways[-1])
-    letters, blocks = _textmap.edge_letters(cells), []
+    letters, blocks = edge_letters(cells), []
     for level, layer in layers:
         own = Frame(*minus(frame, drift(lattice, level) * 2))
         blocks.append(_textmap.text_map(layer, own, plan, style, letters))
@@ -144,11 +144,14 @@ def _have_edges(cells: Cells) -> bool:
 
 
 def _footnotes(picture: Content, color: bool) -> Iterator[str]:
-    if not color and (letters := _textmap.edge_letters(picture.cells)):
+    if not color and (letters := edge_letters(picture.cells)):
         yield "Edges: " + ", ".join(f"{letter} {color}" for color, letter in letters.items())
-    for number, move in enumerate((Move(**each) for each in picture.moves or ()), 1):
-        pieces = ", ".join(one_line(str(piece)) for piece in move.pieces)
-        yield f"{number}. {pieces}: {move.way()}{', and out' * move.frees}"
+    if picture.moves:
+        from dlx._apart import Move
+
+        for number, move in enumerate((Move(**each) for each in picture.moves), 1):
+            pieces = ", ".join(one_line(str(piece)) for piece in move.pieces)
+            yield f"{number}. {pieces}: {move.way()}{', and out' * move.frees}"
 
 
 def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Style]:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import count, product
 from math import ceil, floor
-from string import ascii_lowercase
 
 from dlx._lattice import TRIANGLE, Lattice
 from dlx._lattice.plans import Frame, clearance, has_level_rows, sides_of, spot
@@ -87,13 +85,6 @@ def text_map(
     for place, cell in cells.items():
         canvas.mark(place, cell, letters)
     return canvas.block()
-
-
-def edge_letters(cells: Cells) -> dict[str, str]:
-    """A name for each colour that an edge has."""
-    names = ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
-    used = sorted({color for cell in cells.values() for color in cell.edges if color})
-    return dict(zip(used, names, strict=False))
 
 
 def _whole_per(length: float, scale: float) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from typing import TypeAlias, TypeVar
 
 from dlx._lattice import Lattice, Point, lattice_of
@@ -29,40 +29,41 @@ class Mover:
     """
 
     def __init__(self, cells: Collection[Point], lattice: Lattice):
-        self._period = len(lattice.outlines)
-        self._repeats = [[int(cell[axis]) for cell in cells] for axis in range(lattice.dimensions)]
-        self._kinds: list[int] = []
-        if self._period > 1:
-            self._kinds = [column % self._period for column in self._repeats[-1]]
-            self._repeats[-1] = [column // self._period for column in self._repeats[-1]]
-        self._known: dict[tuple[Coordinate, int], tuple[list[int], int]] = {}
+        repeats = [[int(cell[axis]) for cell in cells] for axis in range(lattice.dimensions)]
+        self._values = self._columns = _Coordinates(repeats, [], 1)
+        if (period := len(lattice.outlines)) > 1:
+            kinds = [column % period for column in repeats[-1]]
+            repeats[-1] = [column // period for column in repeats[-1]]
+            self._values, self._columns = (_Coordinates(repeats, kinds, by) for by in (1, period))
 
     def axes(self, motion: Motion) -> Axes:
-        return [values for values, _ in self._coordinates(motion)]
+        *others, last = motion.coordinates
+        return [*map(self._values.__getitem__, others), self._columns[last]]
 
     def sides(self, motion: Motion) -> list[int]:
         """Of the box around the image."""
-        return [side for _, side in self._coordinates(motion)]
+        return [max(values) + 1 for values in self.axes(motion)]
 
     def image(self, motion: Motion) -> Iterator[Point]:
         """In the order of the cells."""
         return zip(*self.axes(motion), strict=True)
 
-    def _coordinates(self, motion: Motion) -> Iterator[tuple[list[int], int]]:
-        for axis, coordinate in enumerate(motion.coordinates, 1):
-            key = coordinate, self._period if axis == len(self._repeats) else 1
-            if key not in self._known:
-                self._known[key] = self._coordinate(*key)
-            yield self._known[key]
 
-    def _coordinate(self, coordinate: Coordinate, period: int) -> tuple[list[int], int]:
-        terms = [pair for pair in zip(self._repeats, coordinate.factors, strict=True) if pair[1]]
+class _Coordinates(dict[Coordinate, list[int]]):
+    """Each is worked out when it is first wanted, and shifted by a multiple of the period."""
+
+    def __init__(self, repeats: Axes, kinds: list[int], period: int):
+        self._repeats, self._kinds, self._period = repeats, kinds, period
+
+    def __missing__(self, coordinate: Coordinate) -> list[int]:
+        factors, offsets = coordinate
+        axes, steps = [*compress(self._repeats, factors)], [*filter(None, factors)]
         if self._kinds:
-            terms.append(([coordinate.offsets[kind] for kind in self._kinds], 1))
-        values = numbered(*zip(*terms, strict=True))
-        if least := min(values) // period * period:
-            values = [value - least for value in values]
-        return values, max(values) + 1
+            axes, steps = [*axes, [offsets[kind] for kind in self._kinds]], [*steps, 1]
+        values = numbered(axes, steps)
+        least = min(values) // self._period * self._period
+        self[coordinate] = [value - least for value in values] if least else values
+        return self[coordinate]
 
 
 def numbered(axes: Sequence[list[int]], steps: Sequence[int]) -> list[int]:

@@ -1,9 +1,9 @@
 """A piece, and the poses that it can take."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from dlx._lattice import Lattice, Point
@@ -60,35 +60,37 @@ def poses_of(piece: Piece, lattice: Lattice, is_colored: bool) -> list[Pose]:
 
 
 class Twins:
-    """Which piece each becomes under a motion: the one with those poses, on the same terms."""
+    """Which piece each becomes under a motion: the one with those poses, on the same terms.
+
+    Two pieces that turn alike and have one pose in common have them all.
+    """
 
     def __init__(self, pieces: Sequence[Piece], poses: Mapping[str, list[Pose]], lattice: Lattice):
         self._lattice = lattice
         self._all_turn = all(piece.turns for piece in pieces)
-        self._alike: dict[tuple[frozenset[Pose], object], list[str]] = defaultdict(list)
+        self._found: dict[object, dict[str, str] | None] = {}
+        self._firsts: dict[tuple[Pose, object], None] = {}
+        self._owners: dict[tuple[Pose, object], list[str]] = defaultdict(list)
         for piece in pieces:
-            terms = piece.copies, piece.cost, tuple(piece.groups)
-            self._alike[frozenset(poses[piece.name]), terms].append(piece.name)
+            own = poses[piece.name]
+            terms = piece.turns, len(own), piece.copies, piece.cost, tuple(piece.groups)
+            self._firsts[own[0], terms] = None
+            for pose in own:
+                self._owners[pose, terms].append(piece.name)
 
     def under(self, motion: Motion) -> dict[str, str] | None:
         """None if a piece has no twin."""
-        if not self._all_turn:
-            return self._find(motion)
-        return self._mirrored if motion.is_mirror else self._unmoved
-
-    @cached_property
-    def _unmoved(self) -> dict[str, str]:
-        return {name: name for names in self._alike.values() for name in names}
-
-    @cached_property
-    def _mirrored(self) -> dict[str, str] | None:
-        return self._find(next(motion for motion in self._lattice.motions if motion.is_mirror))
+        key = motion.is_mirror if self._all_turn else motion
+        if key not in self._found:
+            self._found[key] = self._find(motion)
+        return self._found[key]
 
     def _find(self, motion: Motion) -> dict[str, str] | None:
         twins: dict[str, str] = {}
-        for (poses, terms), names in self._alike.items():
-            images = frozenset(_poses(*pose, [motion], self._lattice)[0] for pose in poses)
-            if len(others := self._alike.get((images, terms), [])) != len(names):
+        for pose, terms in self._firsts:
+            [image] = _poses(*pose, [motion], self._lattice)
+            names, others = self._owners[pose, terms], self._owners[image, terms]
+            if len(others) != len(names):
                 return None
             twins.update(zip(names, others, strict=True))
         return twins
@@ -96,14 +98,15 @@ class Twins:
 
 def _poses(
     cells: Shape,
-    colorings: Iterable[Sequence[str | None]],
+    colorings: Collection[Sequence[str | None]],
     motions: Iterable[Motion],
     lattice: Lattice,
 ) -> list[Pose]:
+    images = map(Mover(cells, lattice).image, motions)
+    if not colorings:
+        return [*map(Pose, sorted({tuple(sorted(set(image))) for image in images}))]
     found: dict[Shape, set[Coloring]] = defaultdict(set)
-    for image in map(list, map(Mover(cells, lattice).image, motions)):
+    for image, colors in product(map(list, images), colorings):
         shape = tuple(sorted(set(image)))
-        ways = found[shape]
-        for colors in colorings:
-            ways.add(tuple(map(dict(zip(image, colors, strict=True)).get, shape)))
+        found[shape].add(tuple(map(dict(zip(image, colors, strict=True)).get, shape)))
     return [Pose(shape, frozenset(found[shape])) for shape in sorted(found)]

@@ -6,9 +6,9 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import islice, repeat
-from operator import mul
+from operator import and_, mul, rshift
 
 from dlx._lattice import Lattice, Point, lattice_of
 from dlx._lattice.vectors import minus
@@ -64,7 +64,7 @@ class Board:
         return self._corners(pose).bit_count()
 
     def placements(self, pose: Pose) -> Iterator[Shape]:
-        cells, offsets = self.cells, list(map(self._bit, pose.cells))
+        cells, offsets = self.cells, self._bits(pose.cells)
         for corner in _ones(self._corners(pose)):
             yield tuple([cells[corner + offset] for offset in offsets])
 
@@ -76,7 +76,7 @@ class Board:
         width, corners = len(prefix) + len(shape), _ones(self._corners(pose))
         while batch := list(islice(corners, _BATCH // width + 1)):
             rows = array("i", prefix + [0] * len(shape)) * len(batch)
-            for column, offset in enumerate(map(self._bit, shape), len(prefix)):
+            for column, offset in enumerate(self._bits(shape), len(prefix)):
                 rows[column::width] = array("i", [numbers[corner + offset] for corner in batch])
             yield rows
 
@@ -85,8 +85,8 @@ class Board:
         left = self._filled
         for pose in poses:
             corners = left and self._corners(pose)
-            for cell in pose.cells if corners else ():
-                left &= ~(corners << self._bit(cell))
+            for bit in self._bits(pose.cells) if corners else ():
+                left &= ~(corners << bit)
         return (self.cells[bit] for bit in _ones(left))
 
     def regions(self) -> Iterator[tuple[Point, int]]:
@@ -117,8 +117,8 @@ class Board:
         """For each step to a neighbour beyond the next bit, the cells that have one there."""
         for kind in range(len(self._lattice.outlines)):
             cell = (0,) * (len(self._sides) - 1) + (kind,)
-            for other in self._lattice.neighbours(cell):
-                if (step := self._bit(minus(other, cell))) > 1:
+            for step in self._bits(minus(at, cell) for at in self._lattice.neighbours(cell)):
+                if step > 1:
                     yield self._filled & self._first_kind << kind & self._filled >> step, step
 
     def _corners(self, pose: Pose) -> int:
@@ -126,12 +126,10 @@ class Board:
         extents = map(max, zip(*pose.cells, strict=True))
         if any(map(int.__ge__, extents, self._sides)):
             return 0
-        found = 0
-        for colors in pose.colorings or [repeat(None)]:
-            corners = self._first_kind
-            for cell, color in zip(pose.cells, colors, strict=False):
-                corners &= self._room.get(color, self._filled) >> self._bit(cell)
-            found |= corners
+        found, bits = 0, self._bits(pose.cells)
+        rooms = ([self._room.get(c, self._filled) for c in colors] for colors in pose.colorings)
+        for room in rooms if pose.colorings else [repeat(self._filled)]:
+            found |= reduce(and_, map(rshift, room, bits), self._first_kind)
         return found
 
     def _mask(self, bits: Iterable[int]) -> int:
@@ -140,8 +138,8 @@ class Board:
             flags[bit >> 3] |= 1 << (bit & 7)
         return int.from_bytes(flags, "little")
 
-    def _bit(self, cell: Point) -> int:
-        return int(sum(map(mul, cell, self._steps)))
+    def _bits(self, cells: Iterable[Point]) -> list[int]:
+        return [sum(map(mul, cell, self._steps)) for cell in cells]
 
 
 def _run_starts(number: int) -> int:
