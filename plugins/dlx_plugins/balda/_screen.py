@@ -24,7 +24,7 @@ from dlx_plugins.balda._board import (
 )
 from dlx_plugins.balda._letters import LATIN_KEYS, canonical, last_from_latin
 from dlx_plugins.balda._match import COMPUTER, PERSON, Match, question, refusal
-from dlx_plugins.balda._widgets import Clickable, Question, squares
+from dlx_plugins.balda._widgets import Clickable, Question, Squares, Table
 
 _COMMANDS = [
     ("enter", "Enter", "play"),
@@ -64,9 +64,8 @@ class BaldaApp(App[BaseException]):
         self._news = f"Level {match.level}, seed {match.seed}."
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="table"):
-            with Vertical(id="board"):
-                yield from squares(self.match.board)
+        with Table():
+            yield Squares(self.match.board)
             with Vertical(id="side"):
                 with Horizontal(id="score"):
                     yield from (Static(id=f"score-{player}") for player in (PERSON, COMPUTER))
@@ -243,13 +242,13 @@ class BaldaApp(App[BaseException]):
         for cell, letter in enumerate(self._drafted_board.letters):
             shown = "·" if letter == FREE else letter
             square = self._text(self.match.board.name(cell))
+            square.set_class(cell == self._cursor, "cursor")
             square.set_class(cell in theirs, "theirs")
             square.set_class(cell in self._draft.path, "mine")
             square.set_class(cell == (last.cell if last and theirs else self._draft.cell), "newest")
-            above = "\n" if square.has_class("tall") else ""
             face = f"[{shown}]" if cell == self._cursor else shown
             order = str(path.index(cell) + 1) if cell in path else " "
-            text = Content.assemble(above, face, "\n", (order, "not bold not underline dim"))
+            text = Content.assemble(face, "\n", (order, "not bold not underline dim"))
             _write(square, text, layout=False)
 
     def _prompt(self) -> str:

@@ -1,15 +1,19 @@
 """The widgets of the full-screen board."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from dlx_plugins.balda._board import COLUMNS, Board
+
+_BESIDE_SQUARES = 44  # columns, for the rows' labels, the words and the messages
+_LEAST_SQUARE = Size(4, 2)  # a letter in the cursor's brackets, above its place in the word
 
 
 class Clickable(Static):
@@ -49,21 +53,47 @@ class Question(ModalScreen[bool]):
         self.dismiss(event.button.id == "yes")
 
 
-def squares(board: Board) -> Iterator[Horizontal]:
-    """The board's rows with their labels, as large as an 80x24 terminal allows."""
-    width, height = min(7, 36 // board.width), 3 if board.height <= 6 else 2
+class Squares(Vertical):
+    """The board's cells, with the names of their columns and rows."""
 
-    def sized(widget: Static, width: int, height: int) -> Static:
-        widget.styles.width, widget.styles.height = width, height
-        return widget
+    def __init__(self, board: Board):
+        super().__init__()
+        self._board = board
 
-    labels = (sized(Static(name, classes="label"), width, 1) for name in COLUMNS[: board.width])
-    yield Horizontal(sized(Static(), 2, 1), *labels)
-    for row in range(board.height):
-        widgets = [sized(Static(str(row + 1), classes="label"), 2, height)]
-        for column in range(board.width):
-            cell = row * board.width + column
-            square = Clickable("", f"pick({cell})", id=board.name(cell), classes="square")
-            square.set_class((row + column) % 2 == 1, "odd").set_class(height == 3, "tall")
-            widgets.append(sized(square, width, height))
-        yield Horizontal(*widgets)
+    def compose(self) -> ComposeResult:
+        board = self._board
+        with Horizontal():
+            yield Static(classes="label")
+            yield from (Static(name, classes="label wide") for name in COLUMNS[: board.width])
+        for row in range(board.height):
+            with Horizontal():
+                yield Static(str(row + 1), classes="label high")
+                for column in range(board.width):
+                    cell = row * board.width + column
+                    classes = "square wide high" + " odd" * ((row + column) % 2)
+                    yield Clickable("", f"pick({cell})", id=board.name(cell), classes=classes)
+
+    def on_resize(self) -> None:
+        for square in self.query(".cursor"):
+            square.scroll_visible(animate=False)
+
+    def fit(self, room: Size) -> None:
+        """Make the cells as large as they can be and still look square."""
+        widest = (room.width - _BESIDE_SQUARES) // self._board.width
+        highest = (room.height - 1) // self._board.height
+        # A character is about twice as high as it is wide.
+        height = max(_LEAST_SQUARE.height, min(highest, widest // 2))
+        width = max(_LEAST_SQUARE.width, min(widest, 2 * height + 1))
+        for widget in self.query(".wide"):
+            widget.styles.width = width
+        for widget in self.query(".high"):
+            widget.styles.height = height
+        for widget in self.query(".square"):
+            widget.styles.padding = ((height - 1) // 2, 0, 0, 0)  # the letter's line is the middle
+
+
+class Table(Horizontal):
+    """It holds the squares, which follow its size."""
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.query_one(Squares).fit(event.size)

@@ -1,4 +1,4 @@
-"""The full-screen game, in a terminal of 80 by 24."""
+"""The full-screen game, in a terminal of 80 by 24 unless a test says otherwise."""
 
 import asyncio
 from contextlib import suppress
@@ -181,13 +181,26 @@ def test_the_corners_of_the_tallest_boards_can_be_clicked(match, word):
     on_screen(match, script)
 
 
+def test_the_board_grows_and_shrinks_with_the_terminal(match):
+    async def script(user):
+        square = user.app.get_widget_by_id("E5")
+        for terminal, size in ((160, 50), (19, 9)), ((100, 60), (11, 5)), ((80, 24), (7, 3)):
+            await user.pilot.resize_terminal(*terminal)
+            await user.wait_until(lambda size=size: square.region.size == size)
+            for corner in "A1", "E5":
+                await user.click(corner)
+                assert f"{corner} stands alone" in user.reads("message")
+
+    on_screen(match, script)
+
+
 def test_in_a_low_terminal_the_board_follows_the_cursor(match):
     async def script(user):
         await user.press("down down")
         await user.click("C5")
         assert "C5 stands alone" in user.reads("message")
 
-    on_screen(match, script, size=(80, 15))
+    on_screen(match, script, size=(80, 12))
 
 
 def test_another_alphabet_is_typed_as_it_is():
