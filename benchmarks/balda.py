@@ -84,13 +84,14 @@ def fastest(
     return min(seconds), result
 
 
-def opening(dictionary: Dictionary, seed: int) -> Position:
-    word = Random(seed).choice(sorted(word for word in dictionary.words if len(word) == 5))
+def opening(seed: int) -> Position:
+    common = Dictionary.built_in("common").words
+    word = Random(seed).choice(sorted(word for word in common if len(word) == 5))
     return Position(Board.starting_with(word), frozenset([word]))
 
 
 def mid_game(dictionary: Dictionary, seed: int) -> Position:
-    position, random = opening(dictionary, seed), Random(seed)
+    position, random = opening(seed), Random(seed)
     for _ in range(MID_GAME):
         position = position.after(greedy(position, dictionary.finder, random))
     return position
@@ -126,11 +127,11 @@ def compare_finders(count: int) -> None:
 
 def play_strong_against_greedy(games: int) -> None:
     """Each starting word is played twice, with sides swapped."""
-    dictionary = Dictionary.built_in()
-    greedy(opening(dictionary, 0), dictionary.finder, Random())  # loads the kernel
+    dictionary = Dictionary.built_in("familiar")
+    greedy(opening(0), dictionary.finder, Random())  # loads the kernel
     leads, slowest = [], 0.0
     for game in range(games):
-        position, random = opening(dictionary, game // 2), Random(game)
+        position, random = opening(game // 2), Random(game)
         player, other = (strong, greedy) if game % 2 else (greedy, strong)
         while not position.is_over:
             think = partial(player, position, dictionary.finder, random)

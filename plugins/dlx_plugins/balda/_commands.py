@@ -23,6 +23,7 @@ from dlx_plugins.balda._letters import (
 )
 from dlx_plugins.balda._levels import LEVELS
 from dlx_plugins.balda._match import COMPUTER, PERSON, Match
+from dlx_plugins.balda._nouns import VOCABULARIES
 
 _USUAL_SIDE = 5
 _FIRST = {"computer": COMPUTER, "me": PERSON}
@@ -30,7 +31,8 @@ _FIRST = {"computer": COMPUTER, "me": PERSON}
 
 @click.group(
     invoke_without_command=True,
-    epilog="The dictionary holds the nouns of OpenCorpora (opencorpora.org, CC BY-SA 3.0).",
+    epilog="The nouns come from OpenCorpora (CC BY-SA 3.0) and Alexander I. Lebedev's spelling "
+    "dictionary (BSD), and their frequencies from Robyn Speer's wordfreq (CC BY-SA 4.0).",
 )
 @click.option("--start", metavar="WORD", help="The starting word.  [default: a random one]")
 @click.option(
@@ -40,6 +42,12 @@ _FIRST = {"computer": COMPUTER, "me": PERSON}
     help=f"The board's side.  [default: {_USUAL_SIDE}, or the starting word's length]",
 )
 @click.option("--level", type=click.Choice(LEVELS, False), default="greedy", show_default=True)
+@click.option(
+    "--vocabulary",
+    type=click.Choice(VOCABULARIES, False),
+    help="The nouns that the computer plays; you may play any.  "
+    "[default: familiar, or common at the easy level]",
+)
 @click.option("--first", type=click.Choice(_FIRST, False), default="computer", show_default=True)
 @click.option("--diagonals", is_flag=True, help="Diagonal cells are neighbours too.")
 @click.option("--seed", type=int, help="The same seed and moves give the same game.")
@@ -57,6 +65,7 @@ def balda(
     start: str | None,
     size: int | None,
     level: str,
+    vocabulary: str | None,
     first: str,
     diagonals: bool,
     seed: int | None,
@@ -71,10 +80,16 @@ def balda(
     if context.invoked_subcommand:
         return
     seed = random.randrange(1_000_000) if seed is None else seed
-    listed = Dictionary.from_file(word_list) if word_list else Dictionary.built_in()
+    if word_list and vocabulary not in (None, "all"):
+        raise click.UsageError(f"--vocabulary {vocabulary} needs frequencies, which --words lacks")
+    if word_list:
+        listed = openers = Dictionary.from_file(word_list)
+    else:
+        listed = Dictionary.built_in(vocabulary or ("common" if level == "easy" else "familiar"))
+        openers = Dictionary.built_in("common")
     dictionary = listed.amended(_learnt.read())
     if start is None:
-        word = _random_start(listed.words & dictionary.words, size or _USUAL_SIDE, seed)
+        word = _random_start(openers.words & dictionary.words, size or _USUAL_SIDE, seed)
     else:
         word = _given_start(start, size, listed.alphabet)
     _require_printable(word)
@@ -95,22 +110,33 @@ def words() -> None:
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def add(given: tuple[str, ...]) -> None:
     """Teach words, or lift their ban."""
-    new = _checked(given)
-    _learnt.record(new, is_learnt=True)
-    note(f"Learnt: {' '.join(new)}")
+    wanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
+    # Only lifting the ban lets a later `remove` ban the word again, where it would forget it.
+    if allowed := [word for word in wanted if verdicts.get(word) is False and word in built_in]:
+        _learnt.forget(allowed)
+        note(f"No longer banned: {' '.join(allowed)}")
+    if new := [word for word in wanted if word not in allowed]:
+        _learnt.record(new, is_learnt=True)
+        note(f"Learnt: {' '.join(new)}")
 
 
 @words.command()
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def remove(given: tuple[str, ...]) -> None:
-    """Forget learnt words, and ban built-in ones."""
-    unwanted = _checked(given)
-    _learnt.record(unwanted, is_learnt=False)
-    note(f"The computer will not play: {' '.join(unwanted)}")
+    """Forget learnt words, and ban any others."""
+    unwanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
+    if learnt := [word for word in unwanted if verdicts.get(word)]:
+        _learnt.forget(learnt)
+        note(f"Forgotten: {' '.join(learnt)}")
+    if still_known := [word for word in learnt if word in built_in]:
+        note(f"Still in the dictionary, until removed again: {' '.join(still_known)}")
+    if banned := [word for word in unwanted if word not in learnt]:
+        _learnt.record(banned, is_learnt=False)
+        note(f"The computer will not play: {' '.join(banned)}")
 
 
 @words.command("list")
-@click.option("--banned", is_flag=True, help="List the removed words instead.")
+@click.option("--banned", is_flag=True, help="List the banned words instead.")
 def list_words(banned: bool) -> None:
     """List the learnt words, one a line."""
     verdicts = _learnt.read()

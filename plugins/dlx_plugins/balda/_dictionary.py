@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import dlx
-from dlx_plugins.balda import _opencorpora
-from dlx_plugins.balda._avoided import OFFENSIVE, SOUND_TWO_LETTER_WORDS
+from dlx_plugins.balda._avoided import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS
 from dlx_plugins.balda._learnt import Verdicts
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
+from dlx_plugins.balda._nouns import nouns
 
 if TYPE_CHECKING:
     from dlx_plugins.balda._finder import MoveFinder
@@ -28,10 +28,11 @@ class Dictionary:
     """Those that it accepts from a person, and never plays."""
 
     @classmethod
-    def built_in(cls) -> Self:
-        nouns = _opencorpora.nouns()
-        junk = {word for word in nouns if len(word) == 2} - SOUND_TWO_LETTER_WORDS
-        return cls(nouns - junk - OFFENSIVE, OFFENSIVE)
+    def built_in(cls, vocabulary: str = "all") -> Self:
+        """The vocabulary limits only what the computer plays."""
+        known = frozenset(w for w in nouns("all") if len(w) > 2 or w in SOUND_TWO_LETTER_WORDS)
+        played = (known & nouns(vocabulary)) - OFFENSIVE - NAMES
+        return cls(played, known - played)
 
     @classmethod
     def from_file(cls, path: Path) -> Self:

@@ -5,12 +5,11 @@ One word a line; `-WORD` is a ban, and `#` starts a comment. The last line about
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import dlx
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
-from dlx_plugins.balda._storage import data_folder
 
 Verdicts = dict[str, bool]  # True for a learnt word, False for a banned one
 
@@ -21,7 +20,9 @@ _LOCK_SECONDS = 30
 
 
 def location() -> Path:
-    return data_folder() / "balda-words.txt"
+    import platformdirs
+
+    return platformdirs.user_data_path("dlx", appauthor=False) / "balda-words.txt"
 
 
 def read() -> Verdicts:
@@ -36,21 +37,26 @@ def read() -> Verdicts:
     return verdicts
 
 
-def record(words: Iterable[str], is_learnt: bool) -> None:
-    """Learn or ban words. The rest of the file stays, whatever it holds and whoever wrote it."""
+def record(words: Sequence[str], is_learnt: bool) -> None:
+    """Learn or ban words."""
+    _rewrite(set(words), [_entry(word, is_learnt) for word in words])
+
+
+def forget(words: Sequence[str]) -> None:
+    """Leave the words neither learnt nor banned."""
+    _rewrite(set(words), [])
+
+
+def _rewrite(dropped: Collection[str], added: list[str]) -> None:
+    """The rest of the file stays, whatever it holds and whoever wrote it."""
     import filelock
 
-    verdicts = dict.fromkeys(words, is_learnt)
     path = Path(os.path.realpath(location()))  # every link to the file must share one lock
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(f"{path}.lock", timeout=_LOCK_SECONDS):
-            lines = [
-                line.text
-                for line in _open(path).lines
-                if canonical(line.text).removeprefix("-") not in verdicts
-            ]
-            lines += [word if is_learnt else f"-{word}" for word in verdicts]
+            kept = (_without(dropped, line.text) for line in _open(path).lines)
+            lines = [line for line in kept if line is not None] + added
             dlx.replace_file(path, "\n".join([*lines, ""]).encode(), is_locked=True)
     except filelock.Timeout:
         cause, mend = "another program keeps it locked", "close that one and try again"
@@ -66,6 +72,20 @@ def _open(path: Path) -> dlx.Spec:
         cause = f"the file is in format {quoted(named[1])}, and this release reads {_FORMAT}"
         raise dlx.SpecError(cause, 1, mend="upgrade dlx", file=spec.name)
     return spec
+
+
+def _without(dropped: Collection[str], line: str) -> str | None:
+    """The line's other words and its comment, or None if the words were all that it held."""
+    verdicts = _verdicts_in(line)
+    others = [_entry(word, is_learnt) for word, is_learnt in verdicts if word not in dropped]
+    if len(others) == len(verdicts):
+        return line
+    _, mark, comment = line.partition("#")
+    return " ".join([*others, mark + comment]).strip() or None
+
+
+def _entry(word: str, is_learnt: bool) -> str:
+    return word if is_learnt else f"-{word}"
 
 
 def _verdicts_in(line: str) -> list[tuple[str, bool]]:

@@ -9,6 +9,7 @@ import pytest
 
 from dlx.cli._main import main
 from dlx_plugins.balda import _learnt
+from dlx_plugins.balda._nouns import nouns
 
 DLX = sys.executable, "-X", "utf8", "-c", "from dlx.cli._main import run; run()"
 
@@ -43,6 +44,30 @@ def test_by_default_the_computer_starts_on_five_by_five_with_a_longest_word(cli)
     assert re.search(r"\n2  \. \. \. \. \.\n3  \w \w \w \w \w\n4  \. \. \. \. \.\n", out)
     assert out.index("Computer: ") < out.index("Your move:")
     assert re.search(r"Unfinished: You 0, Computer [3-6]\.\n$", out)
+
+
+@pytest.mark.parametrize(
+    ("options", "vocabulary", "narrower"),
+    [
+        ([], "familiar", nouns("common")),
+        (["--level", "easy"], "common", set()),
+        (["--level", "easy", "--vocabulary", "all"], "all", nouns("familiar")),
+        (["--vocabulary", "common"], "common", set()),
+    ],
+)
+def test_the_computer_keeps_to_its_vocabulary(cli, options, vocabulary, narrower):
+    out = cli("balda", "--seed", 1, *options, stdin="pass\n" * 20).out
+    played = set(re.findall(r"makes (\w+)", out))
+    assert played <= nouns(vocabulary)
+    assert not played <= narrower
+    assert "".join(re.search(r"\n3  (.*)", out)[1].split()) in nouns("common")
+
+
+def test_a_rare_word_is_accepted_without_a_question_and_found_by_solve(cli, tmp_path):
+    game = "balda", "--start", "кярик", "--first", "me", "--level", "easy"
+    assert "You: З at D2 makes КЯРИЗ" in cli(*game, stdin="D2 КЯРИЗ").out
+    (tmp_path / "position.txt").write_text("puzzle: balda\nКЯРИ.\n", encoding="utf-8")
+    assert "makes КЯРИЗ" in cli("solve", tmp_path / "position.txt", "--all").out
 
 
 def test_a_seed_repeats_a_game(cli):
@@ -115,6 +140,7 @@ def test_a_game_in_another_alphabet(cli, tmp_path):
         (["--start", "r2d2"], "made of letters only"),
         (["--start", "λόγος"], "the dictionary is in another alphabet"),
         (["--size", 9], "no word of 9 letters"),
+        (["--vocabulary", "common"], "needs frequencies, which --words lacks"),
         (["--size", 10], "not in the range"),
         (["--words", "missing.txt"], "missing.txt: cannot read it"),
     ],
@@ -147,9 +173,19 @@ def test_words_are_added_listed_and_removed(cli):
     assert cli("balda", "words", "list").out == ""
     assert cli("balda", "words", "add", "ёжище", "Вуз").code == 0
     assert cli("balda", "words", "list").out == "ВУЗ\nЕЖИЩЕ\n"
-    assert cli("balda", "words", "remove", "вуз").code == 0
+    assert cli("balda", "words", "remove", "вуз", "овод").code == 0
     assert cli("balda", "words", "list").out == "ЕЖИЩЕ\n"
-    assert cli("balda", "words", "list", "--banned").out == "ВУЗ\n"
+    assert cli("balda", "words", "list", "--banned").out == "ОВОД\n"
+
+
+def test_forgetting_a_word_does_not_ban_it(cli):
+    cli("balda", "words", "add", "квазябра", "вуз")
+    assert "until removed again: ВУЗ\n" in cli("balda", "words", "remove", "квазябра", "вуз").err
+    assert _learnt.read() == {}
+    cli("balda", "words", "remove", "квазябра", "вуз")
+    assert _learnt.read() == {"КВАЗЯБРА": False, "ВУЗ": False}
+    cli("balda", "words", "add", "квазябра", "вуз")
+    assert _learnt.read() == {"КВАЗЯБРА": True}
 
 
 def test_removing_bans_a_built_in_word_and_adding_lifts_the_ban(cli, specs):
@@ -161,6 +197,8 @@ def test_removing_bans_a_built_in_word_and_adding_lifts_the_ban(cli, specs):
     assert not is_played()
     cli("balda", "words", "add", "вода")
     assert is_played()
+    cli("balda", "words", "remove", "вода")
+    assert not is_played()
 
 
 def test_one_bad_word_changes_nothing(cli):

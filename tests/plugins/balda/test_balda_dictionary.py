@@ -1,33 +1,70 @@
-"""The built-in nouns with their cache, and users' word lists."""
-
-import gzip
+"""The built-in nouns, and users' word lists."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.balda import _opencorpora
-from dlx_plugins.balda._avoided import OFFENSIVE, SOUND_TWO_LETTER_WORDS
+from dlx_plugins.balda._avoided import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS
 from dlx_plugins.balda._board import Board
 from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._letters import RUSSIAN, flaw
+from dlx_plugins.balda._nouns import VOCABULARIES, nouns
 
 WORDS = {"ОВОД", "ВОДА", "ЕЖИК", "ЙОД"}
 CLEAN = "овод\nвода\nёжик\nйод\n"
 
 
 def test_the_nouns_are_common_ones_in_the_nominative():
-    nouns = _opencorpora.nouns()
-    assert 61_000 < len(nouns) < 62_500
-    assert set("".join(nouns)) == set(RUSSIAN)
-    assert nouns >= {"ВЫВОД", "ОВОД", "ВОДА", "ЕЛКА", "НОЖНИЦЫ", "САНИ", "СУТКИ"}
-    assert not nouns & {"ВОДЫ", "ОВОДОМ", "МОСКВА", "ИВАН", "ПУШКИН", "СССР", "БЕЖАТЬ", "КРАСИВЫЙ"}
+    every = nouns("all")
+    assert 66_000 < len(every) < 67_000
+    assert set("".join(every)) == set(RUSSIAN)
+    assert every >= {"ВЫВОД", "ОВОД", "ВОДА", "ЕЛКА", "НОЖНИЦЫ", "САНИ", "СУТКИ"}
+    assert not every & {"ОВОДОМ", "МОСКВА", "ИВАН", "ПУШКИН", "СССР", "ГЭС", "БЕЖАТЬ", "КРАСИВЫЙ"}
+    assert not every & {"ВОДЫ", "СТОЛЫ", "СТЕНЫ", "ДРУЗЬЯ", "ДНИ"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        pytest.param("ЛЮДИ ДЕТИ", id="plurals from another root"),
+        pytest.param("ДЕНЬГИ ВОЛОСЫ ГАСТРОЛИ ОПИЛКИ ЩИПЦЫ", id="plurals with a rare singular"),
+        pytest.param("ВУЗ ЗАГС НЭП ДЗОТ", id="abbreviations that became words"),
+        pytest.param("СЧАСТЬЕ УЩЕЛЬЕ БОБР СУПРУГА", id="filed under another word"),
+        pytest.param("АВТОСЕРВИС ПТИЦЕФАБРИКА", id="filed as organisations"),
+        pytest.param("ШАУРМА ДУРДОМ ОЗВУЧКА ТРАВМПУНКТ", id="only in the spelling dictionary"),
+        pytest.param("ХАЙП КОВИД БИТКОИН", id="newer than both dictionaries"),
+    ],
+)
+def test_nouns_that_are_no_plain_lemmas_of_opencorpora(words):
+    assert Dictionary.built_in().words >= set(words.split())
+
+
+@pytest.mark.parametrize(
+    ("words", "vocabularies"),
+    [
+        ("ВОДА ДОМ ЛЮДИ РОЗА ЧАСЫ КОФЕ МОРОЖЕНОЕ СМАРТФОН", {"common", "familiar", "all"}),
+        ("ОВОД ЕЖИК ЛУПА ФАГОТ", {"familiar", "all"}),
+        ("ЧЕПАН КЯРИЗ КРОКОИТ ГЭЗ ЖИРЯК", {"all"}),
+        pytest.param("ТУТ ПАРКА ТУРА ПОЛОН СТРИТ", {"all"}, id="homographs of frequent words"),
+        ("АДИДАС МАРГО ГОЛЛИВУД", set()),
+    ],
+)
+def test_a_vocabulary_limits_what_is_played_and_not_what_is_accepted(words, vocabularies):
+    for vocabulary in VOCABULARIES:
+        dictionary = Dictionary.built_in(vocabulary)
+        for word in words.split():
+            assert word in dictionary
+            assert (word in dictionary.words) == (vocabulary in vocabularies), (word, vocabulary)
+
+
+def test_a_learnt_word_is_played_however_rare():
+    assert "КЯРИЗ" in Dictionary.built_in("common").amended({"КЯРИЗ": True}).words
 
 
 def test_the_computer_avoids_whole_words_only():
     dictionary = Dictionary.built_in()
-    assert _opencorpora.nouns() >= OFFENSIVE | SOUND_TWO_LETTER_WORDS
+    assert nouns("all") >= NAMES | OFFENSIVE | SOUND_TWO_LETTER_WORDS
     assert not dictionary.words & {*OFFENSIVE, "ЙО", "ЛЭ", "ЭФ"}
     assert dictionary.words >= {"СКИПИДАР", "ГРЕБЛЯ", "ХЕРУВИМ", "ЖИДКОСТЬ", "ЕЖ", "УМ", "ЩИ"}
 
@@ -38,40 +75,6 @@ def test_an_obscenity_is_accepted_from_a_person_and_never_played():
     assert "ПАР" in {move.word for move in moves}
     assert "ЖОПА" not in {move.word for move in moves}
     assert "ЖОПА" in dictionary
-
-
-@pytest.fixture
-def extractions(monkeypatch):
-    calls = []
-    monkeypatch.setattr(_opencorpora, "extract", lambda: calls.append(None) or WORDS)
-    return calls
-
-
-def test_the_nouns_are_extracted_once(tmp_path, extractions):
-    cache = tmp_path / "new" / "nouns.gz"
-    assert _opencorpora.cached(cache) == _opencorpora.cached(cache) == WORDS
-    assert len(extractions) == 1
-
-
-def test_a_damaged_cache_is_rebuilt(tmp_path, extractions):
-    cache = tmp_path / "nouns.gz"
-    _opencorpora.cached(cache)
-    sound = cache.read_bytes()
-    cut_short = [sound[:end] for end in range(len(sound))]
-    flipped = [
-        sound[:at] + bytes([sound[at] ^ 4]) + sound[at + 1 :] for at in range(10, len(sound))
-    ]
-    for damaged in *cut_short, *flipped, bytes(100), gzip.compress(b"\xff"), CLEAN.encode():
-        cache.write_bytes(damaged)
-        assert _opencorpora.cached(cache) == WORDS
-        assert set(gzip.decompress(cache.read_bytes()).decode().split()) == WORDS
-
-
-@pytest.mark.usefixtures("extractions")
-def test_a_cache_that_cannot_be_written_costs_a_warning(tmp_path, caplog):
-    (tmp_path / "file").touch()
-    assert _opencorpora.cached(tmp_path / "file" / "nouns.gz") == WORDS
-    assert "cannot keep the nouns" in caplog.text
 
 
 def words_in(folder, data):

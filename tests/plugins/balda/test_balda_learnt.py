@@ -66,6 +66,12 @@ def test_a_file_from_the_first_release_still_opens(path):
     assert "вуз  # typed in an editor\n" in path.read_text(encoding="utf-8")
 
 
+def test_forgetting_drops_every_mention_of_a_word_and_nothing_else(path):
+    path.write_text("-ВУЗ\nвуз # mine\nлюди, вуз; - овод R2D2\n\nёж\n", encoding="utf-8")
+    _learnt.forget(["ВУЗ"])
+    assert path.read_text(encoding="utf-8") == "# mine\nЛЮДИ -ОВОД R2D2\n\nёж\n"
+
+
 def test_the_file_is_plain_utf_8_with_a_line_a_word():
     _learnt.record(["ВУЗ", "ОВОД"], is_learnt=True)
     _learnt.record(["ОВОД"], is_learnt=False)
