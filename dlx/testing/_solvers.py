@@ -1,18 +1,19 @@
 """One call that tests anybody's exact-cover function."""
 
-import operator
-import random
-from collections.abc import Callable, Iterable, Sequence
+import math
+from contextlib import suppress
+from itertools import count
 from typing import Any
 
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Flaky, NoSuchExample
 
 from dlx._cover import ExactCover
-from dlx.testing._oracle import naive_solutions, verify
-from dlx.testing._strategies import covers, wide_covers
-
-Solver = Callable[[ExactCover], int | Iterable[Iterable[int]]]
+from dlx.testing._cases import SMALLEST
+from dlx.testing._growth import Growth
+from dlx.testing._scope import Scope
+from dlx.testing._trials import Solver, Trial, trials
 
 
 def seeded(examples: int) -> settings:
@@ -35,82 +36,60 @@ def check_solver(
     colors: bool = True,
     bounds: bool = True,
     weights: bool = True,
+    costs: bool | st.SearchStrategy[Any] = False,
+    degenerate: bool = True,
+    max_items: int | None = None,
+    max_options: int | None = None,
+    max_count: int = 2**63 - 1,
     examples: int = 200,
+    timeout: float | None = 10,
 ) -> None:
-    """Raise `AssertionError`, with a small problem that shows it, if the solver is wrong.
+    """Raise `AssertionError`, with the code of a problem that shows it, if the solver is wrong.
 
     Given an `ExactCover`, the solver returns the count, or else every solution as option indices.
-    Switch off the features that it does not claim to have.
+    With `costs`, it returns the least cost, a cheapest solution, an `Optimum`, or None if there is
+    no solution. Switch off the features that it does not claim to have.
+
+    No problem is larger than `max_items`, `max_options` and `max_count` allow. `degenerate=False`
+    leaves out equal options, and items in no option. `timeout` is the seconds for each problem.
     """
-    features: dict[str, Any] = {"colors": colors, "bounds": bounds, "weights": weights}
-    features["secondary"] = secondary
-    small, seeds = covers(**features, max_items=4, max_options=6), st.integers(0, 1000)
-
-    def agrees_with_the_oracle(problem: ExactCover) -> None:
-        _compare(solver, problem, naive_solutions(problem))
-
-    def ignores_names_and_order(problem: ExactCover, seed: int) -> None:
-        before, after = _count(solver, problem), _count(solver, _merged([problem], seed))
-        if before != after:
-            raise AssertionError(f"the count {before} became {after} on renaming and shuffling")
-
-    def multiplies_over_unions(first: ExactCover, second: ExactCover, seed: int) -> None:
-        counts = _count(solver, first), _count(solver, second)
-        if (both := _count(solver, _merged([first, second], seed))) != counts[0] * counts[1]:
-            raise AssertionError(f"problems with the counts {counts} have {both} side by side")
-
-    seeded(examples)(given(covers(**features))(agrees_with_the_oracle))()
-    seeded(examples // 4)(given(covers(**features), seeds)(ignores_names_and_order))()
-    seeded(examples // 4)(given(small, small, seeds)(multiplies_over_unions))()
-    seeded(examples // 8)(given(wide_covers(**features))(agrees_with_the_oracle))()
-
-
-def _compare(solver: Solver, problem: ExactCover, expected: list[tuple[int, ...]]) -> None:
-    result = solver(problem)
-    if not isinstance(result, Iterable):
-        if result != len(expected):
-            raise AssertionError(f"the count is {len(expected)}, not {result!r}")
-        return
-    found = set()
-    for solution in result:
-        chosen = tuple(sorted(map(operator.index, solution)))
-        verify(problem, chosen)
-        if chosen in found:
-            raise AssertionError(f"the solution {list(chosen)} came twice")
-        found.add(chosen)
-    if missed := set(expected) - found:
-        raise AssertionError(f"the solution {list(min(missed))} was missed")
-
-
-def _count(solver: Solver, problem: ExactCover) -> int:
-    result = solver(problem)
-    return sum(1 for _ in result) if isinstance(result, Iterable) else result
-
-
-def _merged(problems: Sequence[ExactCover], seed: int) -> ExactCover:
-    """The problems side by side, with new names, and with items and options in a new order."""
-    rng = random.Random(seed)
-
-    def shuffled(values: Iterable[Any]) -> list[Any]:
-        listed = list(values)
-        return rng.sample(listed, len(listed))
-
-    items = [
-        (side, item)
-        for side, problem in enumerate(problems)
-        for item in problem.primary + problem.secondary
-    ]
-    name = {item: f"i{number}" for number, item in enumerate(shuffled(items))}
-    sides = list(enumerate(problems))
-    merged = ExactCover(
-        shuffled(name[side, item] for side, problem in sides for item in problem.primary),
-        shuffled(name[side, item] for side, problem in sides for item in problem.secondary),
-        {name[side, item]: span for side, each in sides for item, span in each.bounds.items()},
+    limits = {"max_items": max_items, "max_options": max_options, "max_count": max_count}
+    for name, limit in {**limits, "timeout": timeout}.items():
+        if limit is not None and not limit > 0:
+            raise ValueError(f"{name} must be more than 0, not {limit!r}")
+    scope = Scope(
+        secondary, colors, bounds, weights, costs, degenerate, max_items, max_options, max_count
     )
-    for side, option in shuffled((side, o) for side, each in sides for o in each.options()):
-        merged.add(
-            shuffled(name[side, item] for item in option.items),
-            colors={name[side, item]: color for item, color in option.colors.items()},
-            weights={name[side, item]: weight for item, weight in option.weights.items()},
-        )
-    return merged
+    timeout = timeout or math.inf
+    with trials(solver, costs=scope.has_costs, timeout=timeout) as trial:
+        for problems, share, setting in scope.random_problems(examples):
+            _check_random(trial, scope, problems, share, setting)
+        growth = Growth(trial, scope.fits, timeout)
+        for family, setting in scope.large_problems():
+            growth.check(family, scope.sizes(), setting)
+        for family in scope.large_counts():
+            if not growth.check(family, count(SMALLEST), "with many solutions"):
+                break
+
+
+def _check_random(
+    trial: Trial,
+    scope: Scope,
+    problems: st.SearchStrategy[ExactCover],
+    examples: int,
+    setting: str,
+) -> None:
+    """Hypothesis only finds and shrinks the failure: its own report would not run as code."""
+    smallest = None
+
+    def fails(problem: ExactCover) -> bool:
+        nonlocal smallest
+        case = scope.solved(problem)
+        failure = trial(case, setting).failure if scope.fits(case) else None
+        smallest = failure or smallest
+        return failure is not None
+
+    with suppress(NoSuchExample, Flaky):  # a fault that comes and goes is still a fault
+        find(problems, fails, settings=seeded(examples))
+    if smallest:
+        raise smallest

@@ -3,39 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 from hypothesis import strategies as st
 
 from dlx._cover import ExactCover
 from dlx.shapes import Point, neighbours, normalised
+from dlx.testing._rows import Row, built, items_of, rows_of
 
 WORD_EDGES = (63, 64, 65, 127, 128, 129)
-
-
-class _Row(NamedTuple):
-    units: dict[str, int]  # primary items, and secondary ones in plain use
-    colors: dict[str, str]
-    cost: float = 0
-
-
-class _Shown(ExactCover):
-    """Prints itself whole, as code, so that a falsifying example can be pasted and run."""
-
-    def __repr__(self) -> str:
-        return as_code(self)
-
-
-def as_code(problem: ExactCover) -> str:
-    declared = [list(problem.primary), list(problem.secondary), problem.bounds]
-    while len(declared) > 1 and not declared[-1]:
-        declared.pop()
-    lines = [f"problem = dlx.ExactCover({', '.join(map(repr, declared))})"]
-    for option, cost in zip(problem.options(), problem.costs, strict=True):
-        extras = {"colors": option.colors, "weights": option.weights, "cost": cost}
-        named = "".join(f", {key}={value!r}" for key, value in extras.items() if value)
-        lines.append(f"problem.add({list(option.items)!r}{named})")
-    return "\n".join(lines)
 
 
 @st.composite
@@ -63,10 +39,10 @@ def covers(
     heaviest = {item: 3 if weights and item in bounded else 1 for item in primary}
     uses = st.sampled_from(["", *"abc"] if colors else [""])
 
-    def row(items: list[str], secondary_uses: dict[str, str]) -> _Row:
+    def row(items: list[str], secondary_uses: dict[str, str]) -> Row:
         units = {item: draw(st.integers(1, heaviest[item])) for item in items}
         units |= {item: 1 for item, color in secondary_uses.items() if not color}
-        return _Row(units, {item: color for item, color in secondary_uses.items() if color})
+        return Row(units, {item: color for item, color in secondary_uses.items() if color})
 
     rows, spans = [], {}
     if draw(st.booleans()) if planted is None else planted:
@@ -101,7 +77,7 @@ def covers(
     if costs is not False:
         prices = st.integers(-9, 20) if costs is True else costs
         rows = [each._replace(cost=draw(prices)) for each in rows]
-    return _built(primary, spare, spans, draw(st.permutations(rows)))
+    return built(primary, spare, spans, draw(st.permutations(rows)))
 
 
 def _partition(draw: st.DrawFn, items: list[str], most: int) -> list[list[str]]:
@@ -118,16 +94,16 @@ def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     The padding is forced moves on either side, so the oracle still copes.
     """
     core = draw(covers(**features))
-    rows = _rows_of(core)
+    rows = rows_of(core)
     size = draw(st.sampled_from(WORD_EDGES))
     measure = draw(
         st.sampled_from([len(core), len(core.primary), len(core.primary + core.secondary)])
     )
     padding = [f"f{number}" for number in range(size - measure)]
     cut = draw(st.sampled_from([len(padding), 0, len(padding) // 2]))
-    forced = [_Row({item: 1}, {}) for item in padding]
+    forced = [Row({item: 1}, {}) for item in padding]
     primary = [*padding[:cut], *core.primary, *padding[cut:]]
-    return _built(primary, core.secondary, core.bounds, [*forced[:cut], *rows, *forced[cut:]])
+    return built(primary, core.secondary, core.bounds, [*forced[:cut], *rows, *forced[cut:]])
 
 
 @st.composite
@@ -138,7 +114,7 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     Colours may be interchangeable. One in three is a near miss, spoilt by one option or one bound.
     """
     core = draw(covers(**{"max_items": 3, "max_options": 3, **features}))
-    copies, shared = draw(st.integers(1, 3)), draw(st.sets(st.sampled_from(_items_of(core))))
+    copies, shared = draw(st.integers(1, 3)), draw(st.sets(st.sampled_from(items_of(core))))
     turns = [[(copy + turn) % copies for copy in range(copies)] for turn in range(copies)]
     moves = draw(st.sampled_from([turns, [*map(list, permutations(range(copies)))]]))
     swaps = draw(st.sampled_from([["abc"], ["abc", "bac"], ["abc", "bca", "cab"]]))
@@ -146,11 +122,11 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     def name(item: Any, copy: int) -> str:
         return str(item) if item in shared else f"{item}.{copy}"
 
-    def images(row: _Row) -> list[_Row]:
+    def images(row: Row) -> list[Row]:
         homes = {item: draw(st.integers(0, copies - 1)) for item in (*row.units, *row.colors)}
         homes = homes if draw(st.booleans()) else dict.fromkeys(homes, 0)
         return [
-            _Row(
+            Row(
                 {name(item, move[homes[item]]): units for item, units in row.units.items()},
                 {
                     name(item, move[homes[item]]): swap["abc".index(c)]
@@ -165,7 +141,7 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     def names(items: Any) -> list[str]:
         return [*dict.fromkeys(name(item, copy) for item in items for copy in range(copies))]
 
-    rows = [image for row in _rows_of(core) for image in _unique(images(row))]
+    rows = [image for row in rows_of(core) for image in _unique(images(row))]
     spans = {name: span for item, span in core.bounds.items() for name in names([item])}
     flaw = draw(st.sampled_from([None, None, None, None, "option", "bound"]))
     if flaw == "option" and rows:
@@ -177,32 +153,11 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     primary, secondary = (
         draw(st.permutations(names(each))) for each in (core.primary, core.secondary)
     )
-    return _built(primary, secondary, spans, draw(st.permutations(rows)))
+    return built(primary, secondary, spans, draw(st.permutations(rows)))
 
 
-def _items_of(problem: ExactCover) -> list[Any]:
-    return [*problem.primary, *problem.secondary]
-
-
-def _rows_of(problem: ExactCover) -> list[_Row]:
-    options: list[Any] = problem.options()
-    return [
-        _Row(dict.fromkeys(each.items, 1) | each.weights, each.colors, cost)
-        for each, cost in zip(options, problem.costs, strict=True)
-    ]
-
-
-def _unique(rows: list[_Row]) -> list[_Row]:
+def _unique(rows: list[Row]) -> list[Row]:
     return [row for index, row in enumerate(rows) if row not in rows[:index]]
-
-
-def _built(primary: Any, secondary: Any, bounds: Any, rows: list[_Row]) -> ExactCover:
-    problem = _Shown(primary, secondary, bounds)
-    for units, colors, cost in rows:
-        heavy = {item: weight for item, weight in units.items() if weight > 1}
-        plain = [item for item in units if item not in heavy]
-        problem.add(plain, colors=colors, weights=heavy, cost=cost)
-    return problem
 
 
 @dataclass(frozen=True)
