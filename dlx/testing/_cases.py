@@ -115,12 +115,13 @@ def many_solutions(size: int, *, is_connected: bool, has_equal_options: bool) ->
     ways = [(0,), (1,), (2,)] if has_equal_options else [(0, 1, 2), (2, 3), (4,)]
     rows = [_row(*(f"{item}{k}" for item in option)) for k in range(size) for option in block]
     items = [*dict.fromkeys(item for row in rows for item in row.units)]
-    choices = [[[k * len(block) + index for index in way] for way in ways] for k in range(size)]
-    whole = [(len(rows),)] * is_connected
+    whole = [(0,)] if is_connected else []
+    starts = range(len(whole), len(whole) + len(rows), len(block))
+    choices = [[[start + index for index in way] for way in ways] for start in starts]
     return Case(
-        built(items, [], {}, rows + [_row(*items)] * is_connected),
-        len(ways) ** size + len(whole),
-        lambda: chain((tuple(chain(*each)) for each in product(*choices)), whole),
+        built(items, [], {}, [_row(*items), *rows] if is_connected else rows),
+        len(whole) + len(ways) ** size,
+        lambda: chain(whole, (tuple(chain(*each)) for each in product(*choices))),
     )
 
 

@@ -15,16 +15,21 @@ from dlx.testing._cases import SMALLEST, Case, Family
 from dlx.testing._strategies import WORD_EDGES
 from dlx.testing._trials import Outcome, Trial
 
-_PATIENCE_SECONDS = 0.05
+_USUAL_PATIENCE, _LEAST_PATIENCE = 0.05, 0.015  # seconds
 _TIMEOUT_MARGIN = 50  # more than one step can multiply the time by
 _SUSPICIOUS_JUMP = 10
+
+
+def patience(effort: float, timeout: float) -> float:
+    """The seconds that a size may take, beyond what every call does. The usual effort is 1."""
+    return min(max(effort * _USUAL_PATIENCE, _LEAST_PATIENCE), timeout / _TIMEOUT_MARGIN)
 
 
 @dataclass
 class Growth:
     trial: Trial
     fits: Callable[[Case], bool]
-    timeout: float
+    patience: float
 
     def check(self, family: Family, sizes: Iterable[int], setting: str) -> bool:
         """Raise the failure of the smallest size. Return whether the solver kept up to the end."""
@@ -63,13 +68,13 @@ class Growth:
         return None if is_deep and isinstance(outcome.failure, RecursionError) else outcome
 
     def _is_slow(self, seconds: float, earlier: list[float]) -> bool:
-        """Beyond what every call costs, such as starting a program."""
-        patience = min(_PATIENCE_SECONDS, self.timeout / _TIMEOUT_MARGIN)
-        return seconds > patience + 2 * min(earlier, default=seconds)
+        return seconds > self.patience + 2 * min(earlier, default=seconds)
 
     def _may_be_noise(self, seconds: float, earlier: list[float]) -> bool:
-        """The solver may have compiled something, or waited for a core."""
-        return self._is_slow(seconds, earlier) and seconds > _SUSPICIOUS_JUMP * earlier[-1]
+        """The solver may have waited a moment for a core, or compiled something."""
+        return self._is_slow(seconds, earlier) and (
+            seconds < _USUAL_PATIENCE or seconds > _SUSPICIOUS_JUMP * earlier[-1]
+        )
 
     def _smallest_failure(
         self, family: Family, passed: int, failed: int, setting: str

@@ -4,18 +4,22 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, count
 from typing import Any
 
 from hypothesis import strategies as st
 
 from dlx._cover import ExactCover
 from dlx.testing import _cases as cases
-from dlx.testing._cases import Case, Family
+from dlx.testing._cases import SMALLEST, Case, Family
 from dlx.testing._rows import items_of, merged, trimmed
 from dlx.testing._strategies import covers, wide_covers
 
-# Powers of two are where narrow counters wrap, and the last is past both 1,000 and 1,024.
-_SIZES = (*range(8, 33, 4), 40, 64, 128, 256, 320, 512, 1100)
+USUAL_EXAMPLES = 200
+# Powers of two are where narrow counters wrap, and the last size is past both 1,000 and 1,024.
+_QUICK_SIZES = (*range(8, 33, 4), 40, 64, 128, 256, 320)
+_USUAL_SIZES = (*_QUICK_SIZES, 512, 1100)
+_UNLISTABLE_BLOCKS = 18  # whoever counts 3^18 solutions in a moment can take longer steps
 
 
 @dataclass(frozen=True)
@@ -70,19 +74,19 @@ class Scope:
             if is_claimed:
                 yield partial(cases.priced, family) if self.has_costs else family, setting
 
-    def sizes(self) -> list[int]:
+    def sizes(self, examples: int) -> list[int]:
         """For the large problems. Limits above the usual sizes are an invitation to go on."""
-        sizes = list(_SIZES)
+        sizes = list(_QUICK_SIZES if examples < USUAL_EXAMPLES else _USUAL_SIZES)
         while sizes[-1] < max(self.max_items or 0, self.max_options or 0):
             sizes.append(2 * sizes[-1])
         return sizes
 
-    def large_counts(self) -> Iterator[Family]:
-        """The easier family first."""
+    def large_counts(self) -> Iterator[tuple[Family, Iterator[int]]]:
+        """The easier family first. Their sizes have no end but `max_count`."""
         for is_connected in () if self.has_costs else (False, True):
-            yield partial(
-                cases.many_solutions, is_connected=is_connected, has_equal_options=self.degenerate
-            )
+            shape = {"is_connected": is_connected, "has_equal_options": self.degenerate}
+            sizes = chain(range(SMALLEST, _UNLISTABLE_BLOCKS), count(_UNLISTABLE_BLOCKS, 3))
+            yield partial(cases.many_solutions, **shape), sizes
 
     def _features(self, items: int, options: int) -> dict[str, Any]:
         names = ("secondary", "colors", "bounds", "weights", "costs")

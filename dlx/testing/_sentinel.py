@@ -4,7 +4,6 @@ No Python runs in that process again, so a second one, which runs this file, lis
 When the pulse stops, it prints the problem and ends the first. It prints it after a crash too.
 """
 
-import inspect
 import json
 import os
 import queue
@@ -12,8 +11,10 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
 
 _PULSE_SECONDS = 0.1
 _LEAST_SILENCE_SECONDS = 3  # longer than any collection of garbage
@@ -59,17 +60,25 @@ def sentinel(seconds: float) -> Iterator[Callable[[str], None]]:
         process.wait()
 
 
-def _past_pytests_capture() -> AbstractContextManager[object]:
+@contextmanager
+def _past_pytests_capture() -> Iterator[None]:
     """What pytest captures is lost with its process, so the sentinel needs the real stderr."""
+    capture, streams = _capture_of_running_test(), (sys.stdout, sys.stderr)
+    try:
+        with capture.global_and_fixture_disabled() if capture else nullcontext():
+            yield
+    finally:
+        sys.stdout, sys.stderr = streams  # pytest puts its own back, over any redirection
+
+
+def _capture_of_running_test() -> Any:
     import pytest  # not above, as the sentinel runs on the standard library alone
 
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
+    for frame, _ in traceback.walk_stack(None):
         test = frame.f_locals.get("item") if frame.f_code.co_name == "pytest_runtest_call" else None
         if isinstance(test, pytest.Item):
-            capture = test.config.pluginmanager.get_plugin("capturemanager")
-            return capture.global_and_fixture_disabled() if capture else nullcontext()
-    return nullcontext()
+            return test.config.pluginmanager.get_plugin("capturemanager")
+    return None
 
 
 def _listen(watched: int, silence: float) -> None:

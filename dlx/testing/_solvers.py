@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from itertools import count
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, find, settings
@@ -10,9 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample
 
 from dlx._cover import ExactCover
-from dlx.testing._cases import SMALLEST
-from dlx.testing._growth import Growth
-from dlx.testing._scope import Scope
+from dlx.testing._growth import Growth, patience
+from dlx.testing._scope import USUAL_EXAMPLES, Scope
 from dlx.testing._trials import Solver, Trial, trials
 
 
@@ -41,7 +39,7 @@ def check_solver(
     max_items: int | None = None,
     max_options: int | None = None,
     max_count: int = 2**63 - 1,
-    examples: int = 200,
+    examples: int = USUAL_EXAMPLES,
     timeout: float | None = 10,
 ) -> None:
     """Raise `AssertionError`, with the code of a problem that shows it, if the solver is wrong.
@@ -64,11 +62,11 @@ def check_solver(
     with trials(solver, costs=scope.has_costs, timeout=timeout) as trial:
         for problems, share, setting in scope.random_problems(examples):
             _check_random(trial, scope, problems, share, setting)
-        growth = Growth(trial, scope.fits, timeout)
+        growth = Growth(trial, scope.fits, patience(examples / USUAL_EXAMPLES, timeout))
         for family, setting in scope.large_problems():
-            growth.check(family, scope.sizes(), setting)
-        for family in scope.large_counts():
-            if not growth.check(family, count(SMALLEST), "with many solutions"):
+            growth.check(family, scope.sizes(examples), setting)
+        for family, sizes in scope.large_counts():
+            if not growth.check(family, sizes, "with many solutions"):
                 break
 
 

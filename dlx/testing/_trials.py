@@ -1,6 +1,7 @@
 """One solver on one problem, and a failure that holds the problem as code."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -32,7 +33,9 @@ def trials(solver: Solver, *, costs: bool, timeout: float) -> Iterator[Trial]:
     read, judge = (read_cheapest, judge_cheapest) if costs else (read_all, judge_all)
     time_limit, evidence = TimeLimit(timeout), ""
 
-    with sentinel(timeout) as report_if_lost:
+    with sentinel(timeout) as report_if_lost, warnings.catch_warnings():
+        # A solver may decline a problem with `assume`, which sees no test on the solver's thread.
+        warnings.filterwarnings("ignore", "Using `.*` outside a property-based test")
 
         def answer(case: Case) -> Any:
             report_if_lost(evidence)
