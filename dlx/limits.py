@@ -57,6 +57,8 @@ class Limits:
             raise ValueError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
         self._deadline = math.inf if timeout is None else clock() + timeout
         self.nodes = 0
+        self.bound: float | None = None
+        """What no path costs less than, where a search for one knows it."""
 
     @property
     def seconds_left(self) -> float:

@@ -22,13 +22,13 @@ class Meter:
     def is_due(self) -> bool:
         return self._callback is not None and clock() - self._reported >= _INTERVAL
 
-    def report(self, count: int, left: float, *cost_and_bound: float | None) -> None:
+    def report(
+        self, count: int, left: float, cost: float | None = None, bound: float | None = None
+    ) -> None:
         if self._callback is None:
             return
         self._reported, self._left = clock(), max(min(self._left, left), 0.0)
         seconds, gained = self._reported - self._started, self._first_left - self._left
         rate = min(count - self._first_count, int(sys.float_info.max) >> 32) / max(seconds, 1e-9)
         seconds_left = seconds * self._left / gained if gained > 1e-12 else None
-        self._callback(
-            Progress(1 - self._left, count, seconds, rate, seconds_left, *cost_and_bound)
-        )
+        self._callback(Progress(1 - self._left, count, seconds, rate, seconds_left, cost, bound))

@@ -23,6 +23,8 @@ class Progress:
     """In a search for the cheapest: the best so far."""
     bound: float | None = None
     """And what no solution can cost less than."""
+    states: int | None = None
+    """Searched so far, in a state space. There the share stays 0."""
 
 
 @dataclass(frozen=True)

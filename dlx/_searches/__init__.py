@@ -3,8 +3,7 @@
 from typing import Any
 
 from dlx._cover import ExactCover
-from dlx._engines import CHOICES as ENGINES
-from dlx._searches.base import MAX_THREADS, Search, Settings, Symmetries
+from dlx._searches.base import ENGINES, MAX_THREADS, Search, Settings, Symmetries
 from dlx._searches.covers import QuickSearch
 from dlx._searches.models import model_search
 from dlx._searches.puzzles import PuzzleSearch, model_of

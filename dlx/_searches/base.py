@@ -10,13 +10,15 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from dlx._cover.parts import Solution
 from dlx._cover.problem import ExactCover
-from dlx._engines import CHOICES as ENGINES
+from dlx._engines import CHOICES
 from dlx._run.reports import Estimate, Optimum, Progress, Refutation
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
+from dlx.space import ENGINES as SPACE_ENGINES
 
 Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]] | Literal["auto"]
 
+ENGINES = CHOICES + SPACE_ENGINES
 MAX_THREADS = 1024
 ESTIMATE_SECONDS = 3.0
 
@@ -54,7 +56,7 @@ class Settings:
     def cover_only(self) -> list[str]:
         """The settings in use that only the exact-cover engine has."""
         used = {
-            "engine": self.engine != "auto",
+            f"the engine {self.engine}": self.engine not in ("auto", *SPACE_ENGINES),
             "distinct": self.distinct,
             "checkpoint": self.checkpoint is not None,
             "cluster": self.cluster is not None,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dlx._cover.parts import Solution
 from dlx._cover.problem import ExactCover, labels_of, plain_obstacle
-from dlx._engines import is_compiled
+from dlx._engines import CHOICES, is_compiled
 from dlx._run.cores import usable_cores
 from dlx._run.reports import Estimate, Optimum, Refutation
 from dlx._searches.base import Search, Settings
@@ -27,6 +27,10 @@ _EXPLAINING = 300_000_000  # work, for the reason behind what a search has prove
 class CoverSearch(Search):
     def __init__(self, problem: ExactCover, settings: Settings, limits: Limits):
         super().__init__(settings, limits)
+        if settings.engine not in CHOICES:
+            raise UsageError(
+                f"the engine {settings.engine} is for state spaces, and this is a cover"
+            )
         if settings.distinct and settings.symmetries is None:
             raise UsageError(
                 'distinct solutions need symmetries to tell them by; give some, or "auto"'

@@ -141,7 +141,7 @@ class PuzzleSearch(Search):
 
     @cached_property
     def _own_search(self) -> Iterator[Any] | None:
-        if self.settings.cover_only:
+        if self.settings.cover_only or self.settings.engine != "auto":
             return None
         return self._ask("search", self._puzzle.search, self.limits)
 

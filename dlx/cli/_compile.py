@@ -4,7 +4,7 @@ import functools
 import logging
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import click
 
@@ -14,6 +14,7 @@ from dlx.api import count
 from dlx.cli._console import duration, note, show
 from dlx.cli._session import session, session_options
 from dlx.errors import UsageError, blamed_on
+from dlx.space import Compiled
 
 _log = logging.getLogger("dlx")
 
@@ -30,6 +31,7 @@ def compile_kernels() -> None:
     jobs: list[tuple[str, Callable[[], object]]] = [
         ("small problems", lambda: count(ExactCover())),
         *exercises(),
+        ("state spaces", _search_a_space),
     ]
     for name, kind in session().registry.puzzles.items():
         with blamed_on(name, "kernels"):
@@ -40,6 +42,14 @@ def compile_kernels() -> None:
     finally:
         _log.removeFilter(_is_news)
     show(f"The kernels are ready, after {duration(time.perf_counter() - started)}.")
+
+
+def _search_a_space() -> None:
+    def moves(number: int) -> Iterator[tuple[int, int]]:
+        yield 0, number + 1
+
+    for engine in "bfs", "ida":
+        count(Compiled(0, moves, lambda number: number == 2), engine=engine)
 
 
 def _run(name: str, job: Callable[[], object]) -> None:

@@ -35,7 +35,10 @@ def search_options(command: Function) -> Function:
         ),
         click.option("--json", "as_json", is_flag=True, help="Print a JSON object."),
         click.option(
-            "--engine", type=click.Choice(ENGINES), default="auto", help="The exact-cover engine."
+            "--engine",
+            type=click.Choice(ENGINES),
+            default="auto",
+            help="The last four are for state spaces.",
         ),
         threads_option,
         timeout_option,

@@ -39,11 +39,14 @@ class _Bar:
         if self._display is None:
             if progress.share == 1 or time.monotonic() - self._silent_since < _SILENCE:
                 return
-            self._display = _new_display()
+            self._display = _new_display(has_share=progress.states is None)
             self._display.start()
         count = f"{progress.count:,}" if progress.count < 10**15 else f"{_power(progress.count)}"
         text = f"{count} solutions, {rounded(progress.rate)}/s"
-        if progress.bound is not None:
+        if progress.states is not None:
+            text = f"{progress.states:,} states, {rounded(progress.states / progress.seconds)}/s"
+            text += "" if progress.bound is None else f", no path under {progress.bound:,.10g}"
+        elif progress.bound is not None:
             best = "no solution yet" if progress.cost is None else f"best {progress.cost:,.10g}"
             text = f"{best}, bound {progress.bound:,.10g}"
         elif progress.seconds_left is not None:
@@ -63,13 +66,13 @@ def _power(number: int) -> str:
     return f"{Decimal(number):.2e}"
 
 
-def _new_display() -> "rich.progress.Progress":
+def _new_display(has_share: bool) -> "rich.progress.Progress":
     from rich import progress
     from rich.console import Console
 
     display = progress.Progress(
         progress.BarColumn(bar_width=20),
-        progress.TextColumn("{task.percentage:5.1f}%"),
+        progress.TaskProgressColumn("{task.percentage:5.1f}%"),
         progress.TextColumn("{task.description}"),
         console=Console(stderr=True),
         auto_refresh=False,
@@ -77,5 +80,5 @@ def _new_display() -> "rich.progress.Progress":
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    display.add_task("", total=1)
+    display.add_task("", total=1 if has_share else None)
     return display

@@ -1,10 +1,8 @@
 """Shapes on lattices: their motions, the usual sets and figures, and packing them."""
 
 from dlx._lattice import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE, Lattice
-from dlx._lattice import Point as Point
 from dlx.shapes._figures import figure
 from dlx.shapes._lettering import lettered
-from dlx.shapes._moving import neighbours as neighbours
 from dlx.shapes._moving import normalised as normalised
 from dlx.shapes._moving import orientations, parts, symmetries
 from dlx.shapes._packing import Packing

@@ -79,10 +79,6 @@ def normalised(cells: Collection[Point], lattice: Lattice | None = None) -> Shap
     return tuple(sorted(Mover(cells, lattice).image(lattice.motions[0])))
 
 
-def neighbours(cell: Point) -> list[Point]:
-    return lattice_of([cell]).neighbours(cell)
-
-
 def lifted(cells: Collection[Point], lattice: Lattice, own: Lattice | None = None) -> Shape:
     """The cells, laid in a plane of a solid lattice if they are flat. They keep their order."""
     size = lattice_of(cells).dimensions

@@ -42,8 +42,12 @@ def state_limit(space: object) -> int:
     return limit
 
 
+class OutOfStates(Stopped):
+    """As against out of time."""
+
+
 def too_many(limit: int, what: str = "states") -> Stopped:
-    return Stopped(f"reached the limit of {limit:,} {what}")
+    return OutOfStates(f"reached the limit of {limit:,} {what}")
 
 
 def brief(value: object) -> str:

@@ -16,34 +16,45 @@ def all_paths(
     """
     if max_depth is not None and max_depth < 0:
         raise ValueError(f"max_depth must be 0 or more, not {max_depth!r}")
-    return _all_paths(space, limits or Limits(), max_depth)
+    return _paths(space, limits or Limits(), max_depth, remembers=False)
 
 
-def _all_paths(
-    space: StateSpace[State, Move], limits: Limits, max_depth: int | None
+def simple_paths(space: StateSpace[State, Move], limits: Limits) -> Iterator[tuple[Move, ...]]:
+    """The same paths. On the way to each, no state is searched twice."""
+    return _paths(space, limits, None, remembers=True)
+
+
+def _paths(
+    space: StateSpace[State, Move], limits: Limits, max_depth: int | None, remembers: bool
 ) -> Iterator[tuple[Move, ...]]:
+    """A dead end stays one until the search backs out of a state that led to a goal (Tarjan)."""
     start, max_states = start_of(space), state_limit(space)
     if space.is_goal(start):
         yield ()
         return
     path: list[Move] = []
-    on_path = {start}
+    barred = {start: None}  # the path and the dead ends, in the order of their visits
+    fruitful = 0  # how many states of the path have led to a goal
     stack = [(start, moves_from(space, start, limits))] if max_depth != 0 else []
     while stack:
         here, moves = stack[-1]
         for move, state in moves:
-            if state in on_path:
+            if state in barred:
                 continue
             if space.is_goal(state):
+                fruitful = len(stack)
                 yield (*path, move)
             elif max_depth is None or len(stack) < max_depth:
-                if len(stack) >= max_states:
+                if len(barred) >= max_states:
                     raise too_many(max_states)
                 path.append(move)
-                on_path.add(state)
+                barred[state] = None
                 stack.append((state, moves_from(space, state, limits)))
                 break
         else:
+            if fruitful == len(stack) or not remembers:
+                while barred.popitem()[0] is not here:
+                    pass
             stack.pop()
-            on_path.remove(here)
+            fruitful = min(fruitful, len(stack))
             del path[-1:]

@@ -2,19 +2,16 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
 from itertools import chain, islice
-from numbers import Rational, Real
 from typing import Any
 
-from dlx.errors import ModelError, Stopped
+from dlx.errors import Stopped
 from dlx.limits import Limits
-from dlx.space._checks import brief, moves_from
+from dlx.space._checks import moves_from
+from dlx.space._costs import checked_cost, checked_heuristic, is_less, overestimate
 from dlx.space._protocol import Move, State, StateSpace
 from dlx.space._routes import START, Routes
-
-_FLOAT_TOLERANCE = 1e-12
 
 
 def engine_name(space: StateSpace[Any, Any]) -> str:
@@ -44,7 +41,8 @@ def count_shortest_paths(space: StateSpace[Any, Any], limits: Limits) -> int:
         goals.extend(_nearest_goals(space, routes, limits))
         return routes.count(goals) if goals else 0
     except Stopped as stop:
-        raise Stopped(stop.reason, len(goals)) from None
+        stop.count = len(goals)
+        raise
 
 
 def _nearest_goals(
@@ -81,7 +79,7 @@ def _a_star(
     space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
 ) -> Iterator[int]:
     """A state that is reached more cheaply is searched again, so consistency is not needed."""
-    cost, heuristic = _checked_cost(space), _checked_heuristic(space)
+    cost, heuristic = checked_cost(space), checked_heuristic(space)
     spent: list[float] = [0]
     # Among equal estimates the node that has come furthest goes first: it is nearest a goal.
     queue: list[tuple[float, float, int]] = [(heuristic(routes.states[START]), 0, START)]
@@ -90,27 +88,25 @@ def _a_star(
     while queue:
         limits.check()
         estimate, _, parent = entry = heapq.heappop(queue)
-        if best is not None and _is_less(best, estimate):
+        if best is not None and is_less(best, estimate):
             return
+        limits.bound = estimate
         here, moves = routes.states[parent], unfinished.pop(parent, None)
         if routes.node_of[here] != parent:
             continue
         if moves is None and space.is_goal(here):
             best = spent[parent] if best is None else best
-            if _is_less(spent[parent], best) or _is_less(spent[parent], estimate):
-                raise ModelError(
-                    f"the heuristic overestimates on the way to the goal {brief(here)}; it must "
-                    "never exceed the cost that remains, and so be 0 at a goal"
-                )
-            if not _is_less(best, spent[parent]):
+            if is_less(spent[parent], best) or is_less(spent[parent], estimate):
+                raise overestimate(here)
+            if not is_less(best, spent[parent]):
                 yield parent
             continue
         moves = moves or moves_from(space, here, limits)
         for move, state in moves:
             total = spent[parent] + cost(here, move, state)
             node = routes.node_of.get(state)
-            if node is not None and not _is_less(total, spent[node]):
-                if not _is_less(spent[node], total):
+            if node is not None and not is_less(total, spent[node]):
+                if not is_less(spent[node], total):
                     routes.join(parent, move, node)
             elif (outlook := total + heuristic(state)) != math.inf:
                 spent.append(total)
@@ -120,56 +116,3 @@ def _a_star(
                     unfinished[parent] = moves
                     heapq.heappush(queue, entry)
                     break
-
-
-def _is_less(low: float, high: float) -> bool:
-    """Less by more than rounding, so that 0.1 + 0.2 ties with 0.3."""
-    if isinstance(low, float) or isinstance(high, float):
-        return low < high and not math.isclose(low, high, rel_tol=_FLOAT_TOLERANCE)
-    return low < high
-
-
-def _checked_cost(space: object) -> Callable[[Any, Any, Any], float]:
-    cost = _method(space, "cost", "state, move, next_state")
-
-    def checked(state: Any, move: Any, following: Any) -> float:
-        given = cost(state, move, following) if cost else 1
-        value: float = _number(given)
-        if not value >= 0:
-            raise ModelError(
-                f"the move {brief(move)} from {brief(state)} costs {brief(given)}; "
-                "a cost must be a number, 0 or more"
-            )
-        return value
-
-    return checked
-
-
-def _checked_heuristic(space: object) -> Callable[[Any], float]:
-    heuristic = _method(space, "heuristic", "state")
-
-    def checked(state: Any) -> float:
-        given = heuristic(state) if heuristic else 0
-        value: float = _number(given)
-        if value != value:
-            raise ModelError(f"the heuristic of {brief(state)} is {brief(given)}, not a number")
-        # Adding 0.0 would turn a goal's exact total into a float.
-        return value if value > 0 else 0
-
-    return checked
-
-
-def _method(space: object, name: str, parameters: str) -> Callable[..., Any] | None:
-    method: Callable[..., Any] | None = getattr(space, name, None)
-    if method is not None and not callable(method):
-        raise ModelError(f"{name} must be a method, {name}({parameters}), not {brief(method)}")
-    return method
-
-
-def _number(value: Any) -> Any:
-    """An int, a float or a fraction, since numpy's small types overflow. NaN for a non-number."""
-    if type(value) is int or type(value) is float:
-        return value
-    if isinstance(value, Rational):
-        return int(value.numerator) if value.denominator == 1 else value
-    return float(value) if isinstance(value, Real | Decimal) else math.nan

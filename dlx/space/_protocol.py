@@ -12,7 +12,7 @@ Move_co = TypeVar("Move_co", covariant=True)
 class StateSpace(Protocol[State, Move_co]):
     """A graph given by its start and its moves. Its solutions are its shortest paths to a goal.
 
-    A path ends at the first goal that it reaches. Three more members are optional:
+    A path ends at the first goal that it reaches. Four more members are optional:
 
     - `cost(state, move, next_state)`: 0 or more; 1 if left out. Totals that involve floats are
       equal if they agree to 12 digits; ints and fractions are compared exactly.
@@ -20,6 +20,7 @@ class StateSpace(Protocol[State, Move_co]):
       consistent. Infinity marks a dead end.
     - `max_states`: how many states a search may hold before it raises `Stopped`; 5,000,000 if
       left out.
+    - `default_engine`: `"ida"` or `"dfs"`, for a space that is too large to hold.
     """
 
     @property

@@ -8,7 +8,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from dlx._cover import ExactCover
-from dlx.shapes import Point, neighbours, normalised
+from dlx._lattice import Point, lattice_of
+from dlx.shapes import normalised
 from dlx.testing._rows import Row, built, items_of, rows_of
 
 WORD_EDGES = (63, 64, 65, 127, 128, 129)
@@ -197,6 +198,7 @@ def figures(
 ) -> tuple[Point, ...]:
     """Polyominoes, or in 3 dimensions polycubes: sorted cells that hang together, at the origin."""
     cells = {(0,) * dimensions}
+    neighbours = lattice_of(cells).neighbours
     picks = st.lists(st.integers(0, 6 * max_cells), min_size=min_cells - 1, max_size=max_cells - 1)
     for pick in draw(picks):
         border = sorted({beside for cell in cells for beside in neighbours(cell)} - cells)

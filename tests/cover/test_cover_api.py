@@ -16,12 +16,12 @@ each_engine = pytest.mark.parametrize("engine", ENGINES)
 
 @each_engine
 def test_solutions_pass_the_solver_kit(engine):
-    check_solver(lambda problem: dlx.solutions(problem, engine=engine), examples=60)
+    check_solver(lambda problem: dlx.solutions(problem, engine=engine), examples=60, max_count=40)
 
 
 @each_engine
 def test_count_passes_the_solver_kit(engine):
-    check_solver(lambda problem: dlx.count(problem, engine=engine), examples=60)
+    check_solver(lambda problem: dlx.count(problem, engine=engine), examples=60, max_count=40)
 
 
 @each_engine

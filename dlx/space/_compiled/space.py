@@ -1,0 +1,68 @@
+"""The compiled form of a state space."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from dlx.errors import ModelError
+from dlx.space._checks import brief
+
+if TYPE_CHECKING:
+    from dlx.space._compiled.expanding import Expander
+
+Words = int | tuple[int, ...]
+
+
+class Compiled:
+    """A state space whose functions numba compiles. Every move costs 1.
+
+    A state is a signed 64-bit word, or a tuple of as many as `start` has. `moves(state)` yields
+    pairs of a whole number and a state. With `data`, a flat list of whole numbers, each function
+    gets that as a second argument, and so is compiled only once for all puzzles of a kind.
+    """
+
+    def __init__(
+        self,
+        start: Words,
+        moves: Callable[..., Iterable[tuple[int, Any]]],
+        is_goal: Callable[..., Any],
+        heuristic: Callable[..., Any] | None = None,
+        *,
+        data: Iterable[int] | None = None,
+        default_engine: str = "auto",
+        max_states: int = 30_000_000,
+    ):
+        if start == ():
+            raise ModelError("a compiled state needs at least one word")
+        self.start = tuple(map(_word, start)) if isinstance(start, tuple) else _word(start)
+        self.heuristic = heuristic and self._heuristic
+        self.default_engine = default_engine
+        self.max_states = max_states
+        self._functions = moves, is_goal, heuristic
+        self._data = None if data is None else [*map(_word, data)]
+
+    def moves(self, state: Words) -> list[tuple[int, Words]]:
+        return [(move, following) for move, _, following in self._expander.moves(state)]
+
+    def is_goal(self, state: Words) -> bool:
+        return self._expander.estimate(state) == 0
+
+    def _heuristic(self, state: Words) -> float:
+        from dlx.space._compiled.expanding import DEAD_END
+
+        return math.inf if (estimate := self._expander.estimate(state)) == DEAD_END else estimate
+
+    @cached_property
+    def _expander(self) -> "Expander":
+        from dlx.space._compiled.expanding import Expander
+
+        return Expander(self._functions, self.start, self._data)
+
+
+def _word(number: Any) -> int:
+    """A pattern that has the top bit set may be given unsigned."""
+    if not hasattr(number, "__index__") or not -(2**63) <= operator.index(number) < 2**64:
+        raise ModelError(f"a compiled state and its data are 64-bit words, unlike {brief(number)}")
+    return (operator.index(number) + 2**63) % 2**64 - 2**63

@@ -1,0 +1,59 @@
+"""Which search a state space gets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dlx.errors import ModelError, UsageError
+from dlx.limits import Limits
+from dlx.space._checks import brief
+from dlx.space._compiled import Compiled
+from dlx.space._deepening import deepening_paths
+from dlx.space._depth_first import simple_paths
+from dlx.space._paths import count_shortest_paths, engine_name, shortest_paths
+from dlx.space._protocol import StateSpace
+
+ENGINES = ("bfs", "astar", "ida", "dfs")
+
+
+def choose_engine(space: StateSpace[Any, Any], asked: str, wants_one: bool) -> str:
+    """A space that prefers `dfs` gets it only where any one path will do."""
+    own, usual = getattr(space, "default_engine", "auto"), engine_name(space)
+    if own not in ("auto", *ENGINES):
+        raise ModelError(f"default_engine must be one of {', '.join(ENGINES)}, not {brief(own)}")
+    if asked == "auto" and (own != "dfs" or wants_one):
+        asked = own
+    if asked == "bfs" and getattr(space, "cost", None) is not None:
+        raise UsageError("the engine bfs cannot weigh moves, and these have costs")
+    # The two are one search, which makes use of whatever the space offers.
+    return usual if asked in ("auto", "bfs", "astar") else asked
+
+
+def paths(space: StateSpace[Any, Any], engine: str, limits: Limits) -> Iterator[tuple[Any, ...]]:
+    if engine == "dfs":
+        return simple_paths(space, limits)
+    if _has_kernels(space):
+        from dlx.space._compiled import searches
+
+        assert isinstance(space, Compiled)
+        if engine == "ida":
+            return searches.deepening_paths(space, limits)
+        return searches.TableSearch(space, limits).paths()
+    return (deepening_paths if engine == "ida" else shortest_paths)(space, limits)
+
+
+def count_at_once(space: StateSpace[Any, Any], limits: Limits) -> int:
+    """The number of shortest paths, from a table of the states and without listing any."""
+    if _has_kernels(space):
+        from dlx.space._compiled import searches
+
+        assert isinstance(space, Compiled)
+        return searches.TableSearch(space, limits).count()
+    return count_shortest_paths(space, limits)
+
+
+def _has_kernels(space: object) -> bool:
+    if not isinstance(space, Compiled):
+        return False
+    import numba
+
+    return not numba.config.DISABLE_JIT
