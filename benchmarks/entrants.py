@@ -10,10 +10,10 @@ from families import Problem, classics
 from families.catalogue import Instance, instances
 
 import dlx
+from dlx._engines import CHOICES
 from dlx._planning.exercises import exercises
-from dlx._searches import ENGINES
 
-FORCED_ENGINES = [name for name in ENGINES if name not in ("auto", "reference")]
+FORCED_ENGINES = [name for name in CHOICES if name not in ("auto", "reference")]
 _SETS = {"tuning": [False], "held-back": [True], "all": [False, True]}
 _SOLVE_ONLY = ".solve"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from dlx._apart import Move, stages, take_apart
+from dlx._apart import Move, replay, stages, take_apart
 from dlx._lattice import CUBE
 from dlx.errors import Stopped
 from dlx.limits import Limits
@@ -69,8 +69,13 @@ class Assembler:
         most_cells = MAX_CUBES if lattice == CUBE else MAX_OTHER_CELLS
         if len(pieces) > MAX_PIECES or len(picture.cells) > most_cells:
             return f"No assembly is sought for over {MAX_PIECES} pieces or {most_cells:,} cells."
-        if picture.moves is not None:
-            return [Move(**move) for move in picture.moves]
+        if picture.moves is not None and lattice == CUBE:
+            given = [Move(**move) for move in picture.moves]
+            try:
+                replay(pieces, given)
+            except AssertionError:
+                return "No assembly is shown: the moves that were given cannot be made."
+            return given
         states = max(_FEWEST_STATES, MAX_STATES - self._limits.nodes)
         try:
             moves = take_apart(pieces, lattice, self._limits, max_states=states)

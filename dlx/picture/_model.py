@@ -52,10 +52,20 @@ class Picture:
         lattice = lattice_in(self)
         if lattice != SQUARE and (self.left or self.top):
             raise ValueError("only a flat Picture of squares can have labels in left and top")
+        if self.moves:
+            self._check_moves(self.moves)
         for place in (place for place, cell in cells.items() if cell.edges):
             sides = len(sides_of(plan_of(lattice))[lattice.kind(place)])
             if len(cells[place].edges) != sides:
                 raise ValueError(f"the Cell at {place} has {sides} sides, and needs so many edges")
+
+    def _check_moves(self, moves: Sequence[Mapping[str, Any]]) -> None:
+        pieces = {cell.piece for cell in self.cells.values()} - {None}
+        for move in moves:
+            if move.keys() != {"pieces", "by", "frees"} or len(move["by"]) != 3:
+                raise ValueError(f"a move has pieces, a `by` of three numbers, and frees: {move!r}")
+            if not move["pieces"] or not pieces.issuperset(move["pieces"]):
+                raise ValueError(f"a move must name pieces of the Picture: {move!r}")
 
     def __str__(self) -> str:
         """The picture as plain text."""

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
 
 from dlx import limits
 from dlx._lattice import CUBE, HEX, SPHERE, SQUARE, TRIANGLE, Lattice, Point
@@ -74,7 +73,7 @@ def _stepped_pyramid(side: int) -> Iterator[Point]:
 def _tetrahedron(side: int) -> Iterator[Point]:
     """It stands on an edge, since layers are square."""
     for up in range(side):
-        yield from product([up], range(-up, 1), range(side - up))
+        yield from ((up, y - up, x) for y, x in _box(1, up + 1, side - up))
 
 
 def _crate(layers: int, rows: int, columns: int) -> Iterator[Point]:

@@ -12,6 +12,7 @@ from operator import and_, mul, rshift
 
 from dlx._lattice import Lattice, Point, lattice_of
 from dlx._lattice.vectors import minus
+from dlx.errors import SpecError
 from dlx.shapes._moving import Mover, Shape, interruptible, lifted, numbered, orientations
 from dlx.shapes._pieces import Pose
 
@@ -38,7 +39,7 @@ class Board:
         self._lattice, self._sides = lattice, mover.sides(identity)
         self._sides[-1] += -self._sides[-1] % period  # so that a bit's number tells its kind
         if math.prod(self._sides) > _MAX_BOX:
-            raise ValueError(f"the figure's cells spread over more than {_MAX_BOX:,} places")
+            raise SpecError(f"the figure's cells spread over more than {_MAX_BOX:,} places")
         # Sides are doubled, so that a shape which sticks out meets blanks, not the next row.
         self._steps = [
             math.prod(2 * side for side in self._sides[axis + 1 :])

@@ -40,7 +40,7 @@ class PackingPuzzle(Puzzle):
 
     def draw(self, answer: Any) -> Picture:
         picture = self.packing.draw(self.placements(answer))
-        if "moves" not in answer:
+        if "level" not in answer:
             return picture
         return replace(picture, moves=answer["moves"], notes=[f"Level {answer['level']}"])
 

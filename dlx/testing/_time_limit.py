@@ -22,6 +22,7 @@ from dlx.limits import Limits
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
+_GLANCES = 100
 _COMPILING_MODULES = ("numba.core.compiler_lock", "numba.core.dispatcher")
 
 
@@ -108,5 +109,18 @@ def _is_numba_compiling() -> bool:
 
 
 def _end_at_its_next_bytecode(thread: threading.Thread) -> None:
-    number = ctypes.c_ulong(thread.ident or 0)
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Hung))
+    """Under a tracer such as coverage, Python 3.11 stalls every thread until that one gets there."""
+    if sys.gettrace() is None or _runs_python(thread):
+        number = ctypes.c_ulong(thread.ident or 0)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Hung))
+
+
+def _runs_python(thread: threading.Thread) -> bool:
+    places = set()
+    for _ in range(_GLANCES):
+        if frame := sys._current_frames().get(thread.ident or 0):
+            places.add((frame.f_code, frame.f_lasti))
+        if len(places) > 1:
+            return True
+        time.sleep(0.001)
+    return False

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx import shapes
-from dlx._apart import Move, level, stages, take_apart, taking
-from dlx._apart.replay import replay
+from dlx._apart import Move, level, replay, stages, take_apart, taking
 from dlx.picture import _assembly
 from dlx.shapes import CUBE, PRISM, SPHERE
 from dlx_plugins.polyform import Polyform
@@ -121,6 +120,15 @@ def test_loose_pieces_in_a_sealed_box_are_settled_quickly():
     )
     assert take_apart(pieces, CUBE, limits) is None
     assert limits.nodes < 1000
+
+
+def test_a_picture_checks_the_moves_that_it_is_given():
+    cells = {at: dlx.Cell(piece=name) for name, each in maze(ZIGZAG).items() for at in each}
+    through_a_wall = dlx.Picture(cells, moves=[Move(["cube"], (1, 0, 0), True).as_data()])
+    assert "cannot be made" in _assembly.Assembler().assembly(through_a_wall).failure
+    for move in {"by": [1, 0, 0]}, Move(["ball"], (1, 0, 0)).as_data():
+        with pytest.raises(ValueError, match="a move"):
+            dlx.Picture(cells, moves=[move])
 
 
 def test_a_picture_says_when_its_search_was_cut_short(monkeypatch):

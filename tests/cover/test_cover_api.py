@@ -7,11 +7,11 @@ import pytest
 
 import dlx
 from dlx import limits
-from dlx._searches import ENGINES
+from dlx._engines import CHOICES
 from dlx.testing import check_solver, verify
 from problems import built, dominoes, exams, langford, partridge, queens
 
-each_engine = pytest.mark.parametrize("engine", ENGINES)
+each_engine = pytest.mark.parametrize("engine", CHOICES)
 
 
 @each_engine
@@ -45,7 +45,7 @@ def test_edge_cases(engine, problem, expected):
     assert dlx.solve(problem, engine=engine) in (expected or [None])
 
 
-@pytest.mark.parametrize("engine", [each for each in ENGINES if each != "reference"])
+@pytest.mark.parametrize("engine", [each for each in CHOICES if each != "reference"])
 @pytest.mark.parametrize("size", [63, 64, 65, 128, 129, 257, 100_000])
 def test_forced_options(engine, size):
     problem = built(range(size), ([item] for item in range(size)))

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx._cover.problem import flatten
+from dlx._engines import CHOICES
 from dlx._engines.memo import diagram
 from dlx._run import census, quick
-from dlx._searches import ENGINES, Settings, hints, search_of
+from dlx._searches import Settings, hints, search_of
 from dlx.testing import covers, naive_solutions, verify
 from problems import built, dominoes, latin, mirrors, queens, strip, unions
 
@@ -38,7 +39,7 @@ def tally(problem, solutions):
     return [uses[option] for option in range(len(problem))]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", CHOICES)
 @given(what_ifs(covers(costs=True) | covers(bounds=False, costs=True)))
 @settings(max_examples=70)
 def test_take_and_omit_on_every_function(engine, case):

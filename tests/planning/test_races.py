@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx._cover.parts import Ledger, Part
-from dlx._engines import components, sat
+from dlx._engines import CHOICES, components, sat
 from dlx._engines.first_fit import layout, tables
 from dlx._planning import policy
 from dlx._planning.entry import Start
@@ -23,7 +23,7 @@ from dlx._planning.story import story
 from dlx._reasoning import reduction
 from dlx._reasoning.refuting.refuter import Refuter
 from dlx._run import crew, listing
-from dlx._searches import ENGINES, Settings, search_of
+from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, verify
 from driving import matrix_of
 from problems import built, deeper, dominoes, mirrors, pigeons, queens, union, unions
@@ -46,7 +46,7 @@ def hectic(monkeypatch):
     return set_up
 
 
-@given(covers(max_options=12) | unions(), st.sampled_from(ENGINES), st.integers(0, 99))
+@given(covers(max_options=12) | unions(), st.sampled_from(CHOICES), st.integers(0, 99))
 @settings(max_examples=250)
 def test_any_order_of_turns_gives_the_oracles_answers(hectic, problem, engine, seed):
     hectic(random.Random(seed))
@@ -55,7 +55,7 @@ def test_any_order_of_turns_gives_the_oracles_answers(hectic, problem, engine, s
     assert sorted(dlx.solutions(problem, **how)) == expected
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", CHOICES)
 @pytest.mark.parametrize("seed", range(4))
 def test_a_count_that_is_stopped_again_and_again_comes_out_right(hectic, tmp_path, engine, seed):
     hectic(rng := random.Random(seed))
@@ -63,7 +63,7 @@ def test_a_count_that_is_stopped_again_and_again_comes_out_right(hectic, tmp_pat
     how = {"symmetries": mirrors(4, 6), "distinct": seed > 1, "checkpoint": path}
     expected = dlx.count(board, **how | {"checkpoint": None})
     for limit in range(3, expected, expected // 6):
-        assert dlx.count(board, limit, engine=rng.choice(ENGINES), threads=2, **how) == limit
+        assert dlx.count(board, limit, engine=rng.choice(CHOICES), threads=2, **how) == limit
     assert dlx.count(board, engine=engine, threads=seed % 2 + 1, **how) == expected
 
 

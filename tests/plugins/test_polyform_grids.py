@@ -184,6 +184,14 @@ def test_errors(text, line, complaint):
     assert error.value.line == line
 
 
+@pytest.mark.parametrize(
+    "text", ["figure: hexagon 1x1x20000", "grid: sphere\nfigure: tetrahedron 999999999999"]
+)
+def test_a_figure_that_spreads_too_far_is_bad_input(cli, text):
+    result = cli("count", "-", stdin=f"puzzle: polyform\npieces: any dihexes\n{text}")
+    assert (result.code, "<stdin>" in result.err) == (2, True)
+
+
 def test_a_refutation_is_drawn_on_its_own_lattice(cli):
     result = cli("solve", "-", stdin="puzzle: polyform\npieces: any diamonds\nfigure: triangle 4")
     assert (result.code, "each piece covers" in result.out, "/" in result.out) == (1, True, True)
