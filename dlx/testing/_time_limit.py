@@ -109,7 +109,7 @@ def _is_numba_compiling() -> bool:
 
 
 def _end_at_its_next_bytecode(thread: threading.Thread) -> None:
-    """Under a tracer such as coverage, Python 3.11 stalls every thread until that one gets there."""
+    """Under a tracer such as coverage, Python 3.11 stalls all threads until this one is there."""
     if sys.gettrace() is None or _runs_python(thread):
         number = ctypes.c_ulong(thread.ident or 0)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Hung))
