@@ -36,7 +36,10 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
             return None
         if content[:32] != _digest(content[32:]):
             return None
-        return self._impl.rebuild(context, pickle.loads(content[32:]))
+        try:
+            return self._impl.rebuild(context, pickle.loads(content[32:]))
+        except ImportError:  # it was made of the same functions, in a module of another name
+            return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not self._impl.check_cachable(result):

@@ -92,10 +92,12 @@ def _listen(watched: int, silence: float) -> None:
 
     threading.Thread(target=read, daemon=True).start()
     report, missed_pulses = "", 0  # and not seconds, which pass while both are suspended
-    while os.getppid() == parent:  # a fork of it may keep the pipe open
+    while True:
         try:
             line, missed_pulses = lines.get(timeout=_PULSE_SECONDS), 0
         except queue.Empty:
+            if os.getppid() != parent:  # a fork of it may keep the pipe open
+                break
             if report and (missed_pulses := missed_pulses + 1) * _PULSE_SECONDS > silence:
                 _say(_FROZEN.format(silence), report)
                 os.kill(watched, signal.SIGABRT)  # on which pytest shows where each thread was

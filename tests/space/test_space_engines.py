@@ -248,6 +248,16 @@ def test_what_cannot_be_compiled(start, moves, complaint):
         dlx.solve(Compiled(start, moves, never))
 
 
+def test_a_cached_space_may_come_from_a_module_of_another_name(tmp_path):
+    text = "def moves(n):\n    yield 0, n + 3\ndef is_goal(n):\n    return n == 9\n"
+    for name in "one", "other":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.py").write_text(text)
+        code = f"import dlx; from {name} import moves, is_goal\n"
+        code += "print(dlx.count(dlx.space.Compiled(0, moves, is_goal)))"
+        assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / name) == b"1\n"
+
+
 def test_it_runs_without_the_jit():
     code = """if True:
         import dlx
