@@ -7,7 +7,7 @@ import dlx
 
 # Soft enough for outlines and letters to show on them.
 _NAMED = {
-    "black": "#565c66",
+    "black": "#7b828e",
     "white": "#f7f1e1",
     "red": "#d75f5f",
     "blue": "#5f87d7",
@@ -16,7 +16,7 @@ _NAMED = {
     "orange": "#ffaf5f",
     "purple": "#875faf",
     "brown": "#af875f",
-    "grey": "#afafaf",
+    "grey": "#c0c0c0",
 }
 _RUSSIAN = "чёрный белый красный синий зелёный жёлтый оранжевый фиолетовый коричневый серый"
 _SPELLINGS = {
