@@ -19,6 +19,8 @@ def lift_off(
     part: dict[Hashable, Collection[Point]], lattice: Lattice, limits: Limits
 ) -> Iterator[Move]:
     """It takes each piece out of `part`, until one is left, or none is free."""
+    if len(part) < 2:
+        return
     solid = _Cubes(part) if lattice == CUBE else _Cells(part, lattice)
 
     def height(piece: Hashable) -> tuple[int, float]:

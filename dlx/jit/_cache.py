@@ -62,6 +62,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         return Path(self._cache_path, name)
 
 
+def fingerprint(*functions: Any) -> bytes:
+    """It changes with the functions' code, and with any global that they read."""
+    return _digest(repr([*_ingredients(functions, set())]).encode())
+
+
 def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()
 

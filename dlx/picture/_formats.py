@@ -19,8 +19,8 @@ class Sizes(NamedTuple):
     clearance: float = 0.3
 
     def checked(self) -> "Sizes":
-        if not 1 <= self.cell_size <= 1000:
-            raise UsageError(f"the cell size must be from 1 to 1000 mm, not {self.cell_size:g}")
+        if not 2 <= self.cell_size <= 300:
+            raise UsageError(f"the cell size must be from 2 to 300 mm, not {self.cell_size:g}")
         least, most = self.cell_size / 1000, self.cell_size / 4
         if not least <= self.clearance <= most:
             raise UsageError(f"the clearance must be from {least:g} to {most:g} mm for such cells")

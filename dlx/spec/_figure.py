@@ -1,8 +1,10 @@
 """A flat or solid figure, and the marks that it is drawn in."""
 
+import math
 from collections.abc import Iterable
 
-from dlx._lattice import Lattice, lattice_of
+from dlx._lattice import HEX, TRIANGLE, Lattice, lattice_of
+from dlx._lattice.plans import plan_of, spot
 from dlx.spec._lines import Line
 
 FILLED, EMPTY = "1#*", "0.·"
@@ -25,6 +27,19 @@ class Figure(list[Cell]):
         """The name in each cell that has one, with its line."""
         self.joined: set[tuple[Cell, Cell]] | None = None
         """If the drawing has walls: the neighbours in a layer that none parts, the lesser first."""
+        self._row_starts: list[Cell] = []
+
+    def lines_up_with(self, other: "Figure") -> bool:
+        """Whether the two, drawn from the same first mark, have their cells in the same places.
+
+        Rows of hexagons must be indented alike, and first triangles must point the same way.
+        """
+        plan = plan_of(self.lattice)
+        is_one_row = plan == HEX and len({cell[-2] for cell in self._row_starts}) == 1
+        if plan not in (HEX, TRIANGLE) or is_one_row or not self._row_starts:
+            return True
+        lefts = (min(spot(at, f.lattice)[1] for at in f._row_starts or f) for f in (self, other))
+        return math.isclose(*lefts, abs_tol=0.1)
 
     def without(self, axis: int) -> "Figure":
         """The same in one dimension fewer. The figure must be one cell thick along the axis."""

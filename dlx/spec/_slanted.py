@@ -53,6 +53,7 @@ def read(typed: Sequence[Typed], names: Names, lattice: Lattice) -> Figure:
     size = len(layers), len(layers[0]), len(layers[0][0].marks)
     figure = Figure([], size[-lattice.dimensions :], lattice)
     for (level, number, first), row in _first_cells(layers, lattice):
+        figure._row_starts.append((level, number, first)[-lattice.dimensions :])
         for column, mark in enumerate(row.marks, first):
             if mark in names or mark not in EMPTY:
                 figure.append((level, number, column)[-lattice.dimensions :])

@@ -160,6 +160,11 @@ def test_a_sealed_cube_is_no_solution(cli):
     assert (result.code, "turning moves are not tried" in result.out) == (1, True)
 
 
+def test_no_pieces_come_apart_at_once(cli):
+    text = "puzzle: polyform\nbox: 1x1x1\noptional: all\npieces: 0-1 monocubes"
+    assert cli("count", "-", "--apart", stdin=text).out == "2\n"
+
+
 def test_an_answer_has_its_level_and_moves(cli, specs):
     result = cli("solve", specs / "aircraft_carrier.txt", "--apart", "--json")
     [answer] = json.loads(result.out)["solutions"]

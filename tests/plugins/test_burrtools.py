@@ -150,6 +150,7 @@ def test_errors(read, text, line, complaint):
         ("flips: yes\nbox: 2x2x2\n[piece A]\n##/.#\n#./..", "may be mirrored, as A"),
         ("pieces: dominoes\nturns: no\nbox: 1x2", "may not turn"),
         ("pieces: dominoes\ncosts: I=2\nbox: 1x2", "no costs"),
+        ("grid: sphere\npieces: dominoes\n(0,0) (1500,1500) (1500,0)", "past the limit"),
         ("pieces: dominoes\nII", "placed in advance"),
     ],
 )

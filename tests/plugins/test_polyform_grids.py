@@ -28,6 +28,9 @@ def polyform(text):
         ("pieces: tetrahexes\nfigure: parallelogram 4x7", (18, 9, 9)),
         ("pieces: any diamonds\nfigure: hexagon 2", (20, 6, 6)),  # plane partitions in a 2-cube
         ("pieces: any dihexes, monohexes\n" + HEXAGON, (20, 3, 4)),
+        (f"pieces: any dihexes\n{HEXAGON}[optional]\n. . .\n . # .", (2, 1, 1)),
+        ("pieces: any dihexes\nfigure: hexagon 2\n[optional]\n . . .\n. # .", (2, 1, 1)),
+        ("grid: sphere\npieces: 0-1 tetrominoes O, 0-1 tetrahexes O\nbox: 2x2", (1, 1, 1)),
         ("pieces: soma\nbox: 3x3x3", (11520, 240, 480)),
         ("pieces: tetracubes\nbox: 2x2x8", (1792, 112, 224)),
         ("grid: sphere\npieces: 2 dihexes\nfigure: tetrahedron 2", (3, 1, 1)),
@@ -175,6 +178,11 @@ def test_any_printed_figure_reads_back(lattice, data):
         ("pieces: dominoes\ncolors: I\nbox: 2x2", 2, "already has a meaning"),
         ("pieces: dominoes\ncolors: b=blurple\nbox: 2x2", 2, "is no colour"),
         ("colors: b w\nbw\n[piece I]\nbb\n[placed I]\n##", 5, "colours of 'I' do not match"),
+        ("pieces: dihexes\nfigure: hexagon 2\n[optional]\n. . .\n . # .", 3, "half a cell off"),
+        (f"pieces: dihexes\n{HEXAGON}[optional]\n . . .\n. # .", 5, "half a cell off"),
+        ("pieces: moniamonds\nv^v^v\n[placed A]\n..^..", 3, "half a cell off"),
+        ("pieces: dihexes, diamonds\nbox: 2x2", 1, "cannot lie on the hex grid"),
+        ("pieces: dominoes\n(0,0) (10000000,0)", 2, "spread over"),
         ("pieces: dominoes\nturns: no\nI#\nI#", 3, "may not turn"),
     ],
 )

@@ -220,6 +220,19 @@ def test_an_overestimate_is_reported():
             dlx.solve(space, engine=engine)
 
 
+TARGET = 0
+
+
+def is_target(number):
+    return number == TARGET
+
+
+def test_a_new_space_sees_a_changed_global(monkeypatch):
+    for target in 2, 4:
+        monkeypatch.setitem(globals(), "TARGET", target)
+        assert len(dlx.solve(Compiled(5, countdown, is_target))) == 5 - target
+
+
 def halves(number):
     yield 0, number / 2
 
@@ -235,6 +248,7 @@ def uses_python(number):
 @pytest.mark.parametrize(
     ("start", "moves", "complaint"),
     [
+        (8, steps, "steps must be a function of a state alone"),
         (8, halves, "pairs of a whole number and a state"),
         (8, named, "pairs of a whole number and a state"),
         (8, uses_python, r"getpid.*test_space_engines.py:\d+"),

@@ -5,6 +5,7 @@ estimate is 0 at a goal, and elsewhere at least 1.
 """
 
 import functools
+import inspect
 import re
 import threading
 from collections.abc import Callable, Sequence
@@ -16,7 +17,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from dlx.errors import ModelError
-from dlx.jit import Constant, Struct, inline, kernel
+from dlx.jit import Constant, Struct, fingerprint, inline, kernel
 from dlx.jit.memory import FAILED, address_of_kernel
 
 MOVE, ESTIMATE, STATE = 0, 1, 2
@@ -46,7 +47,8 @@ class Expander:
         self.width = len(start) if self._is_tuple else 1
         self.size = STATE + self.width
         self._data = np.array(data or [], np.int64)
-        self._expand = _kernel_for(*functions, self.width, self._is_tuple, data is not None)
+        form = self.width, self._is_tuple, data is not None
+        self._expand = _kernel_for(*functions, *form, fingerprint(*functions))
         self._own, self._lock = self.records(), threading.Lock()
 
     def records(self) -> Records:
@@ -106,8 +108,9 @@ def _gist(error: Exception) -> str:
 
 @functools.lru_cache(64)
 def _kernel_for(
-    moves: Any, is_goal: Any, heuristic: Any, width: int, is_tuple: bool, has_data: bool
+    moves: Any, is_goal: Any, heuristic: Any, width: int, is_tuple: bool, has_data: bool, _: bytes
 ) -> Callable[[Records], int]:
+    """numba takes globals for constants, so their fingerprint is a part of the cache's key."""
     moves, is_goal = _taking_data(moves, has_data), _taking_data(is_goal, has_data)
     heuristic = _taking_data(heuristic, has_data) if heuristic else _taking_data(_nothing, False)
     load = _loader(width) if is_tuple else _load_one
@@ -140,6 +143,12 @@ def _kernel_for(
 
 
 def _taking_data(function: Any, has_data: bool) -> Any:
+    try:
+        inspect.signature(getattr(function, "py_func", function)).bind(*range(1 + has_data))
+    except TypeError:
+        wanted = "a state and the data" if has_data else "a state alone, as there is no data"
+        name = getattr(function, "__name__", function)
+        raise ModelError(f"{name} must be a function of {wanted}") from None
     if not numba.extending.is_jitted(function):
         function = numba.njit(function, forceinline=True, error_model="python")
     return function if has_data else inline(lambda state, _: function(state))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import dlx
 from dlx import shapes
@@ -17,6 +18,8 @@ Point = tuple[int, ...]
 Cells = Sequence[Point]
 Placed = list[tuple[Section, Cells]]
 
+_ASKEW = "this drawing is half a cell off the figure"
+_LINE_UP = "begin its rows as the figure's begin, or as dlx prints a figure of that size"
 _OPTIONAL = {"all": True, "все": True, "none": False, "нет": False}
 
 
@@ -39,12 +42,13 @@ class Reader:
         is_solid = shapes.CUBE in (figure.lattice, *(piece.lattice for piece in pieces))
         lattice = self._grid or (shapes.CUBE if is_solid else shapes.SQUARE)
         cells, placed = self._lettered(figure, drawing, pieces, lattice)
+        marked = partial(self._marked, figure, lattice)
         if lattice != figure.lattice:  # solid pieces, in a figure of one layer
             cells = [(0, *cell) for cell in cells]
             colors = {(0, *cell): color for cell, color in colors.items()}
         inside = frozenset(cells)
-        optional = self._optional(inside, lattice)
-        placed += [(each, self._marked(each, inside, lattice)) for each in self._of_kind("placed")]
+        optional = self._optional(inside, [marked(inside, at) for at in self._of_kind("optional")])
+        placed += [(section, marked(inside, section)) for section in self._of_kind("placed")]
         _require_possible(placed, pieces, lattice, colors)
         if self._palette and not (colors and any(piece.colors for piece in pieces)):
             cause = "colours limit nothing unless both the figure and a piece have them"
@@ -84,6 +88,8 @@ class Reader:
 
     def _require_agreement(self, sized: dlx.Figure, drawing: dlx.Figure) -> None:
         key = "box" if "box" in self._spec else "figure"
+        if not drawing.lines_up_with(sized):
+            raise dlx.SpecError(_ASKEW, self._of_kind("figure")[0].line, mend=_LINE_UP)
         if self._drawn_grid is None and drawing.size != sized.size:
             size = "x".join(map(str, drawing.size))
             cause = f"the {key} disagrees with the drawing, which is {size}"
@@ -112,16 +118,23 @@ class Reader:
         placed: Placed = [(Section("placed", name, line), at) for name, at in laid]
         return cells if drawing is figure else figure, placed
 
-    def _marked(self, section: Section, inside: frozenset[Point], lattice: shapes.Lattice) -> Cells:
+    def _marked(
+        self,
+        figure: dlx.Figure,
+        lattice: shapes.Lattice,
+        inside: frozenset[Point],
+        section: Section,
+    ) -> Cells:
         cells = section.cells(self._spec, lattice)
+        if not cells.lines_up_with(figure):
+            raise dlx.SpecError(_ASKEW, section.line, mend=_LINE_UP)
         if not inside.issuperset(cells):
             mend = "draw it where it lies, from the figure's first row and column"
             raise dlx.SpecError("this drawing reaches outside the figure", section.line, mend=mend)
         return cells
 
-    def _optional(self, inside: frozenset[Point], lattice: shapes.Lattice) -> frozenset[Point]:
+    def _optional(self, inside: frozenset[Point], drawn: list[Cells]) -> frozenset[Point]:
         spec = self._spec
-        drawn = [self._marked(section, inside, lattice) for section in self._of_kind("optional")]
         unasked = "all" if covers_most(spec) and not drawn else "none"
         if (spare := spec.get("optional", unasked).lower()) not in _OPTIONAL:
             mend = "to choose cells, draw them in a section [optional]"

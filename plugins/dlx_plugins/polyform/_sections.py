@@ -20,7 +20,7 @@ _NAMED = {
     **dict.fromkeys(("piece", "деталь", "фигура", "фигурка"), "piece"),
     **dict.fromkeys(("placed", "поставлена", "размещена"), "placed"),
 }
-_NUMBER = r"[-+]?[0-9]{1,6}(?![0-9])"
+_NUMBER = r"[-+]?[0-9]{1,18}(?![0-9])"
 _CELL = re.compile(
     rf"(?:[(\[]\s*({_NUMBER}(?:[\s,;]+{_NUMBER})+)\s*[)\]]|({_NUMBER}(?:,{_NUMBER})+))([^\W\d_]?)"
 )

@@ -52,6 +52,8 @@ def named_pieces(text: str, line: int | None, copies: Copies) -> list[shapes.Pie
     listed = [pair for entry in entries for pair in _entry(entry, line, copies)]
     uses = Counter(piece.name for _, piece in listed)
     pieces = [replace(p, name=_sized(p, of)) if uses[p.name] > 1 else p for of, p in listed]
+    grids = Counter(name for name, _ in {(piece.name, piece.lattice) for piece in pieces})
+    pieces = [replace(p, name=_with_grid(p)) if grids[p.name] > 1 else p for p in pieces]
     for name, count in Counter(piece.name for piece in pieces).items():
         if count > 1:
             mend = "list it once, with the number of copies before it"
@@ -63,6 +65,12 @@ def _sized(piece: shapes.Piece, set_name: str) -> str:
     if set_name == "soma":
         return f"{piece.name}s"
     return f"{piece.name}{'.' if piece.name[0].isdigit() else ''}{len(piece.cells)}"
+
+
+def _with_grid(piece: shapes.Piece) -> str:
+    """The square and the hexagonal O4, which can both be of balls, are O4 and O4h."""
+    grid = piece.lattice or shapes.SQUARE
+    return piece.name if grid == shapes.SQUARE else piece.name + grid.name[0]
 
 
 def _entry(text: str, line: int | None, copies: Copies) -> list[tuple[str, shapes.Piece]]:

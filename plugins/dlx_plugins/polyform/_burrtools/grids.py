@@ -7,6 +7,7 @@ from dlx import shapes
 
 Point = tuple[int, ...]
 
+MOST_VOXELS = 4_000_000
 UNSUPPORTED = {3: "rhombic", 4: "tetrahedra-octahedra"}
 
 

@@ -8,10 +8,9 @@ from xml.etree.ElementTree import Element
 
 import dlx
 from dlx import shapes
-from dlx_plugins.polyform._burrtools.grids import GRIDS, UNSUPPORTED, Grid, Point
+from dlx_plugins.polyform._burrtools.grids import GRIDS, MOST_VOXELS, UNSUPPORTED, Grid, Point
 from dlx_plugins.polyform._puzzle import Polyform
 
-_MOST_VOXELS = 1_000_000
 _ENTRY = re.compile(r"([#+])([0-9]{0,9})|_")
 
 
@@ -108,10 +107,8 @@ class Document:
         wide, deep, high = (self._number(voxel, side) for side in "xyz")
         if self._number(voxel, "type", 0):
             raise self._fault(voxel, "only shapes of type 0 are known")
-        if (size := wide * deep * high) > _MOST_VOXELS:
-            raise self._fault(
-                voxel, f"the shape is larger than the limit of {_MOST_VOXELS:,} cells"
-            )
+        if (size := wide * deep * high) > MOST_VOXELS:
+            raise self._fault(voxel, f"the shape is larger than the limit of {MOST_VOXELS:,} cells")
         text = "".join((voxel.text or "").split())
         if stray := _ENTRY.sub("", text):
             raise self._fault(voxel, f"{stray[0]!r} is not a cell; a shape is made of _ # and +")

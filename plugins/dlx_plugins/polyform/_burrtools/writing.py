@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import dlx
 from dlx import shapes
-from dlx_plugins.polyform._burrtools.grids import GRIDS, Point
+from dlx_plugins.polyform._burrtools.grids import GRIDS, MOST_VOXELS, Point
 
 _MOST_COLORS = 63
 _SOLID = {shapes.SQUARE: shapes.CUBE, shapes.TRIANGLE: shapes.PRISM}
@@ -111,6 +111,8 @@ class _Writer:
         voxels = self._grid.voxels([(0, *cell)[-3:] for cell in cells])
         entries = dict(zip(voxels, map(entry, cells), strict=True))
         x, y, z = (max(values) + 1 for values in zip(*voxels, strict=True))
+        if x * y * z > MOST_VOXELS:
+            raise dlx.SpecError(f"the box of {name} is past the limit of {MOST_VOXELS:,} cells")
         voxel = _add(self._shapes, "voxel", x=x, y=y, z=z, name=name, type=0)
         voxel.text = "".join(entries.get(at[::-1], "_") for at in product(*map(range, (z, y, x))))
         return len(self._shapes) - 1
