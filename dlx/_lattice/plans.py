@@ -86,16 +86,15 @@ class Frame(NamedTuple):
             height, width = _rounded_up(height, step), _rounded_up(width, across)
         return cls(top, left, top + height, left + width)
 
-    def rows(self, lattice: Lattice, *layer: int) -> list[list[Point]]:
+    def rows(self, lattice: Lattice, *layer: int) -> Iterator[list[Point]]:
         """The cells in it, of a lattice whose rows are level."""
         plan, first = plan_of(lattice), spot((*layer, 0, 0), lattice)
         (step, slant), (_, across) = plan.shifts
-        pitch, rows = across / len(plan.outlines), []
+        pitch = across / len(plan.outlines)
         for row in _steps(self.top - first[0], self.bottom - first[0], step):
             start = first[1] + row * slant
             columns = _steps(self.left - start, self.right - start, pitch)
-            rows.append([(*layer, row, column) for column in columns])
-        return rows
+            yield [(*layer, row, column) for column in columns]
 
 
 def is_upright(lattice: Lattice) -> bool:
@@ -119,7 +118,7 @@ def framed(cells: Collection[Point], lattice: Lattice) -> list[Point]:
     if is_upright(lattice) or not has_level_rows(lattice):
         return list(cells)
     layer = [0] * (lattice.dimensions - 2)
-    *_, row, column = Frame.around(cells, lattice).rows(lattice, *layer)[0][0]
+    *_, row, column = next(Frame.around(cells, lattice).rows(lattice, *layer))[0]
     shift = *layer, row, column - lattice.kind((column,))
     return [minus(cell, shift) for cell in cells]
 

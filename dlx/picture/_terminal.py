@@ -92,7 +92,7 @@ def _nested(layers: Mapping[int, Cells], levels: range, frame: Frame, style: Sty
     """Layers of balls. Those in the hollows are set in by half a cell."""
     blocks = []
     for level in levels:
-        rows = frame.rows(SPHERE, level)
+        rows = list(frame.rows(SPHERE, level))
         if not rows or not rows[0]:
             blocks.append(Block([], 0))
             continue

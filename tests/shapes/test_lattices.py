@@ -1,6 +1,7 @@
 """Every lattice, against a geometry that shares nothing with `Lattice`."""
 
 import math
+import tracemalloc
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -263,6 +264,17 @@ def test_outlines_may_have_less_symmetry_than_the_shifts():
 def test_what_is_no_lattice(shifts, outlines):
     with pytest.raises(ValueError, match=r"lattice needs|must be level"):
         shapes.Lattice("odd", shifts, outlines)
+
+
+@pytest.mark.parametrize("lattice", [HEX, TRIANGLE], ids=lambda each: each.name)
+def test_a_long_slanting_figure_takes_memory_for_its_cells_and_not_its_box(lattice):
+    tracemalloc.start()
+    try:
+        cells = shapes.figure("hexagon", (1, 1, 1000), lattice)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 1000 * len(cells)
 
 
 def test_cubes_of_four_dimensions_still_pack():
