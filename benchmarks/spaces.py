@@ -6,6 +6,7 @@ python benchmarks/spaces.py korf     Korf's first 15-puzzle, with the process's 
 
 import random
 import resource
+import statistics
 import sys
 import time
 from collections.abc import Iterator
@@ -146,7 +147,7 @@ def timed(space: Any, engine: str, rounds: int) -> tuple[float, int | None]:
         started = time.process_time()
         path = dlx.solve(space, engine=engine)
         seconds.append(time.process_time() - started)
-    return min(seconds), path and len(path)
+    return statistics.median(seconds), path and len(path)
 
 
 def compare() -> None:
@@ -157,7 +158,7 @@ def compare() -> None:
         ("15-puzzle", "astar", Tiles(far), compiled_tiles(far, True)),
         ("15-puzzle", "ida", Tiles(far), compiled_tiles(far, True)),
     ]:
-        (slow, length), (fast, same) = timed(plain, engine, 1), timed(compiled, engine, 5)
+        (slow, length), (fast, same) = timed(plain, engine, 1), timed(compiled, engine, 15)
         if length != same:
             raise SystemExit(f"{name}: {length} moves, but compiled {same}")
         print(

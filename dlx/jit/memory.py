@@ -1,14 +1,20 @@
-"""Working with addresses: calling a kernel by its own, and fetching an element ahead of need."""
+"""Working with addresses: calling a kernel by its own, and shortening the waits for memory."""
 
+import mmap
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numpy.typing import NDArray
 
 from dlx.jit._llvm import WORD, Operand, call, instruction
 from dlx.jit._structs import ArrayType, address
+from dlx.jit.lanes import aligned
 
 FAILED = -1
+_HUGE_PAGE = 2 << 20
 
 
 def address_of_kernel(function: Any) -> int:
@@ -25,6 +31,17 @@ def call_kernel(builder: Any, code: Operand, struct: Operand) -> Any:
     function = builder.inttoptr(code.word, pointer)
     status, result = convention.call_function(builder, function, types.int64, kinds, [struct.value])
     return builder.select(status.is_error, WORD(FAILED), result)
+
+
+def paged_zeros(length: int, dtype: Any) -> NDArray[Any]:
+    """They start on a cache line. Many lie on huge pages, if possible, which spares page faults."""
+    size = length * np.dtype(dtype).itemsize
+    if size >= _HUGE_PAGE // 8 and hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):
+            pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, mmap.MAP_PRIVATE)
+            pages.madvise(mmap.MADV_HUGEPAGE)
+            return np.frombuffer(pages, dtype, length)
+    return np.frombuffer(aligned(size // 8 + 1).data, dtype, length)
 
 
 @instruction(types.none, ArrayType, types.Integer)

@@ -1,5 +1,6 @@
 """Structs and vectors, against plain Python."""
 
+import mmap
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from dlx.jit import Struct, kernel, popcount, trailing_zeros
 from dlx.jit.lanes import load, store_selected
+from dlx.jit.memory import paged_zeros
 from dlx.jit.words import first_bits, without_lowest
 
 
@@ -74,3 +76,16 @@ def test_single_words(word, count, expected):
 def test_an_array_that_a_kernel_would_misread_is_refused(array):
     with pytest.raises(TypeError, match="contiguous array of int64"):
         Words().given = array
+
+
+@pytest.mark.parametrize("advice", ["taken", "refused", "unknown"])
+@pytest.mark.parametrize("length", [1, 1000, 1_000_001])
+def test_paged_zeros_are_an_ordinary_array_on_any_system(length, advice, monkeypatch):
+    if advice == "refused":
+        monkeypatch.setattr(mmap, "MADV_HUGEPAGE", -1, raising=False)
+    elif advice == "unknown":
+        monkeypatch.delattr(mmap, "MADV_HUGEPAGE", raising=False)
+    zeros = paged_zeros(length, np.int32)
+    zeros[-1] = 7
+    assert (zeros.dtype, len(zeros), zeros.sum()) == (np.int32, length, 7)
+    assert zeros.ctypes.data % 64 == 0

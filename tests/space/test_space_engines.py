@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx.space import Compiled, all_paths
-from dlx.space._compiled import expanding
+from dlx.space._compiled import expanding, searches
 
 NODES = 9
 
@@ -177,6 +177,42 @@ def test_a_table_grows_and_counts_beyond_a_word():
     assert len(set(islice(dlx.solutions(square(100)), 50))) == 50
     with pytest.raises(dlx.Stopped, match="limit of 5,000 states"):
         dlx.solve(square(100, max_states=5000))
+
+
+def leaps(state, data):
+    """A tangle of `data[0]` states, a fifth of which have no moves."""
+    for move in range(state % 5):
+        yield move, (state * (move + 2) + move // 2 + 1) % data[0]
+
+
+@dataclass
+class Leaps:
+    data: list
+    start: int = 4
+
+    def moves(self, state):
+        return leaps(state, self.data)
+
+    def is_goal(self, state):
+        return is_far_corner(state, self.data)
+
+
+@pytest.mark.parametrize("hash_bits", ["some", "none"])
+def test_crowded_buckets_keep_states_apart(hash_bits, monkeypatch):
+    """The largest tables have no bits left for the hash, so every slot looks alike."""
+    clear_slots = searches.TableSearch._clear_slots
+
+    def with_no_hash_bits(search):
+        clear_slots(search)
+        search._table.node_mask = 2**31 - 1
+
+    if hash_bits == "none":
+        monkeypatch.setattr(searches.TableSearch, "_clear_slots", with_no_hash_bits)
+    cases = [[size, size - back] for size in (1021, 4093, 20011) for back in range(1, 9)]
+    expected = [sorted(dlx.solutions(Leaps(data))) for data in cases]
+    spaces = [Compiled(4, leaps, is_far_corner, data=data) for data in cases]
+    assert [sorted(dlx.solutions(space)) for space in spaces] == expected
+    assert {min(len(paths), 2) for paths in expected} == {0, 1, 2}
 
 
 @pytest.mark.parametrize("engine", ["bfs", "ida"])

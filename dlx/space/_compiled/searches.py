@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from dlx.jit.lanes import LANES
+from dlx.jit.memory import paged_zeros
 from dlx.limits import Limits, clock
 from dlx.space._checks import state_limit, too_many
 from dlx.space._compiled import table
@@ -91,7 +93,8 @@ class TableSearch:
         t = self._table = self._runner.new(Table)
         t.nodes, t.links = np.append(0, space.start), np.full(1, NONE, np.int32)
         t.marks, t.count, t.goal = np.zeros(1, np.uint8), 1, NONE
-        t.slots, t.ends = np.zeros(4, np.int64), np.zeros(table.BATCH, np.int64)
+        t.parents, t.ends = np.zeros((2, table.BATCH), np.int64)
+        self._clear_slots()
         t.bound = t.last_bound = self._runner.estimate % DEAD_END
         t.heads = np.full(t.bound + 2, NONE, np.int32)
         if self._runner.estimate < DEAD_END:
@@ -123,17 +126,22 @@ class TableSearch:
     def _grow(self) -> None:
         """For the records that did not fit: there are too many, or one looks too far ahead."""
         t = self._table
-        moves = self._runner.expander.moves(self._state(t.heads[t.bound]))
-        farthest = t.bound + 1 + max(estimate % DEAD_END for _, estimate, _ in moves)
-        if farthest >= len(t.heads):
-            t.heads = np.concatenate([t.heads, np.full(farthest, NONE, np.int32)])
+        if t.bound + t.farthest >= len(t.heads):
+            t.heads = np.concatenate([t.heads, np.full(t.bound + t.farthest, NONE, np.int32)])
             return
         if len(t.links) >= self._most:
             raise too_many(self._most)
         room = min(self._most, max(1024, 4 * len(t.links)))
-        t.slots, t.hashed = np.zeros(1 << (3 * room // 2).bit_length(), np.int64), 0
         t.nodes = _longer(t.nodes, room * (t.width + 1))
         t.links, t.marks = _longer(t.links, room), _longer(t.marks, room)
+        self._clear_slots()
+
+    def _clear_slots(self) -> None:
+        """They are at most two thirds full when all room for nodes is used."""
+        t, room = self._table, len(self._table.links)
+        slots = max(1 << (3 * room // 2).bit_length(), LANES)
+        t.slots, t.hashed = paged_zeros(slots, np.int32), 0
+        t.node_mask = (1 << room.bit_length()) - 1
 
     def _state(self, node: int) -> Any:
         return self._runner.expander.state_in(self._node(node)[1:])
@@ -171,7 +179,7 @@ class TableSearch:
 
 def _longer(array: NDArray[Any], length: int) -> NDArray[Any]:
     """The new part takes no memory until it is used."""
-    grown = np.empty(length, array.dtype)
+    grown = paged_zeros(length, array.dtype)
     grown[: len(array)] = array
     return grown
 

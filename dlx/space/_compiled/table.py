@@ -7,9 +7,10 @@ which is their depth plus their estimate. A state that is reached in fewer moves
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx.jit import Constant, Struct, inline, kernel
+from dlx.jit import Constant, Struct, inline, kernel, lanes, trailing_zeros
+from dlx.jit.lanes import LANES
 from dlx.jit.memory import call_kernel, prefetch
-from dlx.jit.words import mix
+from dlx.jit.words import mix, without_lowest
 from dlx.space._compiled.expanding import DEAD_END, ESTIMATE, MOVE, ONWARD, STATE, Records
 
 PAUSED, FOUND, DONE, FULL = 0, 1, 2, 3
@@ -31,11 +32,15 @@ class Table(Struct):
     """For each, its depth above its parent in one word, and then its state."""
     links: NDArray[np.int32]
     marks: NDArray[np.uint8]
-    slots: NDArray[np.int64]
-    """Open addressing: the top of a state's hash, above its node plus 1."""
+    slots: NDArray[np.int32]
+    """In buckets of one vector. A slot has a node plus 1, and the top of its hash above that."""
+    node_mask: Constant
     heads: NDArray[np.int32]
+    parents: NDArray[np.int64]
     ends: NDArray[np.int64]
-    """Of the records of each node in the batch."""
+    """The nodes of the batch that have children, and the end of each one's records."""
+    farthest: int
+    """The largest estimate so far."""
     count: int
     hashed: int
     """The nodes that have been entered in `slots` since it last grew."""
@@ -71,52 +76,60 @@ def search(t: Table, budget: int) -> int:
 
 @inline
 def _open_children(t: Table) -> int:
-    """Of a batch from the head of the list. Any trouble is left until it is the first node's."""
-    r, size, start = t.records, STATE + t.width, 2 * t.width
-    first, taken, end = t.heads[t.bound], 0, start
-    while taken < BATCH and t.heads[t.bound] != NONE and not t.marks[t.heads[t.bound]]:
-        node = t.heads[t.bound]
-        following = _expand(t, node, end)
-        if following < 0 or not _has_room(t, node, end, following):
-            if taken:
-                break
-            return following if following < 0 else FULL
-        t.heads[t.bound] = t.links[node]
-        t.ends[taken], taken, end = following, taken + 1, following
+    """Of a batch from the head of the list. If they do not fit, the batch stays in the list."""
+    r, size, start, head = t.records, STATE + t.width, 2 * t.width, t.heads[t.bound]
+    end = _expand_batch(t, start)
+    if t.heads[t.bound] == head:
+        return end
     for at in range(start, end, size):
-        known = t.slots[r.words[at + _HASH] & len(t.slots) - 1] & LOW
-        prefetch(t.nodes, max(known - 1, 0) * (t.width + 1))
-    for k in range(taken):
-        depth = _depth(t, first) + 1
-        for at in range(start, t.ends[k], size):
-            if r.words[at + ESTIMATE] < DEAD_END:
-                _reach(t, at, first, depth)
-        first, start = t.links[first], t.ends[k]
+        t.farthest = max(t.farthest, r.words[at + ESTIMATE] & DEAD_END - 1)
+        r.words[at + _HASH] = _hash(t, r.words, at + STATE)
+        prefetch(t.slots, _bucket(t, r.words[at + _HASH]))
+    if t.bound + t.farthest >= len(t.heads):
+        t.heads[t.bound] = head
+        return FULL
+    for at in range(start, end, size):
+        bucket = _bucket(t, r.words[at + _HASH])
+        alike = _alike(t, bucket, r.words[at + _HASH])
+        if alike:
+            prefetch(t.nodes, _state(t, _node_in(t, bucket + trailing_zeros(alike))))
+    k = 0
+    for at in range(start, end, size):
+        k += at == t.ends[k]  # a loop for each parent would be mispredicted at each of its ends
+        if r.words[at + ESTIMATE] < DEAD_END:
+            _reach(t, at, t.parents[k])
     return PAUSED
 
 
 @inline
-def _has_room(t: Table, node: int, start: int, end: int) -> bool:
-    """For the batch's records so far. It hashes the new ones as it looks them over."""
-    r, size, farthest = t.records, STATE + t.width, 0
-    for at in range(start, end, size):
-        farthest = max(farthest, r.words[at + ESTIMATE] & DEAD_END - 1)
-        r.words[at + _HASH] = _hash(t, r.words, at + STATE)
-        prefetch(t.slots, r.words[at + _HASH] & len(t.slots) - 1)
-    has_nodes = end - 2 * t.width <= (len(t.links) - t.count) * size
-    return has_nodes and _depth(t, node) + 1 + farthest < len(t.heads)
+def _expand_batch(t: Table, start: int) -> int:
+    """Gives the end of its records, or the first node's trouble. Any other's is left for later."""
+    taken, end, most = 0, start, start + (len(t.links) - t.count) * (STATE + t.width)
+    for tried in range(BATCH):
+        node = t.heads[t.bound]
+        if node == NONE or t.marks[node]:
+            break
+        following = _expand(t, node, end)
+        if following < 0:
+            return end if tried else following
+        if following > most:
+            return end if tried else FULL
+        t.heads[t.bound], t.parents[taken], t.ends[taken] = t.links[node], node, following
+        taken, end = taken + (following > end), following
+    return end
 
 
 @inline
-def _reach(t: Table, at: int, parent: int, depth: int) -> None:
-    r, node, tag = t.records, t.count, t.records.words[at + _HASH]
+def _reach(t: Table, at: int, parent: int) -> None:
+    r, node, depth = t.records, t.count, _depth(t, parent) + 1
+    tag = r.words[at + _HASH]
     slot = _slot_of(t, tag, r.words, at + STATE)
-    if t.slots[slot]:
-        known = (t.slots[slot] & LOW) - 1
+    known = _node_in(t, slot)
+    if known != NONE:
         if _depth(t, known) <= depth:
             return
         t.marks[known] |= IS_STALE
-    t.slots[slot] = tag & ~LOW | node + 1
+    t.slots[slot] = _top(t, tag) | node + 1
     t.nodes[node * (t.width + 1)] = depth << 32 | parent
     for k in range(t.width):
         t.nodes[_state(t, node) + k] = r.words[at + STATE + k]
@@ -149,7 +162,7 @@ def mark_shortest(t: Table, budget: int) -> int:
                 return end
             t.heads[t.bound] = t.links[node]
             for at in range(start + STATE, end, STATE + t.width):
-                child = (t.slots[_slot_of(t, _hash(t, r.words, at), r.words, at)] & LOW) - 1
+                child = _node_in(t, _slot_of(t, _hash(t, r.words, at), r.words, at))
                 if child != NONE and t.marks[child] & LEADS_TO_GOAL and _depth(t, child) > t.bound:
                     t.marks[node] = LEADS_TO_GOAL
     return PAUSED
@@ -171,10 +184,10 @@ def _enter_again(t: Table) -> None:
     """A later node of a state takes the slot of an earlier one."""
     first, last = t.hashed, min(t.count, t.hashed + 4 * BATCH)
     for node in range(first, last):
-        prefetch(t.slots, _hash(t, t.nodes, _state(t, node)) & len(t.slots) - 1)
+        prefetch(t.slots, _bucket(t, _hash(t, t.nodes, _state(t, node))))
     for node in range(first, last):
         tag = _hash(t, t.nodes, _state(t, node))
-        t.slots[_slot_of(t, tag, t.nodes, _state(t, node))] = tag & ~LOW | node + 1
+        t.slots[_slot_of(t, tag, t.nodes, _state(t, node))] = _top(t, tag) | node + 1
     t.hashed = last
 
 
@@ -199,13 +212,40 @@ def _hash(t: Table, words: NDArray[np.int64], at: int) -> int:
 @inline
 def _slot_of(t: Table, tag: int, words: NDArray[np.int64], at: int) -> int:
     """The slot that holds the state, or else the empty one where it belongs."""
-    slot = tag & len(t.slots) - 1
-    while t.slots[slot]:
-        if not (t.slots[slot] ^ tag) & ~LOW:
-            first, differ = _state(t, (t.slots[slot] & LOW) - 1), 0
+    bucket = _bucket(t, tag)
+    while True:
+        alike = _alike(t, bucket, tag)
+        while alike:
+            slot = bucket + trailing_zeros(alike)
+            first, differ = _state(t, _node_in(t, slot)), 0
             for k in range(t.width):
                 differ |= t.nodes[first + k] ^ words[at + k]
             if not differ:
-                break
-        slot = slot + 1 & len(t.slots) - 1
-    return slot
+                return slot
+            alike = without_lowest(alike)
+        used = trailing_zeros(~lanes.nonzero(lanes.load(t.slots, bucket)))
+        if used < LANES:
+            return bucket + used
+        bucket = _bucket(t, bucket + LANES)
+
+
+@inline
+def _alike(t: Table, bucket: int, tag: int) -> int:
+    """A bit for each slot in the bucket whose state may have this hash."""
+    slots = lanes.load(t.slots, bucket)
+    return int(lanes.nonzero(slots) & ~lanes.nonzero((slots & ~t.node_mask) - _top(t, tag)))
+
+
+@inline
+def _bucket(t: Table, tag: int) -> int:
+    return tag & len(t.slots) - LANES
+
+
+@inline
+def _top(t: Table, tag: int) -> int:
+    return tag >> 32 & ~t.node_mask
+
+
+@inline
+def _node_in(t: Table, slot: int) -> int:
+    return int(t.slots[slot] & t.node_mask) - 1
