@@ -79,7 +79,7 @@ def _open_children(t: Table) -> int:
     """Of a batch from the head of the list. If they do not fit, the batch stays in the list."""
     r, size, start, head = t.records, STATE + t.width, 2 * t.width, t.heads[t.bound]
     end = _expand_batch(t, start)
-    if t.heads[t.bound] == head:
+    if t.heads[t.bound] == head:  # none was taken, so `end` is the first node's trouble
         return end
     for at in range(start, end, size):
         t.farthest = max(t.farthest, r.words[at + ESTIMATE] & DEAD_END - 1)
