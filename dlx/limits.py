@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from dlx.errors import Stopped
 
@@ -16,8 +18,8 @@ MAX_ENTRIES = 200_000_000
 class _SearchClock:
     """A monotonic clock that stands still while a kernel compiles.
 
-    Compiling happens once and cannot be interrupted. Charging it to a timeout would make a first
-    run fail where every later one succeeds.
+    Compiling happens once. Charging it to a timeout would make a first run fail where every later
+    one succeeds.
     """
 
     def __init__(self) -> None:
@@ -30,17 +32,19 @@ class _SearchClock:
         with self._lock:
             return (self._paused_at if self._pauses else time.perf_counter()) - self._skipped
 
-    def pause(self) -> None:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
         with self._lock:
             if not self._pauses:
                 self._paused_at = time.perf_counter()
             self._pauses += 1
-
-    def resume(self) -> None:
-        with self._lock:
-            self._pauses -= 1
-            if not self._pauses:
-                self._skipped += time.perf_counter() - self._paused_at
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pauses -= 1
+                if not self._pauses:
+                    self._skipped += time.perf_counter() - self._paused_at
 
 
 clock = _SearchClock()

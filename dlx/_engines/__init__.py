@@ -36,9 +36,9 @@ def load(folder: str) -> "type[Engine]":
 
 def is_compiled() -> bool:
     """False under NUMBA_DISABLE_JIT."""
-    import numba
+    from dlx import jit
 
-    return not numba.config.DISABLE_JIT
+    return jit.ENABLED
 
 
 def folders_for(choice: str) -> list[str]:

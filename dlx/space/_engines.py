@@ -54,6 +54,6 @@ def count_at_once(space: StateSpace[Any, Any], limits: Limits) -> int:
 def _has_kernels(space: object) -> bool:
     if not isinstance(space, Compiled):
         return False
-    import numba
+    from dlx import jit
 
-    return not numba.config.DISABLE_JIT
+    return jit.ENABLED

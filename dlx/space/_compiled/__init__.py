@@ -1,4 +1,4 @@
-"""State spaces of machine words, searched in kernels. Only a search imports numba."""
+"""State spaces of machine words, searched in kernels. Only a search imports numpy."""
 
 from dlx.space._compiled.space import Compiled
 

@@ -11,14 +11,13 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from dlx.errors import ModelError
 from dlx.jit import Constant, Struct, fingerprint, inline, kernel
-from dlx.jit.memory import FAILED, address_of_kernel
+from dlx.jit.memory import FAILED
+from dlx.jit.words import signed_like
 
 MOVE, ESTIMATE, STATE = 0, 1, 2
 DEAD_END = 1 << 24
@@ -47,8 +46,7 @@ class Expander:
         self.width = len(start) if self._is_tuple else 1
         self.size = STATE + self.width
         self._data = np.array(data or [], np.int64)
-        form = self.width, self._is_tuple, data is not None
-        self._expand = _kernel_for(*functions, *form, fingerprint(*functions))
+        self._expand = _kernel(*functions, self.width, self._is_tuple, data is not None)
         self._own, self._lock = self.records(), threading.Lock()
 
     def records(self) -> Records:
@@ -60,7 +58,7 @@ class Expander:
     @property
     def address(self) -> int:
         """Of its machine code, which exists once it has been called."""
-        return address_of_kernel(self._expand)
+        return int(self._expand.address)
 
     def state_in(self, words: Sequence[int]) -> Any:
         return tuple(words) if self._is_tuple else words[0]
@@ -91,7 +89,9 @@ class Expander:
     def _call(self, records: Records) -> int:
         try:
             return int(self._expand(records))
-        except NumbaError as error:
+        except Exception as error:
+            if not type(error).__module__.startswith("numba"):
+                raise
             raise ModelError(f"numba cannot compile the state space: {_gist(error)}") from error
 
 
@@ -106,11 +106,20 @@ def _gist(error: Exception) -> str:
     return f"{complaint} ({place[1]}:{place[2]})" if place else complaint
 
 
+def _kernel(*space: Any) -> Any:
+    """Spaces of the same functions share one, if the globals that they read are the same too."""
+    key = fingerprint(expand := _new_kernel(*space))
+    return _shared_kernel(space, key) if key else expand
+
+
 @functools.lru_cache(64)
-def _kernel_for(
-    moves: Any, is_goal: Any, heuristic: Any, width: int, is_tuple: bool, has_data: bool, _: bytes
+def _shared_kernel(space: tuple[Any, ...], _: str) -> Any:
+    return _new_kernel(*space)
+
+
+def _new_kernel(
+    moves: Any, is_goal: Any, heuristic: Any, width: int, is_tuple: bool, has_data: bool
 ) -> Callable[[Records], int]:
-    """numba takes globals for constants, so their fingerprint is a part of the cache's key."""
     moves, is_goal = _taking_data(moves, has_data), _taking_data(is_goal, has_data)
     heuristic = _taking_data(heuristic, has_data) if heuristic else _taking_data(_nothing, False)
     load = _loader(width) if is_tuple else _load_one
@@ -133,7 +142,7 @@ def _kernel_for(
         for move, following in moves(here, r.data):
             if at + STATE + width > len(r.words):
                 return NO_ROOM
-            state = _whole(following, here)
+            state = signed_like(following, here)
             if not (is_onward and state == behind):
                 record(r, at, move, state)
                 at += STATE + width
@@ -143,14 +152,17 @@ def _kernel_for(
 
 
 def _taking_data(function: Any, has_data: bool) -> Any:
+    plain = getattr(function, "py_func", function)
     try:
-        inspect.signature(getattr(function, "py_func", function)).bind(*range(1 + has_data))
+        if not inspect.isfunction(plain):
+            raise TypeError
+        inspect.signature(plain).bind(*range(1 + has_data))
     except TypeError:
         wanted = "a state and the data" if has_data else "a state alone, as there is no data"
         name = getattr(function, "__name__", function)
         raise ModelError(f"{name} must be a function of {wanted}") from None
-    if not numba.extending.is_jitted(function):
-        function = numba.njit(function, forceinline=True, error_model="python")
+    if function is plain:
+        function = inline(function, error_model="python")
     return function if has_data else inline(lambda state, _: function(state))
 
 
@@ -179,22 +191,3 @@ def _same(state: Any) -> Any:
 @inline
 def _in_a_tuple(state: Any) -> Any:
     return (state,)
-
-
-def _whole(state: Any, like: Any) -> Any:
-    """The state in signed words. It compiles only if it has the form of the other."""
-    return state
-
-
-@numba.extending.overload(_whole)
-def _compile_whole(state, like):  # type: ignore[no-untyped-def]
-    parts = list(state) if isinstance(state, numba.types.BaseTuple) else [state]
-    is_tuple = isinstance(like, numba.types.BaseTuple)
-    if isinstance(state, numba.types.BaseTuple) != is_tuple or (
-        is_tuple and len(parts) != len(like)
-    ):
-        return None
-    if all(isinstance(part, numba.types.Integer | numba.types.Boolean) for part in parts):
-        converted = numba.njit(like(state), forceinline=True)(lambda state: state)
-        return lambda state, like: converted(state)
-    return None

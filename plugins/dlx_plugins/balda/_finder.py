@@ -1,6 +1,5 @@
-"""Every move of a position. Importing this module imports numba."""
+"""Every move of a position."""
 
-import functools
 from collections.abc import Iterable
 from itertools import repeat
 
@@ -25,45 +24,46 @@ class MoveFinder:
         self._numbers = {word: number for number, word in enumerate(self._words)}
         self._codes = {letter: code for code, letter in enumerate(self._alphabet)}
         self._codes[FREE] = _kernel.FREE
+        self._idle: dict[tuple[int, int, bool], _kernel.Search] = {}
 
     def moves(
         self, board: Board, used: Iterable[str], limits: dlx.Limits, most: int | None = None
     ) -> list[Move]:
         """The longest first, then by word, cell and letter. `most` keeps only so many."""
-        size = len(board.letters)
-        links = _links(board.height, board.width, board.diagonals)
-        codes = map(self._codes.get, board.letters, repeat(_kernel.FOREIGN))
-        letters = np.fromiter(codes, np.int64, size)
-        skipped = np.array(sorted(map(self._numbers.get, used, repeat(_trie.NO_WORD))), np.int64)
-        memory = _kernel.scratch(size, len(self._alphabet))
-        merged: dict[_Rank, Move] = {}
-        waiting = 0
-        while True:
-            limits.check()
-            waiting, words, cells, paths = _kernel.find_moves(
-                self._nodes, links, letters, skipped, memory, waiting
-            )
-            fields = zip(
-                self._words[words[:most]].tolist(),
-                paths.tobytes().split(_END_OF_PATH, most or -1),
-                cells.tobytes(),
-                strict=False,
-            )
-            # What `Move(...)` would do, without a Python call for each.
-            batch = list(map(tuple.__new__, repeat(Move), fields))
-            if not waiting and not merged:
-                return batch
-            merged.update((_rank(move), move) for move in batch)
-            if not waiting:
-                return [merged[rank] for rank in sorted(merged)[:most]]
+        grid = board.height, board.width, board.diagonals
+        # It is taken out while in use, so that another thread makes its own.
+        s = self._idle.pop(grid, None) or _kernel.Search(self._nodes, len(self._alphabet), _links(*grid))
+        s.letters[:] = [*map(self._codes.get, board.letters, repeat(_kernel.FOREIGN))]
+        s.used = np.array(sorted(map(self._numbers.get, used, repeat(_trie.NO_WORD))), np.int64)
+        moves = self._batch(s, limits, most)
+        if s.waiting:
+            merged = {_rank(move): move for move in moves}
+            while s.waiting:
+                merged.update((_rank(move), move) for move in self._batch(s, limits, most))
+            moves = [merged[rank] for rank in sorted(merged)[:most]]
+        self._idle[grid] = s
+        return moves
+
+    def _batch(self, s: _kernel.Search, limits: dlx.Limits, most: int | None) -> list[Move]:
+        limits.check()
+        found = _kernel.find_moves(s)
+        s.keys[:found].sort()
+        count = _kernel.list_moves(s, found)
+        fields = zip(
+            self._words[s.words[:count][:most]].tolist(),
+            s.joined[: s.length].tobytes().split(_END_OF_PATH, most or -1),
+            s.cells[:count].tobytes(),
+            strict=False,
+        )
+        # What `Move(...)` would do, without a Python call for each.
+        return list(map(tuple.__new__, repeat(Move), fields))
 
 
 def _rank(move: Move) -> _Rank:
     return -len(move.word), move.word, move.cell, move.letter
 
 
-@functools.cache
-def _links(height: int, width: int, diagonals: bool) -> _kernel.Array:
+def _links(height: int, width: int, diagonals: bool) -> _kernel.Numbers:
     size = height * width
     links = np.zeros((size + 1, size + 1), np.int64)
     for cell, near in enumerate([*neighbours(height, width, diagonals), range(size)]):

@@ -1,13 +1,10 @@
 """The compiled search that follows the board and the trie together."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
-from dlx.jit import inline, kernel, popcount
-from dlx_plugins.balda._trie import FIRST_CHILD, LAST_BIT, LETTER, MASK, NO_WORD, WORD
-
-Array = np.ndarray[Any, Any]
+from dlx.jit import Constant, Struct, inline, kernel, popcount
+from dlx_plugins.balda._trie import FIRST_CHILD, LAST_BIT, LETTER, MASK, NO_WORD, ROW, WORD
 
 FREE, FOREIGN = -1, -2  # a cell with no letter, and one whose letter is in no word
 END_OF_PATH = 255
@@ -16,75 +13,110 @@ _STEPS = 1 << 17
 _FIND_BITS, _LETTER_BITS, _CELL_BITS = 11, 21, 7
 _FINDS = 1 << _FIND_BITS
 
+Numbers, Bytes = NDArray[np.int64], NDArray[np.uint8]
 
-def scratch(cells: int, alphabet: int) -> Array:
-    """The stack, where a cell waits at most once a letter for each of 9 ways in, and a path."""
-    return np.empty(2 * (cells + 1) + 9 * cells * alphabet + 1, np.int64)
+
+class Search(Struct):
+    """It starts in a cell off the board, numbered `size`, that neighbours all others."""
+
+    size: Constant
+    nodes: Numbers  # the trie
+    links: Numbers  # by cell, a row of `size + 1`: its number of neighbours, then those
+    letters: Numbers  # by cell
+    used: Numbers  # words, sorted
+
+    around: Numbers  # by cell, a mask of its neighbours' letters
+    trail: Numbers  # by depth, a step
+    depth_of: Numbers  # by cell, where it was last on the trail
+    stack: Numbers  # a cell waits at most once a letter for each of 9 ways in
+    waiting: int
+
+    # What the last call of `find_moves` found, and then what `list_moves` kept of that.
+    keys: Numbers
+    paths: Bytes
+    words: Numbers
+    cells: Bytes
+    joined: Bytes  # the paths, each followed by END_OF_PATH
+    length: int
+
+    def __init__(self, nodes: Numbers, alphabet: int, links: Numbers):
+        super().__init__()
+        size = len(links) - 1
+        self.size, self.nodes, self.links = size, nodes.ravel(), links.ravel()
+        self.letters = np.empty(size, np.int64)
+        self.around, self.trail, self.depth_of = np.empty((3, size + 1), np.int64)
+        self.stack = np.empty(9 * size * alphabet + 1, np.int64)
+        self.keys, self.words = np.empty((2, _FINDS), np.int64)
+        self.paths, self.joined = np.empty((2, _FINDS * (size + 1)), np.uint8)
+        self.cells = np.empty(_FINDS, np.uint8)
 
 
 @kernel
-def find_moves(
-    nodes: Array, links: Array, letters: Array, used: Array, memory: Array, waiting: int
-) -> tuple[int, Array, Array, Array]:
-    """Search depth first for a while. `waiting` is 0 at first, then what the last call returned.
-
-    A row of `links` holds a cell's number of neighbours, then those. The last row is a cell off
-    the board that neighbours all others: the search starts there.
-
-    Returns the number of steps still waiting, 0 at the end, and the moves found meanwhile whose
-    words are not in the sorted `used`: their words, their cells, and their paths, each followed by
-    `END_OF_PATH`.
-    """
-    size = len(letters)
-    trail, depth_of = memory[: size + 1], memory[size + 1 : 2 * size + 2]
-    stack = memory[2 * size + 2 :]
-    if not waiting:
-        depth_of[:] = 0
-        stack[0], waiting = _step(0, size, 0, 0), 1
-    around = _letters_around(links, letters)
-    keys, paths = np.empty(_FINDS, np.int64), np.empty((_FINDS, size + 1), np.uint8)
-    found = 0
+def find_moves(s: Search) -> int:
+    """Search depth first for a while, from the start unless steps are waiting. Counts the finds."""
+    if not s.waiting:
+        _begin(s)
+    nodes, stack, waiting, found = s.nodes, s.stack, s.waiting, 0
     for _ in range(_STEPS):
         if not waiting or found == _FINDS:
             break
         waiting -= 1
         node, here, depth, placed = _parts(stack[waiting])
-        trail[depth], depth_of[here] = stack[waiting], depth
-
-        if placed and nodes[node, WORD] != NO_WORD:
-            new_node, new_cell, _, _ = _parts(trail[placed])
-            move = (nodes[node, WORD] << _CELL_BITS | new_cell) << _LETTER_BITS
-            keys[found] = (move | nodes[new_node, LETTER]) << _FIND_BITS | found
-            for level in range(depth):
-                paths[found, level] = _parts(trail[level + 1])[1]
-            paths[found, depth] = END_OF_PATH
+        s.trail[depth], s.depth_of[here] = stack[waiting], depth
+        if placed and nodes[node * ROW + WORD] != NO_WORD:
+            _record(s, found, nodes[node * ROW + WORD], depth, placed)
             found += 1
 
-        mask, first, end = nodes[node, MASK], nodes[node, FIRST_CHILD], nodes[node + 1, FIRST_CHILD]
-        if placed and not mask & around[here]:
+        mask = nodes[node * ROW + MASK]
+        if placed and not mask & s.around[here]:
             continue
-        for link in range(1, links[here, 0] + 1):
-            cell = links[here, link]
-            letter = letters[cell]
+        first, end = nodes[node * ROW + FIRST_CHILD], nodes[(node + 1) * ROW + FIRST_CHILD]
+        row = here * (s.size + 1)
+        for link in range(row + 1, row + s.links[row] + 1):
+            cell = s.links[link]
+            letter, around = s.letters[cell], s.around[cell]
             if letter >= 0:
                 bit = min(letter, LAST_BIT)
                 if not mask >> bit & 1:
                     continue
-                if depth_of[cell] <= depth and _parts(trail[depth_of[cell]])[1] == cell:
+                if s.depth_of[cell] <= depth and _parts(s.trail[s.depth_of[cell]])[1] == cell:
                     continue
                 child = first + popcount(mask & ((1 << bit) - 1))
-                while bit == LAST_BIT and child < end and nodes[child, LETTER] != letter:
+                while bit == LAST_BIT and child < end and nodes[child * ROW + LETTER] != letter:
                     child += 1
                 stack[waiting] = _step(child, cell, depth + 1, placed)
                 waiting += child < end
-            elif letter == FREE and not placed and around[cell]:
+            elif letter == FREE and not placed and around:
                 for child in range(first, end):
                     # Most letters lead nowhere. Which ones is hard to predict, so do not branch.
-                    goes_on = (nodes[child, MASK] & around[cell]) != 0
+                    goes_on = (nodes[child * ROW + MASK] & around) != 0
                     stack[waiting] = _step(child, cell, depth + 1, depth + 1)
-                    waiting += goes_on | (nodes[child, WORD] != NO_WORD)
-    words, cells, joined = _in_order(keys[:found], paths, used)
-    return waiting, words, cells, joined
+                    waiting += goes_on | (nodes[child * ROW + WORD] != NO_WORD)
+    s.waiting = waiting
+    return found
+
+
+@inline
+def _begin(s: Search) -> None:
+    for cell in range(s.size + 1):
+        s.depth_of[cell] = s.around[cell] = 0
+    for cell in range(s.size):
+        if s.letters[cell] >= 0:
+            row = cell * (s.size + 1)
+            for link in range(row + 1, row + s.links[row] + 1):
+                s.around[s.links[link]] |= 1 << min(s.letters[cell], LAST_BIT)
+    s.stack[0], s.waiting = _step(0, s.size, 0, 0), 1
+
+
+@inline
+def _record(s: Search, find: int, word: int, depth: int, placed: int) -> None:
+    """Keys sort by word, cell and letter."""
+    node, cell, _, _ = _parts(s.trail[placed])
+    move = (word << _CELL_BITS | cell) << _LETTER_BITS | s.nodes[node * ROW + LETTER]
+    s.keys[find], path = move << _FIND_BITS | find, find * (s.size + 1)
+    for level in range(depth):
+        s.paths[path + level] = _parts(s.trail[level + 1])[1]
+    s.paths[path + depth] = END_OF_PATH
 
 
 @inline
@@ -98,38 +130,25 @@ def _parts(step: int) -> tuple[int, int, int, int]:
     return step >> 24, step >> 16 & 255, step >> 8 & 255, step & 255
 
 
-@inline
-def _letters_around(links: Array, letters: Array) -> Array:
-    """For each cell, a mask of its neighbours' letters."""
-    masks = np.zeros(len(letters), np.int64)
-    for cell in range(len(letters)):
-        if letters[cell] >= 0:
-            for link in range(1, links[cell, 0] + 1):
-                masks[links[cell, link]] |= 1 << min(letters[cell], LAST_BIT)
-    return masks
-
-
-@inline
-def _in_order(keys: Array, paths: Array, used: Array) -> tuple[Array, Array, Array]:
-    """Sort the finds by word, cell and letter, and keep the first path of each move."""
-    keys.sort()
-    words, cells = np.empty(len(keys), np.int64), np.empty(len(keys), np.uint8)
-    joined = np.empty(len(keys) * paths.shape[1], np.uint8)
+@kernel
+def list_moves(s: Search, found: int) -> int:
+    """From sorted keys, keep the first path of each move whose word is not used. Counts them."""
     count = length = next_used = 0
-    for index in range(len(keys)):
-        move, find = keys[index] >> _FIND_BITS, keys[index] & (_FINDS - 1)
+    for index in range(found):
+        move, find = s.keys[index] >> _FIND_BITS, s.keys[index] & (_FINDS - 1)
         word = move >> (_LETTER_BITS + _CELL_BITS)
-        while next_used < len(used) and used[next_used] < word:
+        while next_used < len(s.used) and s.used[next_used] < word:
             next_used += 1
-        if next_used < len(used) and used[next_used] == word:
+        if next_used < len(s.used) and s.used[next_used] == word:
             continue
-        if index and keys[index - 1] >> _FIND_BITS == move:
+        if index and s.keys[index - 1] >> _FIND_BITS == move:
             continue
-        words[count], cells[count] = word, move >> _LETTER_BITS & ((1 << _CELL_BITS) - 1)
+        s.words[count], s.cells[count] = word, move >> _LETTER_BITS & ((1 << _CELL_BITS) - 1)
         count += 1
-        for level in range(paths.shape[1]):
-            joined[length] = paths[find, level]
+        for place in range(find * (s.size + 1), len(s.paths)):
+            s.joined[length] = s.paths[place]
             length += 1
-            if paths[find, level] == END_OF_PATH:
+            if s.paths[place] == END_OF_PATH:
                 break
-    return words[:count], cells[:count], joined[:length]
+    s.length = length
+    return count

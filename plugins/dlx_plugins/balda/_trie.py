@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# Compiled into the kernel: `dlx.jit` renews its cache when this file changes.
-MASK, FIRST_CHILD, LETTER, WORD = range(4)
+MASK, FIRST_CHILD, LETTER, WORD, ROW = range(5)
 NO_WORD = -1
 LAST_BIT = 62
 
@@ -47,7 +46,7 @@ def build(words: Sequence[str]) -> Trie:
 
     parent, letter = np.concatenate(parents), np.concatenate(letters)
     by_length = np.argsort(-lengths, kind="stable")
-    nodes = np.zeros((count + 1, 4), np.int64)
+    nodes = np.zeros((count + 1, ROW), np.int64)
     np.bitwise_or.at(nodes[:, MASK], parent[1:], 1 << np.minimum(letter[1:], LAST_BIT))
     nodes[:, FIRST_CHILD] = np.searchsorted(parent, np.arange(count + 1))
     nodes[:count, LETTER] = letter

@@ -98,9 +98,9 @@ class Nonogram(Puzzle):
         return exercises()
 
     def search(self, limits: Limits) -> Iterator[Answer] | None:
-        import numba
+        from dlx import jit
 
-        return None if numba.config.DISABLE_JIT else self._answers(limits)
+        return self._answers(limits) if jit.ENABLED else None
 
     def _answers(self, limits: Limits) -> Iterator[Answer]:
         if self.obstacle():

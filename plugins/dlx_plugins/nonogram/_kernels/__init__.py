@@ -1,1 +1,1 @@
-"""The compiled search. Importing these modules imports numba."""
+"""The compiled search."""

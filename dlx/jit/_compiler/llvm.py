@@ -35,14 +35,13 @@ class Operand:
         return self.as_type(types.int64)
 
 
-def instruction(
-    result: Any, *operands: Any, symbol: Any = None
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Let kernels call a function that takes a builder and `Operand`s, and emits LLVM code.
+def instruction(symbol: Any, result: Any, *operands: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Define an intrinsic, operator or builtin by a function of a builder and `Operand`s.
 
     `operands` are the classes of numba types that it takes. `result` is a type, or a function from
-    the operands' types to one. With `symbol` it defines that operator or builtin for them.
+    the operands' types to one.
     """
+    symbol = getattr(symbol, "py_func", symbol)
 
     def define(emit: Callable[..., Any]) -> Callable[..., Any]:
         def typer(*given: Any) -> Any:
@@ -57,8 +56,8 @@ def instruction(
 
         names = [inspect.Parameter(f"_{k}", 1) for k in range(len(operands))]  # type: ignore[arg-type]
         cast(Any, typer).__signature__ = inspect.Signature(names)
-        type_callable(symbol or emit)(lambda _: typer)
-        lower_builtin(symbol or emit, *operands)(lower)
+        type_callable(symbol)(lambda _: typer)
+        lower_builtin(symbol, *operands)(lower)
         return emit
 
     return define

@@ -4,19 +4,36 @@ numba would optimise each one and make machine code of it, then do both again in
 all that once more for each literal that the helper is given.
 """
 
-from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from numba.core import codegen, compiler, registry, types
+from numba.core import codegen, compiler, event, registry, types
+
+from dlx.jit import _waiting
+from dlx.jit._functions import Routine
+
+OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_helpers = WeakKeyDictionary[Routine, "Helper"]()
+
+
+def helper_for(routine: Routine) -> "Helper":
+    if routine not in _helpers:
+        _helpers[routine] = Helper(routine)
+    return _helpers[routine]
 
 
 class Helper(registry.CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]):
-        options = {"nopython": True, **options}
-        super().__init__(function, targetoptions=options, pipeline_class=_Compiler)
+    """It makes LLVM code that is not optimised, and is for no CPU in particular."""
+
+    def __init__(self, routine: Routine):
+        options = {**OPTIONS, "no_cpython_wrapper": True, **routine.options}
+        super().__init__(routine.py_func, targetoptions=options, pipeline_class=_Compiler)
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
-        return super().get_call_template(tuple(map(types.unliteral, args)), keywords)
+        if self.py_func.__annotations__:  # or else it may need a literal, to index a tuple
+            args = tuple(map(types.unliteral, args))
+        return super().get_call_template(args, keywords)
 
     def add_overload(self, result: Any) -> None:
         result = result._replace(entry_point=object())  # only a key: there is no machine code
@@ -40,3 +57,14 @@ class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _BetweenPasses(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: Any) -> None:
+        _waiting.check()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:run_pass", _BetweenPasses())

@@ -1,0 +1,81 @@
+"""Compiling a kernel to object files. numba works once, and then LLVM once for each target."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding
+from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
+
+from dlx.jit import _waiting
+from dlx.jit._calling import ENTRY, NEEDS_NUMBA, NO_RESULT, Kinds
+from dlx.jit._compiler.helpers import helper_for
+from dlx.jit._compiler.lanes import VECTOR_BITS
+from dlx.jit._compiler.structs import struct_type
+from dlx.jit._functions import Routine
+from dlx.jit._structs import Layout
+from dlx.jit._targets import Target
+
+_ADDRESSES = "numba.dynamic.globals"  # they hold in this process alone
+
+
+@global_compiler_lock  # type: ignore[untyped-decorator]
+def compile_objects(kernel: Routine, kinds: Kinds, targets: Iterable[Target]) -> dict[Target, bytes]:
+    """In the form that `_calling.Code` takes."""
+    _waiting.announce()
+    helper = helper_for(kernel)
+    args = tuple(struct_type(k) if isinstance(k, Layout) else numba.typeof(k()) for k in kinds)
+    helper.compile(args)
+    compiled = helper.overloads[args]
+    module = _alone(compiled.library._final_module, compiled.fndesc.llvm_func_name)
+    result = _letter(types.unliteral(compiled.signature.return_type))
+    objects = {target: result and _emit(module.clone(), target) for target in targets}
+    return {target: content and result + content for target, content in objects.items()}
+
+
+def _letter(result: Any) -> bytes:
+    if isinstance(result, types.Integer | types.Float | types.Boolean):
+        return np.dtype(result.name).char.encode()
+    return NO_RESULT.encode() if result == types.none else NEEDS_NUMBA
+
+
+def _alone(whole: Any, name: str) -> Any:
+    """A copy that exports this one function, so that LLVM may drop or change all else."""
+    module = whole.clone()
+    for each in (*module.functions, *module.global_variables):
+        if each.name == name:
+            each.name, each.linkage = ENTRY, "external"
+        elif not each.is_declaration and not each.name.startswith((_ADDRESSES, VECTOR_BITS, "llvm.")):
+            each.linkage = "internal"
+    return module
+
+
+def _emit(module: Any, target: Target) -> bytes:
+    machine = _machine(target)
+    module.link_in(binding.parse_assembly(f'@"{VECTOR_BITS}" = constant i64 {target.vector_bits}'))
+    module.get_global_variable(VECTOR_BITS).linkage = "internal"
+    for level in 0, 3:  # as numba does: the first only inlines
+        _waiting.check()
+        tuning = binding.create_pipeline_tuning_options(level)
+        tuning.loop_vectorization, tuning.slp_vectorization = level > 0, False
+        passes = binding.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+    _waiting.check()
+    return machine.emit_object(module) if _stands_alone(module) else NEEDS_NUMBA  # type: ignore[no-any-return]
+
+
+def _machine(target: Target) -> Any:
+    """With the models that numba uses, by which code may be loaded at any address."""
+    kind = binding.Target.from_triple(binding.get_process_triple())
+    reloc = {"x86": "static", "ppc": "pic"}.get(kind.name[:3], "default")
+    return kind.create_target_machine(target.cpu, target.features, 3, reloc, "jitdefault", jit=True)
+
+
+def _stands_alone(module: Any) -> bool:
+    """Whether it needs nothing but the C library's mathematics."""
+    needed = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    has_addresses = any(each.name.startswith(_ADDRESSES) for each in module.global_variables)
+    return not has_addresses and all(n.startswith("llvm.") or hasattr(math, n) for n in needed)

@@ -1,0 +1,63 @@
+"""The functions that kernels call. They are declared at once, and handed to numba when it asks."""
+
+import functools
+import importlib
+import os
+from collections.abc import Callable
+from types import MethodType
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ENABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+"""False under NUMBA_DISABLE_JIT, where a kernel is a plain function."""
+
+
+class KnownToNumba:
+    """numba asks any object that it does not know for its `_numba_type_`."""
+
+    @property
+    def _numba_type_(self) -> Any:
+        return compiler().type_of(self)
+
+
+class Declared(KnownToNumba):
+    def __init__(self, function: Callable[..., Any], **options: Any):
+        functools.update_wrapper(self, function)
+        self.py_func, self.options = function, options
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.py_func(*args, **keywords)
+
+    def __get__(self, instance: object, _: object = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    def __reduce__(self) -> str:
+        return self.py_func.__qualname__
+
+
+class Routine(Declared):
+    """numba compiles its body."""
+
+
+class Intrinsic(Declared):
+    """`_compiler` emits its instructions. A body, if it has one, is for Python."""
+
+
+def routine(function: Function, **options: Any) -> Function:
+    """A helper that kernels call."""
+    return cast(Function, Routine(function, **options)) if ENABLED else function
+
+
+def inline(function: Function, **options: Any) -> Function:
+    """A routine that is copied into each of its callers."""
+    return routine(function, forceinline=True, **options)
+
+
+def intrinsic(function: Function) -> Function:
+    return cast(Function, Intrinsic(function))
+
+
+def compiler() -> Any:
+    """The half of this package that imports numba. It knows this half, so it is found by name."""
+    return importlib.import_module("dlx.jit._compiler")
