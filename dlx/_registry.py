@@ -105,16 +105,9 @@ class Registry:
         return puzzle_called(name, self.puzzles)
 
     def _register(self, load: Callable[[], Any], package: str) -> None:
-        """All of a plugin or none of it. A manager for each keeps one's fault from the rest."""
-        plugin = load()
-        _check_hook_names(plugin)
-        manager = pluggy.PluginManager("dlx")
-        manager.add_hookspecs(_Hooks)
-        manager.register(plugin)
-        manager.check_pending()
-        puzzles = _listed(manager.hook.dlx_puzzles(), "dlx_puzzles")
-        formats = _listed(manager.hook.dlx_formats(), "dlx_formats")
-        commands = _listed(manager.hook.dlx_commands(), "dlx_commands")
+        """All of a plugin or none of it."""
+        hooks = _hooks_of(load())
+        puzzles, formats, commands = (_listed(hooks, name) for name in _HOOKS)
         if not (puzzles or formats or commands):
             raise PluginError(
                 "it offers nothing; add `@dlx.hookimpl def dlx_puzzles(): return [YourPuzzle]`"
@@ -142,6 +135,20 @@ class Registry:
         self.commands |= {command.name: command for command in commands}
 
 
+def puzzles_of(plugin: object) -> list[type[Puzzle]]:
+    return _listed(_hooks_of(plugin), "dlx_puzzles")
+
+
+def _hooks_of(plugin: object) -> pluggy.HookRelay:
+    """A manager for each plugin keeps one's fault from the rest."""
+    _check_hook_names(plugin)
+    manager = pluggy.PluginManager("dlx")
+    manager.add_hookspecs(_Hooks)
+    manager.register(plugin)
+    manager.check_pending()
+    return manager.hook
+
+
 def _import_file(path: Path) -> ModuleType:
     found = importlib.util.spec_from_file_location(f"dlx_plugin_file_{path.stem}", path)
     if found is None or found.loader is None:
@@ -162,7 +169,8 @@ def _check_hook_names(plugin: object) -> None:
             raise PluginError(f"there is no hook called {name}; did you mean {near}?")
 
 
-def _listed(results: list[Any], hook: str) -> list[Any]:
+def _listed(hooks: pluggy.HookRelay, hook: str) -> list[Any]:
+    results = getattr(hooks, hook)()
     if not all(isinstance(result, Iterable) for result in results):
         raise PluginError(f"{hook} must return a list; put brackets around what it returns")
     return [entry for result in results for entry in result]

@@ -158,7 +158,9 @@ def _lasting_name(value: Any) -> str | None:
     is_exception = isinstance(value, type) and issubclass(value, BaseException)
     is_lasting = _is_fixed(module) or (is_exception and module != "__main__")
     is_found = is_lasting and getattr(sys.modules.get(module), name, None) is value
-    return f"{module.partition('.')[0] if _is_fixed(module) else module}.{name}" if is_found else None
+    return (
+        f"{module.partition('.')[0] if _is_fixed(module) else module}.{name}" if is_found else None
+    )
 
 
 @functools.cache
@@ -166,7 +168,9 @@ def _dialect() -> bytes:
     """This package's source decides what fields and vectors compile to."""
     content = b""
     folder = os.path.dirname(__file__)
-    for name in sorted(glob.glob("*.py", root_dir=folder) + glob.glob("_compiler/*.py", root_dir=folder)):
+    for name in sorted(
+        glob.glob("*.py", root_dir=folder) + glob.glob("_compiler/*.py", root_dir=folder)
+    ):
         with open(os.path.join(folder, name), "rb") as file:
             content += file.read()
     return source_hash(content)

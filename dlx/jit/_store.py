@@ -37,7 +37,8 @@ def write(function: Callable[..., Any], key: str | None, content: Any) -> None:
         return
     for folder in _caches(function):
         try:
-            return _write(folder, _name(function, key), content)
+            _write(folder, _name(function, key), content)
+            return
         except OSError as error:
             trouble = folder, error.strerror
     _log.warning("cannot keep a kernel in %s: %s", *trouble)

@@ -80,7 +80,9 @@ class Layout:
     def __init__(self, kind: type, mask_bits: int, folded: tuple[tuple[str, int], ...]):
         self.name, self.mask_bits, self.folded = kind.__name__, mask_bits, dict(folded)
         hints = get_type_hints(kind, include_extras=True).items()
-        self.fields = {name: Field(2 * k, hint, _dtype(hint)) for k, (name, hint) in enumerate(hints)}
+        self.fields = {
+            name: Field(2 * k, hint, _dtype(hint)) for k, (name, hint) in enumerate(hints)
+        }
 
     @functools.cached_property
     def description(self) -> str:

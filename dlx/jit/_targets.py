@@ -40,6 +40,12 @@ def best_for(features: set[str]) -> Target:
     return next(suitable, _GENERIC)
 
 
+def optimised_as(target: Target) -> Target:
+    """Optimising takes most of LLVM's time, so two targets share it, and each gets its own code."""
+    widest, avx512, avx2, sse4 = _X86
+    return {avx512: widest, sse4: avx2}.get(target, target)
+
+
 def every_target() -> tuple[Target, ...]:
     import sysconfig
 

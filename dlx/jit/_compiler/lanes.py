@@ -8,7 +8,15 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from dlx.jit import lanes as vectors
-from dlx.jit._compiler.llvm import WORD, Operand, Primitive, call, instruction, resized, same_as_first
+from dlx.jit._compiler.llvm import (
+    WORD,
+    Operand,
+    Primitive,
+    call,
+    instruction,
+    resized,
+    same_as_first,
+)
 from dlx.jit._compiler.structs import ArrayType, address, apart
 from dlx.jit.lanes import LANES
 
@@ -92,7 +100,9 @@ def _vector_bits(module: Any) -> Any:
     return module.globals[VECTOR_BITS]
 
 
-def _store_in_steps(builder: Any, array: Operand, at: Any, words: Any, bits: Any, step: int) -> None:
+def _store_in_steps(
+    builder: Any, array: Operand, at: Any, words: Any, bits: Any, step: int
+) -> None:
     for first in range(0, LANES, step):
         chosen = builder.and_(builder.lshr(bits, WORD(first)), WORD((1 << step) - 1))
         picks = ir.VectorType(_INDEX, step)(list(range(first, first + step)))

@@ -35,7 +35,9 @@ class Operand:
         return self.as_type(types.int64)
 
 
-def instruction(symbol: Any, result: Any, *operands: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def instruction(
+    symbol: Any, result: Any, *operands: Any
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Define an intrinsic, operator or builtin by a function of a builder and `Operand`s.
 
     `operands` are the classes of numba types that it takes. `result` is a type, or a function from

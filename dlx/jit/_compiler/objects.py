@@ -1,5 +1,6 @@
 """Compiling a kernel to object files. numba works once, and then LLVM once for each target."""
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -17,23 +18,34 @@ from dlx.jit._compiler.lanes import VECTOR_BITS
 from dlx.jit._compiler.structs import struct_type
 from dlx.jit._functions import Routine
 from dlx.jit._structs import Layout
-from dlx.jit._targets import Target
+from dlx.jit._targets import Target, optimised_as
 
 _ADDRESSES = "numba.dynamic.globals"  # they hold in this process alone
 
 
 @global_compiler_lock  # type: ignore[untyped-decorator]
-def compile_objects(kernel: Routine, kinds: Kinds, targets: Iterable[Target]) -> dict[Target, bytes]:
+def compile_objects(
+    kernel: Routine, kinds: Kinds, targets: Iterable[Target]
+) -> dict[Target, bytes]:
     """In the form that `_calling.Code` takes."""
     _waiting.announce()
     helper = helper_for(kernel)
     args = tuple(struct_type(k) if isinstance(k, Layout) else numba.typeof(k()) for k in kinds)
     helper.compile(args)
     compiled = helper.overloads[args]
-    module = _alone(compiled.library._final_module, compiled.fndesc.llvm_func_name)
+    module = _alone(compiled.library._get_module_for_linking(), compiled.fndesc.llvm_func_name)
     result = _letter(types.unliteral(compiled.signature.return_type))
-    objects = {target: result and _emit(module.clone(), target) for target in targets}
-    return {target: content and result + content for target, content in objects.items()}
+    has_vectors = any(each.name == VECTOR_BITS for each in module.global_variables)
+    optimised = functools.cache(functools.partial(_optimised, module))
+
+    def emit(target: Target) -> bytes:
+        code = optimised(target if has_vectors else optimised_as(target))
+        if not _stands_alone(code):
+            return NEEDS_NUMBA
+        _waiting.check()
+        return result + bytes(_machine(target).emit_object(code.clone()))
+
+    return {target: result and emit(target) for target in targets}
 
 
 def _letter(result: Any) -> bytes:
@@ -44,17 +56,17 @@ def _letter(result: Any) -> bytes:
 
 def _alone(whole: Any, name: str) -> Any:
     """A copy that exports this one function, so that LLVM may drop or change all else."""
-    module = whole.clone()
+    module, kept = whole.clone(), (_ADDRESSES, VECTOR_BITS, "llvm.")
     for each in (*module.functions, *module.global_variables):
         if each.name == name:
             each.name, each.linkage = ENTRY, "external"
-        elif not each.is_declaration and not each.name.startswith((_ADDRESSES, VECTOR_BITS, "llvm.")):
+        elif not each.is_declaration and not each.name.startswith(kept):
             each.linkage = "internal"
     return module
 
 
-def _emit(module: Any, target: Target) -> bytes:
-    machine = _machine(target)
+def _optimised(original: Any, target: Target) -> Any:
+    module, machine = original.clone(), _machine(target)
     module.link_in(binding.parse_assembly(f'@"{VECTOR_BITS}" = constant i64 {target.vector_bits}'))
     module.get_global_variable(VECTOR_BITS).linkage = "internal"
     for level in 0, 3:  # as numba does: the first only inlines
@@ -63,8 +75,7 @@ def _emit(module: Any, target: Target) -> bytes:
         tuning.loop_vectorization, tuning.slp_vectorization = level > 0, False
         passes = binding.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
-    _waiting.check()
-    return machine.emit_object(module) if _stands_alone(module) else NEEDS_NUMBA  # type: ignore[no-any-return]
+    return module
 
 
 def _machine(target: Target) -> Any:
@@ -76,6 +87,8 @@ def _machine(target: Target) -> Any:
 
 def _stands_alone(module: Any) -> bool:
     """Whether it needs nothing but the C library's mathematics."""
-    needed = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    needed = [
+        each.name for each in (*module.functions, *module.global_variables) if each.is_declaration
+    ]
     has_addresses = any(each.name.startswith(_ADDRESSES) for each in module.global_variables)
     return not has_addresses and all(n.startswith("llvm.") or hasattr(math, n) for n in needed)

@@ -20,7 +20,9 @@ from dlx.jit._structs import Constant, Layout, layout_of
 class _StructType(Primitive):
     def __init__(self, layout: Layout):
         # It is pickled with a kernel that numba caches, so it holds types and no classes.
-        self.fields = {name: (f.slot, _field_type(layout, name)) for name, f in layout.fields.items()}
+        self.fields = {
+            name: (f.slot, _field_type(layout, name)) for name, f in layout.fields.items()
+        }
         self.variables = {name for name, f in layout.fields.items() if f.hint in (int, float)}
         self.folded = layout.folded
         # The name is the type's identity, so it must change with any field.

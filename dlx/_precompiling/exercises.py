@@ -1,8 +1,9 @@
-"""Small searches that between them call every kernel of the engines."""
+"""Small searches that between them call every kernel."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from dlx import _engines
 from dlx._cover.matrix import Matrix
@@ -10,22 +11,55 @@ from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, flatten
 from dlx._engines.interface import Can
 from dlx._planning.scouts import Scouts
+from dlx.api import count
+from dlx.errors import blamed_on
 from dlx.limits import Limits
+from dlx.puzzle import Puzzle
+from dlx.space import Compiled
 
 _ITEMS = 300  # enough for a wavefront, and for a count to outgrow its first cache
 _STEPS, _STEP = 5, 100_000
+_WITHOUT_KERNELS = ("sat", "reference")
 
 
-def exercises() -> Iterator[tuple[str, Callable[[], object]]]:
+class Exercise(NamedTuple):
+    name: str
+    run: Callable[[], object]
+
+
+def of_puzzles(kinds: Iterable[type[Puzzle]]) -> Iterator[Exercise]:
+    for kind in kinds:
+        with blamed_on(kind.name, "kernels"):
+            jobs = list(kind.kernels())
+        yield from (Exercise(kind.name, partial(_run, kind.name, job)) for job in jobs)
+
+
+def of_engines() -> Iterator[Exercise]:
     problem = ExactCover(range(_ITEMS))
     for option in range(2 * _ITEMS):
         problem.add([option // 2])
     matrix = flatten(problem).residual(Part())
-    yield "reduction", partial(_reduce, matrix)
-    yield "refutation", partial(_refute, matrix)
-    yield "diagram", partial(_draw, matrix)
     for folder in _engines.FOLDERS:
-        yield folder.replace("_", " "), partial(_search, folder, matrix)
+        if folder not in _WITHOUT_KERNELS:
+            yield Exercise(folder.replace("_", " "), partial(_search, folder, matrix))
+    yield Exercise("reduction", partial(_reduce, matrix))
+    yield Exercise("diagram", partial(_draw, matrix))
+    yield Exercise("state spaces", _search_a_space)
+    yield Exercise("refutation", partial(_refute, matrix))
+    yield Exercise("small problems", partial(count, ExactCover()))
+
+
+def _run(name: str, job: Callable[[], object]) -> None:
+    with blamed_on(name, "kernels"):
+        job()
+
+
+def _search_a_space() -> None:
+    def moves(number: int) -> Iterator[tuple[int, int]]:
+        yield 0, number + 1
+
+    for engine in "bfs", "ida":
+        count(Compiled(0, moves, lambda number: number == 2), engine=engine)
 
 
 def _reduce(matrix: Matrix) -> None:
