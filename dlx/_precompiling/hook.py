@@ -13,6 +13,13 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.plugin import hookimpl
 
+_PROGRAM = """
+import sys
+sys.path[:0] = {roots!a}
+from dlx._precompiling.wheel import compile_into
+compile_into({folder!a}, {sources!a})
+"""
+
 
 class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
     PLUGIN_NAME = "dlx"
@@ -49,10 +56,9 @@ class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
         environment.pop("PYTHONOPTIMIZE", None)
         environment["NUMBA_CACHE_DIR"] = self._scratch.name
-        path = [*sorted(roots), *filter(None, [os.environ.get("PYTHONPATH")])]
-        environment["PYTHONPATH"] = os.pathsep.join(path)
-        command = [sys.executable, "-m", "dlx._precompiling.wheel", str(wheel), *sources]
-        return subprocess.run(command, env=environment, cwd=self._scratch.name).returncode == 0
+        program = _PROGRAM.format(roots=sorted(roots), folder=str(wheel), sources=tuple(sources))
+        run = subprocess.run([sys.executable, "-P", "-c", program], env=environment)
+        return run.returncode == 0
 
 
 @hookimpl

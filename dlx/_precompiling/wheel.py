@@ -1,16 +1,9 @@
-"""The program that compiles a wheel's kernels, on every core.
-
-    python -m dlx._precompiling.wheel FOLDER SOURCE...
-
-A source is a plugin, named as in an entry point, or `dlx` for the engines. Each kernel goes under
-the folder, to the place that it will have in the wheel.
-"""
+"""Compiling a wheel's kernels, on every core."""
 
 import functools
 import gc
-import pkgutil
-import sys
 from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import EntryPoint
 
 from dlx._precompiling import exercises
 from dlx._registry import puzzles_of
@@ -21,6 +14,10 @@ _MOST_PROCESSES = 8  # each takes some 400 MB
 
 
 def compile_into(folder: str, sources: tuple[str, ...]) -> None:
+    """Each kernel goes under the folder, to the place that it will have in the wheel.
+
+    A source is a plugin, named as in an entry point, or `dlx` for the engines.
+    """
     numbers = range(len(_exercises(sources)))
     with ProcessPoolExecutor(min(usable_cores(), _MOST_PROCESSES)) as processes:
         list(processes.map(functools.partial(_run, folder, sources), numbers))
@@ -29,7 +26,7 @@ def compile_into(folder: str, sources: tuple[str, ...]) -> None:
 @functools.cache
 def _exercises(sources: tuple[str, ...]) -> list[exercises.Exercise]:
     """Each process lists them for itself, since they need not be fit to pickle."""
-    plugins = [pkgutil.resolve_name(source) for source in sources if source != "dlx"]
+    plugins = [EntryPoint("", source, "").load() for source in sources if source != "dlx"]
     theirs = exercises.of_puzzles(kind for plugin in plugins for kind in puzzles_of(plugin))
     return [*theirs, *(exercises.of_engines() if "dlx" in sources else ())]
 
@@ -38,7 +35,3 @@ def _run(folder: str, sources: tuple[str, ...], number: int) -> None:
     gc.set_threshold(200_000, 3, 50)  # numba makes a great many objects, and little garbage
     with for_every_cpu(wheel=folder):
         _exercises(sources)[number].run()
-
-
-if __name__ == "__main__":
-    compile_into(sys.argv[1], tuple(sys.argv[2:]))
