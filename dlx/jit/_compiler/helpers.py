@@ -4,12 +4,13 @@ numba would optimise each one and make machine code of it, then do both again in
 all that once more for each literal that the helper is given.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from numba.core import codegen, compiler, event, registry, types
 
 from dlx.jit import _waiting
+from dlx.jit._compiler.llvm import Primitive
 from dlx.jit._functions import Routine
 
 OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -45,7 +46,28 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__qualname__)
         self.state.flags.no_compile = True
+        self.state.typingctx = _Typing(self.state.typingctx)
         return super().compile_extra(function)
+
+
+class _Typing:
+    """numba's typing context, which would try every template for `+` at every `+`, many times."""
+
+    _signatures: ClassVar[dict[Any, Any]] = {}
+
+    def __init__(self, context: Any):
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Any:
+        is_scalar = all(isinstance(each, types.Number | types.Boolean | Primitive) for each in args)
+        if keywords or not is_scalar or isinstance(function, types.Dispatcher):
+            return self._context.resolve_function_type(function, args, keywords)
+        if not self._signatures.get(key := (function, *args)):
+            self._signatures[key] = self._context.resolve_function_type(function, args, {})
+        return self._signatures[key]
 
 
 class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
