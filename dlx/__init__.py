@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dlx._clauses import Clauses as Clauses
     from dlx._cover import ExactCover as ExactCover
-    from dlx._registry import hookimpl as hookimpl
+    from dlx._plugins.hooks import hookimpl as hookimpl
     from dlx._run.reports import Estimate as Estimate
     from dlx._run.reports import Optimum as Optimum
     from dlx._run.reports import Progress as Progress
@@ -71,7 +71,7 @@ _HOMES = {
     "count": "dlx.api",
     "estimate": "dlx.api",
     "frequencies": "dlx.api",
-    "hookimpl": "dlx._registry",
+    "hookimpl": "dlx._plugins.hooks",
     "load": "dlx.api",
     "read_xml": "dlx._xml",
     "refute": "dlx.api",

@@ -3,6 +3,13 @@
 
 def run() -> None:
     try:
+        import gc
+        import os
+
+        # Imports make a great many objects and no garbage, so looking for some is wasted.
+        gc.set_threshold(200_000, 3, 50)
+        # Or importing numpy would start a thread for each core, which dlx has no use for.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from dlx import _interrupts
 
         with _interrupts.insisting():

@@ -8,7 +8,6 @@ from typing import Any, Literal, TypeAlias
 
 from dlx._answers import drawable
 from dlx._cover import ExactCover
-from dlx._registry import Registry
 from dlx._run.reports import Estimate, Optimum, Progress, Refutation
 from dlx._searches import Search, Settings, Symmetries, search_of
 from dlx.errors import SpecError, UsageError
@@ -180,10 +179,14 @@ def refute(
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
     """The puzzle in a spec file, read by the installed plugin that `puzzle` or the file names."""
-    registry = Registry()
-    registry.load_installed()
+    from dlx._plugins.registry import Registry, sole_reader
+
+    file = File.read(path)
+    if puzzle is not None or not (registry := sole_reader(file)):
+        registry = Registry()
+        registry.load_installed()
     with held_messages() as messages:
-        first, *more = registry.parse(File.read(path), puzzle)
+        first, *more = registry.parse(file, puzzle)
     for message in messages:  # Python shows nothing less than a warning, and a guess must be seen
         message._replace(level=logging.WARNING).tell()
     if more:

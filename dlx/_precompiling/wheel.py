@@ -3,10 +3,10 @@
 import functools
 import gc
 from concurrent.futures import ProcessPoolExecutor
-from importlib.metadata import EntryPoint
 
 from dlx._precompiling import exercises
-from dlx._registry import puzzles_of
+from dlx._plugins.hooks import offer_of
+from dlx._plugins.installed import resolve
 from dlx._run.cores import usable_cores
 from dlx.jit import for_every_cpu
 
@@ -26,8 +26,8 @@ def compile_into(folder: str, sources: tuple[str, ...]) -> None:
 @functools.cache
 def _exercises(sources: tuple[str, ...]) -> list[exercises.Exercise]:
     """Each process lists them for itself, since they need not be fit to pickle."""
-    plugins = [EntryPoint("", source, "").load() for source in sources if source != "dlx"]
-    theirs = exercises.of_puzzles(kind for plugin in plugins for kind in puzzles_of(plugin))
+    offers = [offer_of(resolve(source)) for source in sources if source != "dlx"]
+    theirs = exercises.of_puzzles(kind for offer in offers for kind in offer.puzzles)
     return [*theirs, *(exercises.of_engines() if "dlx" in sources else ())]
 
 

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 _log = logging.getLogger("dlx")
 
 
-@click.command("compile")
+@click.command()
 @session_options
-def compile_kernels() -> None:
+def compile() -> None:
     """Compile the kernels that no wheel brought, so that no search has to."""
     from dlx import jit
     from dlx._precompiling.exercises import of_engines, of_puzzles

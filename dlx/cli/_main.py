@@ -8,40 +8,31 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NoReturn
+from importlib import import_module
+from typing import NoReturn, cast
 
 import click
 
 from dlx._version import __version__
-from dlx.cli._compile import compile_kernels
 from dlx.cli._console import counted, note
-from dlx.cli._count import count
-from dlx.cli._estimate import estimate
-from dlx.cli._export import export
-from dlx.cli._hint import hint
-from dlx.cli._new import new
 from dlx.cli._pipes import portable_pipes
-from dlx.cli._plugins import plugins
-from dlx.cli._session import BUILT_IN_COMMANDS, Session, Status, session_options
-from dlx.cli._solve import solve
+from dlx.cli._session import COMMANDS, Session, Status, session_options
 from dlx.errors import ClusterError, PluginError, SpecError, Stopped, UsageError, describe
 
 
 class _WithPlugins(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        theirs = sorted(context.ensure_object(Session).registry.commands)
-        return [*dict.fromkeys([*self.commands, *theirs])]
+        return [*COMMANDS, *sorted(context.ensure_object(Session).registry.commands)]
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name in BUILT_IN_COMMANDS:
-            return self.commands[name]
-        return context.ensure_object(Session).registry.commands.get(name, self.commands.get(name))
+        if name in COMMANDS:
+            return cast(click.Command, getattr(import_module(f"dlx.cli._{name}"), name))
+        return context.ensure_object(Session).command(name)
 
 
 @click.group(
     "dlx",
     cls=_WithPlugins,
-    commands=[solve, count, hint, estimate, export, plugins, new, compile_kernels],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="dlx %(version)s")
@@ -78,8 +69,6 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
-    # Importing numba makes a great many objects and no garbage; looking for some costs 0.1 s.
-    gc.set_threshold(200_000, 3, 50)
     sys.set_int_max_str_digits(0)
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller

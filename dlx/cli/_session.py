@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from dlx._registry import Registry
 from dlx.cli._console import NoteHandler
-from dlx.puzzle import Puzzle
-from dlx.spec import File
+
+if TYPE_CHECKING:
+    from dlx._plugins.registry import Registry
+    from dlx.puzzle import Puzzle
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BUILT_IN_COMMANDS = ("solve", "count", "estimate", "export", "plugins", "new")
-"""No plugin may have these. The later commands give way to a plugin's, which may be older."""
+COMMANDS = ("solve", "count", "hint", "estimate", "export", "plugins", "new", "compile")
+"""Each is in the module of its name, which is imported only if it is wanted."""
 
 
 class Status(IntEnum):
@@ -36,9 +37,12 @@ class Session:
         self._loaded: set[Path] = set()
 
     @property
-    def registry(self) -> Registry:
+    def registry(self) -> "Registry":
+        """Of all the plugins."""
+        from dlx._plugins.registry import Registry
+
         if self._registry is None:
-            self._registry = Registry(BUILT_IN_COMMANDS)
+            self._registry = Registry(COMMANDS)
             self._registry.load_installed()
         for path in self.plugin_files:
             if path.resolve() not in self._loaded:
@@ -46,10 +50,23 @@ class Session:
                 self._registry.load_file(path)
         return self._registry
 
-    def read(self, spec: str, name: str | None) -> list[Puzzle]:
-        registry, file = self.registry, File.read(spec)
+    def read(self, spec: str, name: str | None) -> "list[Puzzle]":
+        from dlx._plugins.registry import sole_reader
+        from dlx.spec import File
+
+        file = File.read(spec)
         self.spec_name = file.name
-        return registry.parse(file, name)
+        sole = None if name or self.plugin_files else sole_reader(file, COMMANDS)
+        return (sole or self.registry).parse(file, name)
+
+    def command(self, name: str) -> click.Command | None:
+        """A plugin's. The plugin of the same name is asked first, to spare loading the rest."""
+        from dlx._plugins.registry import Registry
+
+        namesake = Registry(COMMANDS)
+        if not self.plugin_files:
+            namesake.load_named(name)
+        return namesake.commands.get(name) or self.registry.commands.get(name)
 
 
 def session() -> Session:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from dlx._registry import DISTRIBUTION, Registry
+from dlx._plugins.installed import DISTRIBUTION
+from dlx._plugins.registry import Registry
 from dlx.testing import PuzzleContract
 
 SPECS = Path(__file__).parents[2] / "specs"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._registry import Registry
+from dlx._plugins.registry import Registry
 from dlx.spec import held_messages
 
 REGISTRY = Registry()

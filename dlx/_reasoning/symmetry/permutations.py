@@ -38,7 +38,7 @@ def orbits(generators: Sequence[Ints], points: int) -> Ints:
             return leader
 
 
-def random_elements(generators: Sequence[Ints], rng: np.random.Generator) -> Iterator[Ints]:
+def random_elements(generators: Sequence[Ints], rng: "np.random.Generator") -> Iterator[Ints]:
     """Nearly uniform, by product replacement."""
     slots = [*generators] * (_FEWEST_SLOTS // len(generators) + 1)
     product, steps = slots[0], _STIRRING * len(slots)

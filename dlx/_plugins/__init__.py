@@ -1,0 +1,1 @@
+"""Plugins: their hooks, which are installed, and the names that they have taken."""
