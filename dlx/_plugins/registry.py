@@ -85,7 +85,7 @@ class Registry:
 
     def _accept(self, offer: Offer, package: str) -> None:
         """All of a plugin or none of it."""
-        names = [kind.name for kind in (*offer.puzzles, *offer.formats)]
+        names = [kind.name for kind in offer.puzzles] + [form.name for form in offer.formats]
         commands = {str(command.name): command for command in offer.commands}
         self.packages, self._command_packages = (
             _with_names(self.packages, names, package),

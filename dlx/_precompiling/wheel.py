@@ -4,9 +4,9 @@ import functools
 import gc
 from concurrent.futures import ProcessPoolExecutor
 
-from dlx._precompiling import exercises
 from dlx._plugins.hooks import offer_of
 from dlx._plugins.installed import resolve
+from dlx._precompiling import exercises
 from dlx._run.cores import usable_cores
 from dlx.jit import for_every_cpu
 

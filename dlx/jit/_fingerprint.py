@@ -7,7 +7,6 @@ neither stored nor shared.
 
 import enum
 import functools
-import glob
 import opcode
 import os
 import sys
@@ -155,22 +154,20 @@ def _lasting_name(value: Any) -> str | None:
     """Of a library's function or class, or of an exception: it means the same in every process."""
     module = "numpy" if isinstance(value, np.ufunc) else str(getattr(value, "__module__", None))
     name = str(getattr(value, "__name__", None))
+    if getattr(sys.modules.get(module), name, None) is not value:
+        return None
+    if _is_fixed(module):
+        return f"{module.partition('.')[0]}.{name}"
     is_exception = isinstance(value, type) and issubclass(value, BaseException)
-    is_lasting = _is_fixed(module) or (is_exception and module != "__main__")
-    is_found = is_lasting and getattr(sys.modules.get(module), name, None) is value
-    return (
-        f"{module.partition('.')[0] if _is_fixed(module) else module}.{name}" if is_found else None
-    )
+    return f"{module}.{name}" if is_exception and module != "__main__" else None
 
 
 @functools.cache
 def _dialect() -> bytes:
     """This package's source decides what fields and vectors compile to."""
-    content = b""
-    folder = os.path.dirname(__file__)
-    for name in sorted(
-        glob.glob("*.py", root_dir=folder) + glob.glob("_compiler/*.py", root_dir=folder)
-    ):
-        with open(os.path.join(folder, name), "rb") as file:
-            content += file.read()
+    content, here = b"", os.path.dirname(__file__)
+    for folder in here, os.path.join(here, "_compiler"):
+        for name in sorted(name for name in os.listdir(folder) if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb") as file:
+                content += file.read()
     return source_hash(content)

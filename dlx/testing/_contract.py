@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from dlx import api
 from dlx._cover import ExactCover
-from dlx._reading import parse_with
 from dlx._plugins.hooks import check_puzzle_class
+from dlx._reading import parse_with
 from dlx._searches import Settings, model_of, model_search
 from dlx.errors import SpecError, Stopped
 from dlx.limits import Limits

@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
 _GLANCES = 100
-_COMPILING_MODULES = ("numba.core.compiler_lock", "numba.core.dispatcher")
+_COMPILING_MODULES = ("numba.core.compiler_lock", "numba.core.dispatcher", "dlx.jit._compiler")
 
 
 class Hung(BaseException):

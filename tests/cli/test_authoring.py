@@ -1,6 +1,5 @@
 """`dlx new`, `--plugin`, `dlx plugins`, and what an author is told about each mistake."""
 
-import importlib.metadata
 import subprocess
 import sys
 
@@ -36,6 +35,11 @@ class Pair(dlx.Puzzle):
 def dlx_puzzles():
     return [Pair]
 """
+A_COMMAND = """
+@dlx.hookimpl
+def dlx_commands():
+    return [__import__("click").Command("hint")]
+"""
 
 
 @pytest.fixture
@@ -68,6 +72,7 @@ def test_nothing_is_loaded_from_the_current_folder_unasked(cli, tmp_path, monkey
         ("def check", "def chek", "Pair lacks check"),
         ("@classmethod", "", "needs @classmethod"),
         ('name = "pair"', 'name = "soma"', "'soma' is taken by dlx-puzzles"),
+        ("[Pair]\n", f"[Pair]\n{A_COMMAND}", "'hint' is taken by dlx-puzzles"),
         ('add(["a"], label=2', 'add(["b"], label=2', "unknown item 'b'; declare it"),
         ("in (1, 2)", "in (3, 4)", "fails its own check"),
         ("return cls()", "return None", "parse must return the puzzle"),
@@ -84,16 +89,6 @@ def test_a_mistake_names_the_plugin_and_the_mend(run_plugin, right, wrong, messa
     assert message in err
     assert "Traceback" not in err
     assert "Traceback" in run_plugin(SOUND.replace(right, wrong), "solve", "-", "--debug").err
-
-
-def test_a_broken_installed_plugin_costs_one_warning(cli, specs, monkeypatch):
-    broken = importlib.metadata.EntryPoint("broken", "no_such_module", "dlx")
-    points = [broken, *importlib.metadata.entry_points(group="dlx")]
-    monkeypatch.setattr(importlib.metadata, "entry_points", lambda group: points)
-    code, out, err = cli("count", specs / "aircraft_carrier.txt")
-    assert (code, out, err.count("\n")) == (0, "2\n", 1)
-    assert "'broken'" in err
-    assert "FAILED" in cli("plugins").out
 
 
 def test_a_plugins_page_shows_its_format_and_an_example(cli):

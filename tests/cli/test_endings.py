@@ -90,7 +90,7 @@ def ending(*arguments, on_sigint=signal.SIG_DFL):
         ("click", "finalise"),
         ("dlx_plugins.soma", "disguise"),
         ("numpy", "disguise"),
-        ("numba", "press"),
+        ("dlx.jit", "press"),
     ],
 )
 def test_ctrl_c_during_an_import(specs, module, how):

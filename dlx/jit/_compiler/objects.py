@@ -50,7 +50,7 @@ def compile_objects(
 
 def _letter(result: Any) -> bytes:
     if isinstance(result, types.Integer | types.Float | types.Boolean):
-        return np.dtype(result.name).char.encode()
+        return str(np.dtype(result.name).char).encode()
     return NO_RESULT.encode() if result == types.none else NEEDS_NUMBA
 
 

@@ -32,9 +32,8 @@ class MoveFinder:
         """The longest first, then by word, cell and letter. `most` keeps only so many."""
         grid = board.height, board.width, board.diagonals
         # It is taken out while in use, so that another thread makes its own.
-        s = self._idle.pop(grid, None) or _kernel.Search(
-            self._nodes, len(self._alphabet), _links(*grid)
-        )
+        idle = self._idle.pop(grid, None)
+        s = idle or _kernel.Search(self._nodes, len(self._alphabet), _links(*grid))
         s.letters[:] = [*map(self._codes.get, board.letters, repeat(_kernel.FOREIGN))]
         s.used = np.array(sorted(map(self._numbers.get, used, repeat(_trie.NO_WORD))), np.int64)
         moves = self._batch(s, limits, most)

@@ -13,7 +13,8 @@ _STEPS = 1 << 17
 _FIND_BITS, _LETTER_BITS, _CELL_BITS = 11, 21, 7
 _FINDS = 1 << _FIND_BITS
 
-Numbers, Bytes = NDArray[np.int64], NDArray[np.uint8]
+Numbers = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
 
 
 class Search(Struct):
