@@ -148,9 +148,8 @@ def sample(
 ) -> list[Any]:
     """So many solutions, each uniform and independent of the others; none if there is none."""
     search = _search(problem, timeout, take, omit, None, engine=engine, threads=threads)
-    _checked(size, "size")
     seed = seed if seed is None else operator.index(seed)
-    return list(_drawable(search.random(size, seed), problem))
+    return list(_drawable(search.random(_whole(size, "size"), seed), problem))
 
 
 def frequencies(
@@ -222,7 +221,12 @@ def _drawable(found: Iterator[Any], problem: Problem) -> Iterator[Any]:
     return (drawable(each, problem) for each in found) if isinstance(problem, Puzzle) else found
 
 
-def _checked(limit: int | None, name: str = "limit") -> int | None:
-    if limit is not None and operator.index(limit) < 0:
-        raise UsageError(f"{name} must be 0 or more, not {limit}")
-    return limit
+def _checked(limit: int | None) -> int | None:
+    return None if limit is None else _whole(limit, "limit")
+
+
+def _whole(number: int, name: str) -> int:
+    """As an int, since numpy's types would overflow."""
+    if (whole := operator.index(number)) < 0:
+        raise UsageError(f"{name} must be 0 or more, not {number}")
+    return whole

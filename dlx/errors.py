@@ -28,7 +28,7 @@ class Stopped(Exception):
 
     best: Any = None
     """In a search for the cheapest: the best `Optimum` so far, which is unproved."""
-    bound: float = -math.inf
+    bound: Any = -math.inf
     """And what no solution can cost less than."""
 
     def __init__(self, reason: str = "out of time", count: int = 0):

@@ -55,7 +55,7 @@ class Limits:
     def __init__(self, timeout: float | None = None):
         if timeout is not None and not timeout >= 0:
             raise ValueError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
-        self._deadline = math.inf if timeout is None else clock() + timeout
+        self._deadline = math.inf if timeout is None else clock() + float(timeout)
         self.nodes = 0
         self.bound: float | None = None
         """What no path costs less than, where a search for one knows it."""

@@ -1,14 +1,15 @@
-"""Data as people hold it: sets, matrices and costs. scipy and pandas are known by their methods."""
+"""Data as people hold it: sets and matrices. scipy and pandas are known by their methods."""
 
-import operator
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from dlx._cover.sizes import MAX_COST
 from dlx.errors import ModelError, shown
 
-Costs: TypeAlias = Iterable[float] | Mapping[Any, float]
+
+def is_boolean(value: object) -> bool:
+    """Python's or numpy's. Taken for a number, a mask's member would name item or option 0 or 1."""
+    return type(value).__name__ == "bool"
 
 
 def in_order(items: Iterable[Hashable]) -> Sequence[Hashable]:
@@ -89,30 +90,3 @@ def _sparse(matrix: Any) -> tuple[Any, Any, Any, Any]:
 def _require_two(dimensions: int) -> None:
     if dimensions != 2:
         raise ModelError(f"the matrix must have 2 dimensions, not {dimensions}")
-
-
-def read_costs(costs: Costs | None, labels: Sequence[Any]) -> dict[int, int | float]:
-    """By option. They are given in the options' order, or by label, where 0 may be left out."""
-    if costs is None:
-        return {}
-    if hasattr(costs, "items"):
-        by_label, known = dict(costs.items()), set(labels)
-        for label in by_label.keys() - known:
-            raise ModelError(f"there is a cost for {shown(label)}, but no such option")
-        costs = [by_label.get(label, 0) for label in labels]
-    if isinstance(costs, Set) or len(listed := list(costs)) != len(labels):
-        raise ModelError(f"give a list of {len(labels):,} costs, one for each option")
-    return {index: checked_cost(cost, index) for index, cost in enumerate(listed)}
-
-
-def checked_cost(cost: Any, option: int) -> int | float:
-    if hasattr(cost, "__index__") or hasattr(cost, "__float__"):
-        try:
-            number: int | float = operator.index(cost)
-        except TypeError:
-            number = float(cost)
-        if abs(number) < MAX_COST:
-            return number
-    raise ModelError(
-        f"option {option} has the cost {shown(cost)}; give a finite int or float, below 1e300"
-    )

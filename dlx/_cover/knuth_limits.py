@@ -63,7 +63,7 @@ def _unreadable(problem: ExactCover) -> Iterator[str]:
     if any(high > _LARGEST_BOUND for _, high in spans):
         yield "an item has a bound of more than 7 digits"
     if costs := set(problem.costs) - {0}:
-        if any(type(cost) is float or cost < 0 for cost in costs):
+        if not all(str(cost).isdecimal() for cost in costs):
             yield "DLX5 takes only costs that are whole numbers, 0 or more"
         if any(span != (1, 1) for span in spans):
             yield "it has both costs and bounds"

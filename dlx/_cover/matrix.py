@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.parts import Part
+from dlx._cover.sizes import MAX_UNITS
 
 Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
@@ -218,11 +219,10 @@ class Matrix:
         low, high, colors = self._after(taken[self.owners])
         # One comparison serves both kinds: a weight past the room left, or another colour.
         least = np.concatenate([np.zeros_like(high), colors]).astype(np.int32)
-        most = np.concatenate([high, np.where(colors, colors.clip(0), np.iinfo(np.int32).max)])
+        most = np.concatenate([high, np.where(colors, colors.clip(0), MAX_UNITS)])
+        most = most.clip(-1, MAX_UNITS).astype(np.int32)
         least[self.primary :][colors < 0] = 1
-        unfit = (self.values < least[self.items]) | (
-            self.values > most.astype(np.int32)[self.items]
-        )
+        unfit = (self.values < least[self.items]) | (self.values > most[self.items])
         alive = self.options_with(self.items < self.primary) & ~self.options_with(unfit)
         alive &= ~(taken | self.among(part.omit))
         low[high < 0] = high[high < 0] = 1  # overfilled: it has no options now, so make it need one

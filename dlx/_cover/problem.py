@@ -10,11 +10,11 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import chain, compress, count, filterfalse, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
-from dlx._cover.holdings import Costs, checked_cost, in_order, read_costs, read_matrix, read_sets
-from dlx._cover.sizes import MAX_UNITS as MAX_UNITS
-from dlx._cover.sizes import require_size as require_size
+from dlx._cover.costs import Cost, Costs, checked_cost, read_costs
+from dlx._cover.holdings import in_order, is_boolean, read_matrix, read_sets
+from dlx._cover.sizes import MAX_UNITS
 from dlx._cover.store import Arrays, Store
-from dlx.errors import ModelError, shown
+from dlx.errors import ModelError, UsageError, shown
 from dlx.spec import Spec
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class ExactCover:
             self._bounds[item] = self._span(item, span)
         self._colors: dict[Hashable, int] = {}
         self._labels: dict[int, Any] = {}
-        self._costs: dict[int, int | float] = {}
+        self._costs: dict[int, Cost] = {}
         self._labellers: list[tuple[range, Callable[[tuple[Any, ...]], Any]]] = []
         self._store = Store()
         self._has_weights = False
@@ -103,6 +103,8 @@ class ExactCover:
         secondary, known = in_order(secondary), set(names)
         for item in filterfalse(known.__contains__, secondary):
             raise ModelError(f"the secondary item {shown(item)} is no column of the matrix")
+        if any(map(is_boolean, secondary)) and not any(map(is_boolean, names)):
+            raise ModelError("secondary holds booleans; list the columns, and not a mask of them")
         problem = cls(filterfalse(set(secondary).__contains__, names), secondary)
         numbers = np.array([problem._numbers[name] for name in names], np.int32)
         problem._extend(lengths, numbers[columns], np.zeros_like(columns))
@@ -139,7 +141,7 @@ class ExactCover:
         colors: Mapping[Any, Hashable] | None = None,
         weights: Mapping[Any, int] | None = None,
         label: Any = _INDEX,
-        cost: float = _FREE,
+        cost: Cost = _FREE,
     ) -> int:
         """Add an option and return its index, which is also its label unless one is given.
 
@@ -193,14 +195,12 @@ class ExactCover:
             for number, value in compress(zip(items, values, strict=True), values):
                 supply[number] += value - 1
         return {
-            item: (low, min(max(low, supply[self._numbers[item]]), MAX_UNITS))
-            if high is None
-            else (low, high)
+            item: (low, max(low, supply[self._numbers[item]]) if high is None else high)
             for item, (low, high) in self._bounds.items()
         }
 
     @property
-    def costs(self) -> list[int | float]:
+    def costs(self) -> list[Cost]:
         """By option."""
         return list(map(self._costs.get, range(len(self)), repeat(0)))
 
@@ -208,7 +208,10 @@ class ExactCover:
         """The options with these indices, or all of them in the order they were added."""
         names, colors, every = self._names, [None, *self._colors], range(len(self))
         (starts, items, values), found = self._store.arrays(), []
-        for index in every if indices is None else map(every.__getitem__, indices):
+        for given in every if indices is None else indices:
+            if is_boolean(given):
+                raise UsageError("the indices hold booleans; list the options, and not a mask")
+            index = every[given]
             span = slice(starts[index], starts[index + 1])
             entries = list(zip(items[span], values[span], strict=True))
             valued = [(number, value) for number, value in entries if value]
@@ -325,7 +328,7 @@ def add_in_bulk(
     numbers: "array[int]",
     width: int,
     label: Callable[[tuple[Any, ...]], Any],
-    cost: float = 0,
+    cost: Cost = 0,
 ) -> None:
     """Add options of `width` items each, from item numbers that are known to be sound.
 

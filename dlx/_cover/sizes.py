@@ -4,6 +4,7 @@ from dlx import limits
 from dlx.errors import SpecError
 
 MAX_UNITS = 2**31 - 1
+UNLIMITED = MAX_UNITS + 1  # only a high of None is so large, so all highs from here up act alike
 MAX_COST = 1e300  # so that any sum of costs is a float
 
 

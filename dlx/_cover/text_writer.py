@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from itertools import count, pairwise
 
 from dlx._cover.problem import ExactCover
+from dlx.errors import UsageError
 
 _NAME = re.compile(r"[!-)+-9;-{}~]{1,8}")  # printable ASCII without * : |
 COLORS = string.digits + string.ascii_letters + "!#$%&()+,-./;<=>?@[]^_{}~"
@@ -13,6 +14,9 @@ COLORS = string.digits + string.ascii_letters + "!#$%&()+,-./;<=>?@[]^_{}~"
 
 def lines(problem: ExactCover) -> Iterator[str]:
     """Options keep their order. Comments say what each renamed item stands for."""
+    for index, cost in enumerate(problem.costs):
+        if cost and "/" in str(cost):
+            raise UsageError(f"option {index} costs {cost}, but DLX text has no fractions")
     items = problem._names
     names = _names(items)
     colors = color_suffixes(problem)
@@ -36,7 +40,7 @@ def lines(problem: ExactCover) -> Iterator[str]:
             names[item] + (colors.get((item, value), f"*{value}") if value else "")
             for item, value in zip(numbers[start:end], values[start:end], strict=True)
         ]
-        yield (" ".join(words) or blank) + (f" |{cost!r}\n" if cost else "\n")
+        yield (" ".join(words) or blank) + (f" |{cost}\n" if cost else "\n")
 
 
 def _declared(name: str, low: int, high: int) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix
 from dlx._cover.parts import Ledger, Part
+from dlx._cover.sizes import UNLIMITED
 from dlx._reasoning.symmetry.table import Factors, Group
 from dlx._run.books import Account, Books
 from dlx._storage import replace_file
@@ -170,7 +171,8 @@ def _fingerprint(whole: Matrix) -> str:
     """It depends on the order of items and of options, but not on the order within an option."""
     order = np.argsort(whole.owners.astype(np.int64) << 32 | whole.items, kind="stable")
     entries = whole.items[order], whole.values[order]
-    return _digest([np.array([whole.width]), whole.low, whole.high, whole.starts, *entries])
+    bounds = whole.low, whole.high.clip(max=UNLIMITED)
+    return _digest([np.array([whole.width]), *bounds, whole.starts, *entries])
 
 
 def _digest(arrays: Sequence[Ints]) -> str:

@@ -20,7 +20,8 @@ from dlx._run.reports import Estimate
 from dlx.errors import UsageError
 from dlx.limits import Limits, clock
 
-_HUGE = 1e300
+_HUGE = 1e300  # figures are cut off here, and in one kernel at 1e280
+_LARGEST = 1e270  # no figure that was cut off ends up below it
 _BATCHES = 20
 _PROBING_AT_ONCE, _WORK_PER_SECOND = 500_000, 5e8
 _PROGRESS_ERROR, _DOUBT, _CLUSTERING = 1.5, 0.4, 2.0
@@ -70,10 +71,15 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
     time_left = _work_left(race, seconds / 4).times(pace, _PACE_ERROR * haste)
     likely, soonest, latest = (spent + time for time in time_left)
     solutions = _solutions(race, seconds / 4).times(1 / divisor, haste)
+    if max(solutions.high, race.known // divisor) > _LARGEST:
+        raise UsageError("there may be more than 1e270 solutions, too many to estimate")
+    if likely > _LARGEST:
+        raise UsageError(
+            f"the time cannot be estimated: the engine {race.leader.kind.name} shows no progress"
+        )
     if not solutions.likely:
         return Estimate(None, None, likely, (soonest, latest), exact=False)
-    known = float(min(race.known // divisor, int(_HUGE)))
-    expected, low, high = (max(value, known) for value in solutions)
+    expected, low, high = (max(value, float(race.known // divisor)) for value in solutions)
     return Estimate(expected, (low, high), likely, (soonest, latest), exact=False)
 
 

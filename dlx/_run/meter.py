@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+from dlx._cover.costs import Cost
 from dlx._run.reports import Progress
 from dlx.limits import clock
 
@@ -23,7 +24,7 @@ class Meter:
         return self._callback is not None and clock() - self._reported >= _INTERVAL
 
     def report(
-        self, count: int, left: float, cost: float | None = None, bound: float | None = None
+        self, count: int, left: float, cost: Cost | None = None, bound: Cost | None = None
     ) -> None:
         if self._callback is None:
             return

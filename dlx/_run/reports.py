@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+from dlx._cover.costs import Cost
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -19,9 +21,9 @@ class Progress:
     """Solutions a second, in this run."""
     seconds_left: float | None
     """None until there is something to go by."""
-    cost: float | None = None
+    cost: Cost | None = None
     """In a search for the cheapest: the best so far."""
-    bound: float | None = None
+    bound: Cost | None = None
     """And what no solution can cost less than."""
     states: int | None = None
     """Searched so far, in a state space. There the share stays 0."""
@@ -30,7 +32,7 @@ class Progress:
 @dataclass(frozen=True)
 class Optimum:
     solution: Any
-    cost: int | float
+    cost: Cost
 
 
 @dataclass(frozen=True)

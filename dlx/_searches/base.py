@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, Protocol, TypeAlias
 
+from dlx._cover.costs import Cost
 from dlx._cover.parts import Solution
 from dlx._cover.problem import ExactCover
 from dlx._engines import CHOICES
@@ -82,7 +83,7 @@ class Cover(Protocol):
     """It speaks of options by their indices."""
 
     problem: ExactCover
-    bound: float
+    bound: Cost
 
     def options(self, limit: int | None) -> Iterator[Solution]: ...
     def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
@@ -99,7 +100,7 @@ class Search(ABC):
         self.limits = limits
         self.found = 0
         self.complete = False
-        self.bound = -math.inf
+        self.bound: Cost = -math.inf
         """After `cheapest`: what no solution costs less than."""
         self.unproved: list[Optimum] = []
         """If `cheapest` was stopped: the best that it had still to yield."""

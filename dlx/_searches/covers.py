@@ -2,10 +2,11 @@
 
 import math
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from dlx._cover.holdings import is_boolean
 from dlx._cover.parts import Solution
 from dlx._cover.problem import ExactCover, labels_of, plain_obstacle
 from dlx._engines import CHOICES, is_compiled
@@ -173,12 +174,14 @@ class QuickSearch(CoverSearch):
         return quickly(self.problem, self._take, self._omit, min(wanted, _FEW))
 
 
-def _indices(given: Iterable[int], name: str, problem: ExactCover) -> list[int]:
+def _indices(given: Sequence[int], name: str, problem: ExactCover) -> list[int]:
     """Sorted, and each once."""
+    mend = "give a list of the indices that `add` returns"
+    if any(map(is_boolean, given)):
+        raise UsageError(f"{name} holds booleans; {mend}, and not a mask")
     try:
         indices = sorted({*map(operator.index, given)})
     except TypeError:
-        mend = "give a list of the indices that `add` returns"
         raise UsageError(f"{name} holds something that is no index; {mend}") from None
     for index in indices[:1] + indices[-1:]:
         if not 0 <= index < len(problem):

@@ -7,7 +7,8 @@ from itertools import chain, cycle
 from operator import itemgetter, sub
 from typing import Any, TypeAlias
 
-from dlx._cover.problem import ExactCover, add_in_bulk, require_size
+from dlx._cover.problem import ExactCover, add_in_bulk
+from dlx._cover.sizes import require_size
 from dlx._lattice import Lattice, Point, lattice_of
 from dlx.picture import Cell, Picture
 from dlx.shapes._moving import Shape, interruptible, self_maps

@@ -10,6 +10,7 @@ words, and what each unsettled bounded item still needs and allows. Equal keys h
 import numpy as np
 
 from dlx._cover.matrix import Indices, Matrix, Words
+from dlx._cover.sizes import UNLIMITED
 from dlx._reasoning.live import DORMANT_BIT, NONE, Live, is_live, live_bits, next_live
 from dlx.jit import Struct, inline, routine, trailing_zeros
 from dlx.jit.words import mix, without_lowest
@@ -154,7 +155,7 @@ def _is_unsettled(c: Components, item: int, start: int, end: int) -> bool:
     if need == 0 and supply <= live.room[item]:
         return False
     c.bounds[c.bounds_count] = item
-    c.bounds[c.bounds_count + 1] = need << 32 | min(live.room[item], supply)
+    c.bounds[c.bounds_count + 1] = need << 32 | min(live.room[item], supply, UNLIMITED)
     c.bounds_count += 2
     c.best = min(c.best, _score(c, item))
     return True

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dlx._cover.matrix import Indices, Matrix, Words
+from dlx._cover.sizes import UNLIMITED
 from dlx._reasoning.live import DORMANT_BIT, NONE, hide, is_live, next_live, take
 from dlx._reasoning.propagation import Propagator, propagate, start_over
 from dlx._reasoning.symmetry.canon import Canon
@@ -75,7 +76,7 @@ def _label(r: Remainder) -> None:
             r.labels[item] = SECONDARY if uses > 1 else ABSENT
         else:
             need = max(live.room[item] - live.slack[item], 0)
-            r.labels[item] = ~(live.room[item] << 32 | need) if uses else ABSENT
+            r.labels[item] = ~(min(live.room[item], UNLIMITED) << 31 | need) if uses else ABSENT
     for kind in range(first_kind, len(r.labels)):
         r.labels[kind] *= _uses(r, kind, 0) > _uses(r, kind, r.width)  # it goes with its item
     r.sketch = 0

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.matrix import Indices, Ints, Matrix, Words, offsets
+from dlx._cover.sizes import UNLIMITED
 
-# A primary item's label is `~(high << 32 | low)`, and a weight's is the weight.
+# A primary item's label is `~(high << 31 | low)`, and a weight's is the weight.
 ABSENT, COLORED, COLOR, SECONDARY, OPTION = 0, 1, 1 << 32, 2 << 32, 3 << 32
 
 
@@ -43,7 +44,7 @@ class Graph(NamedTuple):
         items, values, first_kind = kinds >> 32, kinds & 0xFFFFFFFF, matrix.width + matrix.height
         kind_vertices, is_color = first_kind + np.arange(len(kinds)), items >= matrix.primary
         labels: list[Ints] = [
-            ~(matrix.high << 32 | matrix.low),
+            ~(matrix.high.clip(max=UNLIMITED) << 31 | matrix.low),
             np.full(matrix.width - matrix.primary, SECONDARY),
             np.full(matrix.height, OPTION),
             np.where(is_color, COLORED, values),

@@ -7,6 +7,7 @@ import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix, offsets
 from dlx._cover.problem import ExactCover, item_numbers
+from dlx._cover.sizes import MAX_UNITS
 from dlx._reasoning.symmetry.graph import scrambled
 from dlx._reasoning.symmetry.permutations import MAX_TABLE, cycle_leaders
 from dlx.errors import ModelError, shown
@@ -189,7 +190,7 @@ def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
     )
     kept = ~np.isin(owners, owners[clash])
     numbers, lengths = np.unique(owners[kept], return_counts=True)
-    values = np.where(is_primary, summed, most)[kept]
+    values = np.where(is_primary, summed.clip(max=MAX_UNITS), most)[kept]  # which meets any low
     origin = numbers.astype(np.int32), matrix.item_numbers
     items = items[kept].astype(np.int32)
     return Matrix(

@@ -15,7 +15,7 @@ from dlx._engines.bounding import Bounding, Tariff
 from dlx._engines.bounding.prices import HUGE, highest_price
 from dlx._engines.interface import walk_work
 from dlx._planning.race import Rules, Solo
-from dlx._run.cheapest.ranking import Ranking, shifted
+from dlx._run.cheapest.ranking import Ranking
 from dlx._run.crew import Crew
 
 SLICE = 4_000_000  # work, for each thread
@@ -26,20 +26,29 @@ _OPENING = 1_000_000  # work without prices, in which small problems end
 _DIVING = 2  # times the passes' work
 _GROWTH = 2.5  # if a pass's work grows by less, the threshold's step doubles
 _MOST_AT_ONCE = 2000
+_TOO_DEAR = 32  # times the ceiling
 
 
 class Branching:
     """`steps` yields the work that it does, and ends when the ranking is settled."""
 
     def __init__(self, matrix: Matrix, ranking: Ranking, rules: Rules):
-        self.share_done = 0.0
+        self.share_done, self.threads = 0.0, rules.threads
         self._matrix, self._ranking, self._rules = matrix, ranking, rules
         self._linear, self._highest = matrix.linear(), highest_price(matrix)
-        self._bits = ranking.costs.largest.bit_length()
+        own = [ranking.costs.whole[option] for option in matrix.option_numbers.tolist()]
+        self._bits, self._dearest = max(map(abs, own), default=0).bit_length(), max(own, default=0)
         self._power = self._highest.bit_length() - _HEADROOM - self._bits
         """The kernel's costs are scaled by this power of two, and rounded down."""
-        self._costs = np.array(ranking.costs.times_power_of_two(self._power), np.int64)
+        self._costs = np.zeros(len(ranking.costs.whole), np.int64)
+        self._costs[matrix.option_numbers] = [_shifted(cost, self._power) for cost in own]
         self.steps = self._run()
+
+    @property
+    def is_too_coarse(self) -> bool:
+        """Whether its scale is set by options that have turned out to be far too dear."""
+        ample = max(1 << PROGRAMME_BITS, self._dearest // _TOO_DEAR)
+        return self._ranking.ceiling < ample <= self._dearest
 
     def _run(self) -> Iterator[float]:
         opening = self._search(self._matrix, np.zeros(self._linear.width, np.int64), math.inf)
@@ -70,10 +79,10 @@ class Branching:
         supply = np.bincount(linear.items, linear.values, linear.width).astype(np.int64)
         units = np.minimum(np.where(prices > 0, linear.low, linear.high), supply)
         bound = int(prices @ units + reduced.clip(max=0).sum())
-        ranking.floor = max(ranking.floor, -shifted(-bound, -self._power))
+        ranking.floor = max(ranking.floor, -_shifted(-bound, -self._power))
         # The first step lets in about as many options as a quarter of the items.
         nearest = np.sort(reduced[reduced > 0])[: matrix.width].max(initial=0)
-        step = shifted(int(nearest), -self._power) // 4 + 1
+        step = _shifted(int(nearest), -self._power) // 4 + 1
         threshold, last_work = int(ranking.floor), 0.0
         while threshold < ranking.cutoff and self._scaled(threshold) < HUGE // 2:
             is_dear = reduced > self._scaled(threshold) - bound
@@ -93,9 +102,10 @@ class Branching:
         crew = Crew(race := Solo(engine, rules))
         while not race.winner and not ranking.is_settled:
             engine.cutoff = self._scaled(min(threshold, ranking.cutoff))
+            race.rules = rules._replace(threads=self.threads)
             work, nodes = race.work, race.nodes
             wanted = max(ranking.wanted - len(ranking.best), ranking.wanted // 8, 1)
-            for turn in crew.work(min(wanted, _MOST_AT_ONCE), SLICE * rules.threads / 4):
+            for turn in crew.work(min(wanted, _MOST_AT_ONCE), SLICE * self.threads / 4):
                 for solution in turn.solutions:
                     ranking.offer(solution)
             rules.limits.nodes += race.nodes - nodes
@@ -106,7 +116,11 @@ class Branching:
             yield race.work - work
 
     def _scaled(self, cost: float) -> int:
-        return HUGE // 2 if cost == math.inf else min(shifted(int(cost), self._power), HUGE // 2)
+        return HUGE // 2 if cost == math.inf else min(_shifted(int(cost), self._power), HUGE // 2)
+
+
+def _shifted(number: int, power: int) -> int:
+    return number << power if power >= 0 else number >> -power
 
 
 def _for(work: float, steps: Iterator[float]) -> Iterator[float]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dlx import _highs
 from dlx._cover.matrix import Matrix, offsets
+from dlx._highs.integer import IntegerSearch
 from dlx._run.cheapest.branching import PROGRAMME_BITS
 from dlx._run.cheapest.ranking import Ranking
 
@@ -17,21 +18,42 @@ _ROUNDING = 1e-5
 class IntegerRival:
     def __init__(self, matrix: Matrix, ranking: Ranking):
         self._matrix, self._ranking = matrix, ranking
-        self._divisor = 1 << max(ranking.costs.largest.bit_length() - PROGRAMME_BITS, 0)
-        costs = [ranking.costs.whole[k] / self._divisor for k in matrix.option_numbers.tolist()]
+        whole = [ranking.costs.whole[option] for option in matrix.option_numbers.tolist()]
+        self._largest = max(map(abs, whole), default=0)
+        self._divisor = 1 << max(self._largest.bit_length() - PROGRAMME_BITS, 0)
+        programme = _programme(matrix, [cost / self._divisor for cost in whole])
+        self.search = IntegerSearch(programme, matrix.height, ranking.wanted)
+        self._optima = set[tuple[int, ...]]()
+        self._floor = -math.inf  # it claims that no solution but its optima costs less
         self._has_erred = False
-        self.search = _highs.IntegerSearch(
-            _programme(matrix, costs), matrix.height, ranking.wanted, self._offer
-        )
 
-    def tell_bound(self) -> None:
-        """As far as it can be trusted."""
-        search, ranking = self.search, self._ranking
-        if self._is_reliable and search.has_proved:
-            ranking.floor = math.inf
-        elif self._is_reliable and ranking.wanted == 1 and math.isfinite(search.bound):
-            bound = math.floor(search.bound - _ROUNDING * (1 + abs(search.bound))) * self._divisor
-            ranking.floor = max(ranking.floor, min(bound, ranking.cutoff))
+    def take_reports(self) -> None:
+        """Offer its solutions to the ranking, and its bound as far as that can be trusted."""
+        ranking, reports = self._ranking, self.search.reports
+        while reports:
+            kind, value = reports.popleft()
+            if kind == "bound":
+                self._floor = max(self._floor, self._rounded_down(value))
+            elif not self._matrix.is_solved_by(value):
+                self._has_erred = True
+            else:
+                ranking.offer(options := tuple(sorted(self._matrix.named(value))))
+                self._test_floor(total := ranking.costs.total(options), options)
+                if kind == "optimum":
+                    self._optima.add(options)
+                    self._floor = max(self._floor, total)
+        for total, options in ranking.best:
+            self._test_floor(total, options)
+        ranking.claimed_floor = self._floor if self._is_reliable else -math.inf
+
+    def _test_floor(self, total: int, options: tuple[int, ...]) -> None:
+        if total < self._floor and options not in self._optima:
+            self._has_erred |= total + self._ranking.costs.least_saving(options) <= self._floor
+
+    def _rounded_down(self, bound: float) -> float:
+        if bound == math.inf:
+            return bound
+        return math.floor(bound - _ROUNDING * (1 + abs(bound))) * self._divisor
 
     @property
     def _is_reliable(self) -> bool:
@@ -40,13 +62,7 @@ class IntegerRival:
         if self._has_erred or not best or self._matrix.heaviest.max(initial=1) > _LARGEST_WEIGHT:
             return False
         bulk = costs.bulk(best[0][1])
-        return self._divisor == 1 or (costs.are_floats and _DWARFED * bulk > costs.largest)
-
-    def _offer(self, chosen: list[int]) -> None:
-        if self._matrix.is_solved_by(chosen):
-            self._ranking.offer(self._matrix.named(chosen))
-        else:
-            self._has_erred = True
+        return self._divisor == 1 or (costs.are_floats and _DWARFED * bulk > self._largest)
 
 
 def _programme(matrix: Matrix, costs: list[float]) -> _highs.Programme:

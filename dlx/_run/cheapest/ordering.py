@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from dlx._cover.costs import Cost
 from dlx._cover.parts import Solution
-from dlx._run.cheapest.ranking import Costs, Ranking
+from dlx._run.cheapest.costs import WholeCosts
+from dlx._run.cheapest.ranking import Ranking
 from dlx._run.cheapest.search import Cheapest
 from dlx._run.job import Job
 from dlx._run.reports import Optimum, Progress
@@ -13,9 +15,9 @@ _GROWTH = 8
 
 class Ordering:
     def __init__(
-        self, job: Job, costs: Sequence[float], progress: Callable[[Progress], object] | None
+        self, job: Job, costs: Sequence[Cost], progress: Callable[[Progress], object] | None
     ):
-        self._job, self._costs, self._progress = job, Costs(costs), progress
+        self._job, self._costs, self._progress = job, WholeCosts(costs, job.rest.max_depth), progress
         self._given = set[tuple[int, ...]]()
         self._search = Cheapest(job, Ranking(self._costs, 1), progress)
 
@@ -24,7 +26,7 @@ class Ordering:
         return self._search.method
 
     @property
-    def bound(self) -> float:
+    def bound(self) -> Cost:
         return self._search.ranking.cost_and_bound[1]
 
     @property

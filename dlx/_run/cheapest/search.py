@@ -7,7 +7,11 @@ proof that there is none. Later HiGHS gets most of the time, as nothing tells wh
 import math
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from dlx import _engines, _highs
+from dlx._cover.matrix import Matrix
+from dlx._highs.integer import CAN_PAUSE
 from dlx._planning.entry import AFRESH
 from dlx._run.cheapest.branching import SLICE, Branching
 from dlx._run.cheapest.integer import IntegerRival
@@ -32,39 +36,60 @@ class Cheapest:
     def __init__(self, job: Job, ranking: Ranking, progress: Callable[[Progress], object] | None):
         self.method = "bounding (reduced costs)"
         self._job, self.ranking, self._meter = job, ranking, Meter(progress, 0, 1.0)
-        self._rival: IntegerRival | None = None
         self._rival_due = 0.0
 
     def run(self) -> None:
-        job, ranking = self._job, self.ranking
-        if not _engines.is_compiled():
+        if _engines.is_compiled() and self._job.rules.engine == "auto":
+            matrix = self._job.rest
+            while not self._search(matrix):
+                matrix = self._affordable(matrix)
+        else:
             self._rank_all()
-            return
-        branching = within(job.limits, lambda: Branching(job.rest, ranking, job.rules))
-        self._rival_due = clock() + HEAD_START + HEAD_START_AN_ENTRY * len(job.rest.items)
+        self._report(0.0)
+
+    def _rank_all(self) -> None:
+        """The other engines know no costs."""
+        listing = Listing(self._job, 1, lambda progress: self._report(1 - progress.share))
+        try:
+            for solution in listing:
+                self.ranking.offer(solution)
+            self.ranking.floor = math.inf
+        finally:
+            race = self._job.race
+            engine = race.hero.entrant.kind.name if race else self._job.rules.engine
+            self.method = f"{engine} (every solution)"
+
+    def _search(self, matrix: Matrix) -> bool:
+        """Returns False if it had better begin again without the dearest options."""
+        job, ranking, rival = self._job, self.ranking, None
+        branching = within(job.limits, lambda: Branching(matrix, ranking, job.rules))
+        self._rival_due = clock() + HEAD_START + HEAD_START_AN_ENTRY * len(matrix.items)
         try:
             for _ in self._steps(branching):
                 job.limits.check()
-                if not ranking.is_settled and clock() > self._rival_due and _highs.is_available():
-                    self._let_the_rival_run()
+                if not ranking.is_settled and branching.is_too_coarse:
+                    return False
+                if not ranking.is_settled and self._is_rivals_turn:
+                    rival = rival or within(job.limits, lambda: IntegerRival(matrix, ranking))
+                    self._let_run(rival, branching)
                 if ranking.is_settled:
                     break
                 if self._meter.is_due:
-                    left = 1 - branching.share_done
-                    self._meter.report(ranking.offers, left, *ranking.cost_and_bound)
+                    self._report(1 - branching.share_done)
         finally:
-            if self._rival:
-                self._rival.search.stop()
-        self._meter.report(ranking.offers, 0.0, *ranking.cost_and_bound)
+            if rival:
+                rival.search.stop()
+                rival.take_reports()
+        return True
 
-    def _rank_all(self) -> None:
-        self.method = "reference (every solution)"
-        for solution in Listing(self._job, 1, None):
-            self.ranking.offer(solution)
-        self.ranking.floor = math.inf
+    def _affordable(self, matrix: Matrix) -> Matrix:
+        whole, ceiling = self.ranking.costs.whole, self.ranking.ceiling
+        is_dear = np.array([whole[option] > ceiling for option in matrix.option_numbers.tolist()])
+        self.ranking.claimed_floor = -math.inf
+        return matrix.without(is_dear, np.zeros(matrix.width, np.bool_))
 
     def _steps(self, branching: Branching) -> Iterator[None]:
-        seeking, owed = self._seek(), -_SEEKING * _SEEKING_AFTER
+        seeking, owed = self._seek(branching), -_SEEKING * _SEEKING_AFTER
         for work in branching.steps:
             yield
             owed += _SEEKING * work
@@ -72,9 +97,10 @@ class Cheapest:
                 owed -= next(seeking)
                 yield
 
-    def _seek(self) -> Iterator[float]:
+    def _seek(self, branching: Branching) -> Iterator[float]:
         race = self._job.begin([AFRESH], is_listing=True)
         while True:
+            race.rules = race.rules._replace(threads=branching.threads)
             before, turns = race.work, Crew(race).work(1, SLICE)
             for turn in turns:
                 self.ranking.offer(turn.solutions[0])
@@ -82,21 +108,28 @@ class Cheapest:
                 self.ranking.floor, self.method = math.inf, race.winner.name
             yield race.work - before
 
-    def _let_the_rival_run(self) -> None:
-        """On one thread it runs while this one waits; otherwise all the time."""
-        job, started = self._job, clock()
-        if self._rival is None:
-            self._rival = within(job.limits, lambda: IntegerRival(job.rest, self.ranking))
-        search, overrun = self._rival.search, started - self._rival_due
-        search.may_run.set()
-        if job.rules.threads == 1:
-            until = started + _RIVALS_TIME * (_SHORTEST_WAIT + overrun)
-            while clock() < until and not search.has_ended.wait(
-                min(until - clock(), _LONGEST_WAIT)
-            ):
-                job.limits.check()
-            search.may_run.clear()
-        self._rival.tell_bound()
-        if search.has_ended.is_set() and self.ranking.is_settled:
-            self.method = "HiGHS (branch and cut)"
+    @property
+    def _is_rivals_turn(self) -> bool:
+        has_room = CAN_PAUSE or self._job.rules.threads > 1
+        return has_room and clock() > self._rival_due and _highs.is_available()
+
+    def _let_run(self, rival: IntegerRival, branching: Branching) -> None:
+        """It takes one of the threads. If there is only one, it runs while that waits."""
+        search, ranking, threads = rival.search, self.ranking, self._job.rules.threads
+        started = clock()
+        search.resume()
+        if threads == 1:
+            until = started + _RIVALS_TIME * (_SHORTEST_WAIT + started - self._rival_due)
+            while (left := until - clock()) > 0:
+                if search.has_ended.wait(min(left, _LONGEST_WAIT)):
+                    break
+                self._job.limits.check()
+            search.pause()
+        branching.threads = threads if search.has_ended.is_set() else max(threads - 1, 1)
+        rival.take_reports()
+        if ranking.claimed_floor > ranking.cutoff or ranking.claimed_floor == math.inf:
+            ranking.floor, self.method = ranking.claimed_floor, "HiGHS (branch and cut)"
         self._rival_due = clock() + _SHORTEST_WAIT
+
+    def _report(self, share_left: float) -> None:
+        self._meter.report(self.ranking.offers, share_left, *self.ranking.cost_and_bound)
