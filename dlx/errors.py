@@ -1,5 +1,6 @@
 """What can go wrong, sorted by whose turn it is to act."""
 
+import errno
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,6 +76,20 @@ def describe(error: BaseException) -> str:
     if isinstance(error, PluginError | ModelError):
         return str(error)
     return f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Also where memory was wanted for a thread's stack, a process or a library, or as a cause."""
+    match error:
+        case None:
+            return False
+        case MemoryError() | OSError(errno=errno.ENOMEM):
+            return True
+        case RuntimeError() if str(error) == "can't start new thread":
+            return True
+        case ImportError() | OSError() if "failed to map segment" in str(error):
+            return True
+    return is_out_of_memory(error.__cause__)
 
 
 @contextmanager

@@ -41,6 +41,12 @@ class Puzzle(ABC):
     seeks_cheapest: bool = False
     """Whether `dlx solve` looks for the cheapest solution unasked."""
 
+    is_relaxed: bool | None = None
+    """Whether the model has more solutions than the puzzle, so that `check` decides.
+
+    With None, that is suspected of a puzzle that has a `search` of its own.
+    """
+
     @classmethod
     @abstractmethod
     def parse(cls, spec: Spec) -> Self:
@@ -110,7 +116,7 @@ class Puzzle(ABC):
     def search(self, limits: Limits) -> Iterator[Any] | None:
         """A faster search of the puzzle's own, which yields every *answer* once.
 
-        It replaces the model unless the user asks for an engine.
+        It replaces the model unless the request needs that, as an engine does. See `is_relaxed`.
         """
         return None
 

@@ -7,21 +7,19 @@ import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from dlx._cover.matrix import Ints, Matrix
 from dlx._cover.parts import Ledger, Part
 from dlx._cover.sizes import UNLIMITED
-from dlx._reasoning.symmetry.table import Factors, Group
+from dlx._reasoning.symmetry.table import Factors
 from dlx._run.books import Account, Books
+from dlx._run.job import Job
 from dlx._storage import replace_file
 from dlx.errors import SpecError
 from dlx.limits import MAX_FILE_BYTES
-
-if TYPE_CHECKING:
-    from dlx._reasoning.symmetry.found import FoundGroup
 
 FORMAT, VERSION = "dlx checkpoint", 2
 _ELSEWHERE = "name another file, or delete this one to start afresh"
@@ -30,16 +28,15 @@ _log = logging.getLogger("dlx")
 
 
 class Checkpoint:
-    """A group is given for a count of distinct solutions, which it defines."""
-
-    def __init__(
-        self, path: str | os.PathLike[str], whole: Matrix, group: "Group | FoundGroup | None"
-    ):
+    def __init__(self, path: str | os.PathLike[str], job: Job, distinct: bool):
         self._name = os.fspath(path)
         self._path = Path(os.path.realpath(path))
-        self._options, self._group = whole.height, group
-        self._problem = _fingerprint(whole)
-        self._distinct = _digest(group.signature) if group else None
+        self._options, self._group = job.whole.height, job.group if distinct else None
+        self._problem = _fingerprint(job.whole)
+        self._distinct = _digest(self._group.signature) if self._group else None
+        self._costs = _digest([job.cost_classes]) if distinct and job.cost_classes.any() else None
+        self.is_of_unknown_group = False
+        """The file did not record the costs, so only its count of all solutions can be used."""
         self.has_saved = self._has_warned = False
 
     def load(self) -> Books | None:
@@ -70,6 +67,7 @@ class Checkpoint:
             "version": VERSION,
             "problem": self._problem,
             "distinct": self._distinct,
+            "costs": self._costs,
             **_written(books),
         }
         text = json.dumps(content | {"checksum": _checksum(content)}, separators=(",", ":"))
@@ -83,6 +81,9 @@ class Checkpoint:
             if not self._has_warned:
                 self._has_warned = True
                 _log.warning("%s; it keeps its earlier state, and the count goes on", failure)
+
+    def refusal_of_other_costs(self) -> SpecError:
+        return self._refusal("this checkpoint counts distinct solutions under other costs")
 
     def _books(self, content: dict[str, Any]) -> Books:
         if content["format"] != FORMAT:
@@ -99,6 +100,9 @@ class Checkpoint:
             if self._distinct and content["distinct"] is not None:
                 kind += " under other symmetries"
             raise self._refusal(f"this checkpoint counts {kind}")
+        if content.get("costs", self._costs) != self._costs:
+            raise self.refusal_of_other_costs()
+        self.is_of_unknown_group = "costs" not in content and self._costs is not None
         content = _upgraded(content) if content["version"] == 1 else content
         trails = [self._decisions(trail) for trail in content["trails"]]
         parts: list[list[Part]] = [[] for _ in content["accounts"]]

@@ -22,7 +22,7 @@ from dlx._planning.race import Race
 from dlx._planning.rival import Rival
 from dlx._run import crew
 from dlx._run.connecting import other_version
-from dlx._version import __version__
+from dlx._run.identity import IDENTITY
 from dlx.errors import ClusterError, describe
 
 TASK_SECONDS = 1.5
@@ -114,7 +114,7 @@ class ClusterCrew(crew.Crew):
         seconds = max(rival.work / _WORK_PER_SECOND / threads, _SHORTEST_TASK)
         seconds = min(seconds, task_seconds(threads, is_last=rival.waiting <= size))
         task = _Task(rival, rival.lend(size, paid := int(seconds * _WORK_PER_SECOND)), paid)
-        arguments = __version__, self._send(rival.engine), _Opaque(task.parts), seconds
+        arguments = IDENTITY, self._send(rival.engine), _Opaque(task.parts), seconds
         self._running[self._client.submit(_search, *arguments, key=_key("count"))] = task
         return True
 
@@ -123,7 +123,7 @@ class ClusterCrew(crew.Crew):
         if engine not in self._sent:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                arguments = __version__, pickle.dumps(engine)
+                arguments = IDENTITY, pickle.dumps(engine)
                 self._sent[engine] = self._client.submit(_unpack, *arguments, key=_key("engine"))
         return self._sent[engine]
 
@@ -176,14 +176,14 @@ class _Opaque:
 # On the workers:
 
 
-def _unpack(version: str, engine: bytes) -> Engine | None:
-    return pickle.loads(engine) if version == __version__ else None
+def _unpack(identity: str, engine: bytes) -> Engine | None:
+    return pickle.loads(engine) if identity == IDENTITY else None
 
 
-def _search(version: str, engine: Engine, batch: _Opaque, seconds: float) -> bytes:
+def _search(identity: str, engine: Engine, batch: _Opaque, seconds: float) -> bytes:
     """The ledger of what became of the parts, and the work and nodes that this took; pickled."""
-    if version != __version__:  # it joined after the first check
-        raise other_version("a worker", f"dlx {__version__}", version)
+    if identity != IDENTITY:  # it joined after the first check
+        raise other_version("a worker", f"dlx {IDENTITY}", identity)
     deadline, waiting = time.perf_counter() + seconds, deque(batch.parts)
     ledgers, work, nodes = [], 0, 0
     while waiting and (not work or time.perf_counter() < deadline):

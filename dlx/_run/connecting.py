@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from dlx._version import __version__
+from dlx._run.identity import IDENTITY
 from dlx.errors import ClusterError, describe
 
 CONNECT_SECONDS = 4.0
@@ -27,7 +27,9 @@ def connected(cluster: Any, threads: int) -> Iterator[Any]:
 
 
 def other_version(worker: str, version: str, wanted: str) -> ClusterError:
-    return ClusterError(f"{worker} has {version}; install dlx {wanted} on every worker")
+    return ClusterError(
+        f"{worker} has {version}; install dlx {wanted} on every worker, and restart it"
+    )
 
 
 def _client(address: str, threads: int, stack: ExitStack) -> Any:
@@ -68,8 +70,8 @@ def _local(dask: Any, workers: int) -> Any:
 
 def _check_versions(client: Any) -> None:
     """With a function that goes by name: bytecode would crash a worker with another Python."""
-    versions = client.run(pkgutil.resolve_name, "dlx:__version__", on_error="return")
-    for address, version in versions.items():
-        if version != __version__:
-            installed = f"dlx {version}" if isinstance(version, str) else "no dlx"
-            raise other_version(f"the worker at {address}", installed, __version__)
+    identities = client.run(pkgutil.resolve_name, "dlx._run.identity:IDENTITY", on_error="return")
+    for address, identity in identities.items():
+        if identity != IDENTITY:
+            installed = f"dlx {identity}" if isinstance(identity, str) else "no dlx, or an old one"
+            raise other_version(f"the worker at {address}", installed, IDENTITY)

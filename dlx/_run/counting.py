@@ -1,5 +1,6 @@
 """Counting a cover's solutions to the end."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -21,6 +22,8 @@ SAVE_SECONDS = 2.0
 _FIXED_SHARE = 1e-3  # of the progress bar, for the solutions that one symmetry fixes
 _SAVING = 20  # a large checkpoint waits for so many times what it took to write
 
+_log = logging.getLogger("dlx")
+
 
 class Count:
     """`found` holds what is known to exist, even after a timeout or Ctrl-C."""
@@ -33,9 +36,13 @@ class Count:
         if checkpoint is not None:
             from dlx._run.checkpoint import Checkpoint
 
-            self._file = Checkpoint(checkpoint, job.whole, job.group if distinct else None)
-            if saved := self._file.load():
+            self._file = Checkpoint(checkpoint, job, distinct)
+            if (saved := self._file.load()) and not self._file.is_of_unknown_group:
                 self.books, self._lacks_accounts = saved, False
+            elif saved:
+                _log.warning("the checkpoint does not record the costs, so some work is redone")
+                if (every := saved.accounts.get(())) and every.is_whole:
+                    self.books = Books(0, {(): every})
         self._total, self._save_at = self.books.total, 0.0
 
     @property
@@ -49,7 +56,7 @@ class Count:
         if self._lacks_accounts:
             self._open_accounts(progress)
         elif not self.books.accounts:
-            return True
+            return self._is_complete()
         self._save()
         meter = Meter(progress, self.found, self._share_left() if progress else 1.0)
         with _connected(cluster, self._job.rules.threads) as client:
@@ -63,6 +70,12 @@ class Count:
                 self._save()
         if not self.books.accounts:
             meter.report(self.found, 0.0)
+        return self._is_complete()
+
+    def _is_complete(self) -> bool:
+        """Burnside's lemma leaves no remainder, unless a file's group was another."""
+        if self._file and not self.books.accounts and self.books.total % self.divisor:
+            raise self._file.refusal_of_other_costs()
         return not self.books.accounts
 
     def begin(self, factors: Factors) -> Race:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dlx._cover.matrix import Matrix
+from dlx._cover.matrix import Ints, Matrix
 from dlx._cover.parts import Part
 from dlx._cover.problem import ExactCover, flatten
 from dlx._planning.entry import Start
@@ -56,6 +56,14 @@ class Job:
         """That by which solutions are distinct."""
         return within(self.limits, self._group)
 
+    @cached_property
+    def cost_classes(self) -> Ints:
+        """By option; equal costs get equal numbers. Only the matrix's own symmetries heed them."""
+        if self._declared is not None:
+            return np.zeros(self.whole.height, np.int64)
+        numbers, costs = dict[object, int](), self._problem.costs[: self.whole.height]
+        return np.array([numbers.setdefault(cost, len(numbers)) for cost in costs], np.int64)
+
     def begin(self, starts: Sequence[Start], fixed_by: Factors = (), **rules: Any) -> Race:
         """A race for the solutions that a symmetry fixes, which by default is all of them."""
         matrix = within(self.limits, lambda: self._fixed_by(fixed_by) if fixed_by else self.rest)
@@ -103,9 +111,7 @@ class Job:
         from dlx._reasoning.symmetry.found import FoundGroup
 
         if table is None:
-            ranks, costs = dict[float, int](), self._problem.costs[: self.whole.height]
-            marks = np.array([ranks.setdefault(cost, len(ranks)) for cost in costs], np.int64)
-            group = FoundGroup(self.whole, self.limits, marks)
+            group = FoundGroup(self.whole, self.limits, self.cost_classes)
             _log.info("the matrix has %s", shown_count(group.renamings, "symmetry", "symmetries"))
             return group
         if declared := FoundGroup.generated_by(table, self.limits):

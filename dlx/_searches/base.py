@@ -76,7 +76,11 @@ class Settings:
     def is_plain(self) -> bool:
         """Whether an answer is all that is asked for."""
         extras = self.distinct or self.symmetries or self.progress
-        return self.engine == "auto" and not extras and self.checkpoint is self.cluster is None
+        return self.engine == "auto" and not extras and self.is_here_and_now
+
+    @property
+    def is_here_and_now(self) -> bool:
+        return self.checkpoint is None and self.cluster is None
 
 
 class Cover(Protocol):
@@ -87,6 +91,7 @@ class Cover(Protocol):
 
     def options(self, limit: int | None) -> Iterator[Solution]: ...
     def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
+    def without(self, option: int, limits: Limits) -> "Cover": ...
     def sample(self, size: int, seed: int | None) -> list[Solution]: ...
     def frequencies(self) -> list[int]: ...
     def refutation(self) -> Refutation | None: ...

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +91,7 @@ class CoverSearch(Search):
 
         ordering = Ordering(self._begin(), self.problem.costs, self.settings.progress)
         try:
-            yield from islice(ordering.each(limit, self.settings.distinct), limit)
+            yield from islice(ordering.each(limit, self._kept), limit)
         finally:
             unproved += ordering.waiting
             self.bound, self._method = ordering.bound, ordering.method
@@ -101,14 +102,24 @@ class CoverSearch(Search):
         from dlx._run.listing import Listing
 
         job, sought = self._begin(), limit if limit is not None and limit <= _FEW else 1
-        found: Iterable[Solution] = Listing(job, sought, self.settings.progress)
-        if self.settings.distinct and isinstance(job.group, Group):
-            found = job.group.one_of_each(found)
-        elif self.settings.distinct and job.group.order > 1:
+        if self.settings.distinct and not isinstance(job.group, Group) and job.group.order > 1:
             from dlx._run.classes import Classes
 
-            found = Classes(job, self.settings.progress)
-        yield from found
+            yield from Classes(job, self.settings.progress)
+        else:
+            yield from self._kept(Listing(job, sought, self.settings.progress))
+
+    def without(self, option: int, limits: Limits) -> "CoverSearch":
+        """A new search, of the solutions that lack an option."""
+        return CoverSearch(self.problem, self._omitting(option), limits)
+
+    def _omitting(self, option: int) -> Settings:
+        return replace(self.settings, omit=[*self._omit, option], progress=None)
+
+    def _kept(self, found: Iterable[Solution]) -> Iterable[Solution]:
+        assert self._job is not None
+        is_merging = self.settings.distinct and self._job.group.order > 1
+        return self._job.group.one_of_each(found) if is_merging else found
 
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
         return map(self.answer, self.options(limit))
@@ -117,8 +128,7 @@ class CoverSearch(Search):
         from dlx._run.counting import Count
 
         settings = self.settings
-        is_here_and_now = settings.checkpoint is None and settings.cluster is None
-        if limit is not None and limit <= _FEW and is_here_and_now:
+        if limit is not None and limit <= _FEW and settings.is_here_and_now:
             super()._count(limit)
             return
         count = Count(self._begin(), settings.distinct, settings.checkpoint)

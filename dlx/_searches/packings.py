@@ -36,7 +36,7 @@ class _ApartSearch(_PackingSearch):
 
     def __init__(self, puzzle: PackingPuzzle, settings: Settings, limits: Limits):
         super().__init__(puzzle, settings, limits)
-        if settings.checkpoint is not None or settings.cluster is not None:
+        if not settings.is_here_and_now:
             raise UsageError("a count of what comes apart has no checkpoint and no cluster")
         self._locked = 0
 

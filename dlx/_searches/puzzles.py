@@ -11,6 +11,7 @@ from dlx._run.reports import Estimate
 from dlx._searches.base import Cover, Search, Settings
 from dlx._searches.covers import CoverSearch
 from dlx._searches.models import model_search
+from dlx._searches.relaxed import Filter, RelaxedSearch
 from dlx._watchdog import within
 from dlx.errors import ModelError, PluginError, Stopped, UsageError, blamed_on, shown
 from dlx.limits import Limits, clock
@@ -50,20 +51,22 @@ class PuzzleSearch(Search):
     def _estimate(self, seconds: float) -> Estimate:
         if self._obstacle:
             return Estimate(0, (0, 0), 0.0, (0.0, 0.0), exact=True)
-        if self._own_search is not None:
+        if self._is_listed:
             return self._try_counting(seconds)
         with self._modelled(counting=True) as search:
             return search._estimate(seconds)
 
     def _try_counting(self, seconds: float) -> Estimate:
-        """A puzzle's own search cannot be probed, and its model says nothing of that search."""
-        trial, started = PuzzleSearch(self._puzzle, self.settings, Limits(seconds)), clock()
+        """Probes of the model would say nothing of a puzzle's own search, or of its check."""
+        trial, started = type(self)(self._puzzle, self.settings, Limits(seconds)), clock()
         try:
             found = trial.count()
         except Stopped as stop:
+            way = "a search of its own" if self._own_search is not None else "a relaxed model"
+            mend = "" if self._filter else "; name an engine to estimate its cover"
             raise UsageError(
-                f"{self._name} has a search of its own, whose end cannot be foreseen: it found "
-                f"{stop.count:,} solutions in {seconds:.2g} s; name an engine to estimate its cover"
+                f"{self._name} has {way}, whose end cannot be foreseen: it found "
+                f"{stop.count:,} solutions in {seconds:.2g} s{mend}"
             ) from None
         spent = clock() - started
         return Estimate(found, (found, found), spent, (spent, spent), exact=True)
@@ -109,17 +112,25 @@ class PuzzleSearch(Search):
     def _answers(self, limit: int | None) -> Iterator[Any]:
         if self._obstacle:
             return
-        if (own := self._own_search) is not None:
+        if self._own_search is not None:
             self._engine = self._name
-            with blamed_on(self._name, "search"):
-                yield from own
+            yield from self._own_search
             return
         with self._modelled(counting=False) as search:
-            for solution in search._solutions(limit):
+            if self._filter and not self.is_modelled:
+                found = self._filter.apply(search._solutions(None), tuple, self.limits, True)
+            else:
+                found = search._solutions(limit)
+            for solution in found:
                 yield self._ask("answer", self._puzzle.answer, solution)
 
     def _count(self, limit: int | None) -> None:
-        if self._obstacle or self._own_search is not None:
+        if self._obstacle or self._is_listed:
+            if not self._obstacle and not self.settings.is_here_and_now:
+                raise UsageError(
+                    f"each solution of {self._name} must pass its `check`, so its count has no "
+                    "checkpoint and no cluster; if all do, its plugin can say `is_relaxed = False`"
+                )
             super()._count(limit)
             return
         with self._modelled(counting=True) as search:
@@ -139,11 +150,37 @@ class PuzzleSearch(Search):
             self._engine = "none"
         return obstacle
 
-    @cached_property
+    @property
+    def _is_listed(self) -> bool:
+        """Whether its solutions can be counted only one by one."""
+        return self._own_search is not None or self._filter is not None
+
+    @property
     def _own_search(self) -> Iterator[Any] | None:
-        if self.settings.cover_only or self.settings.engine != "auto":
-            return None
-        return self._ask("search", self._puzzle.search, self.limits)
+        needs_model = self.settings.cover_only or self.settings.engine != "auto"
+        return None if needs_model else self._own_answers
+
+    @cached_property
+    def _own_answers(self) -> Iterator[Any] | None:
+        def blamed(answers: Iterator[Any]) -> Iterator[Any]:
+            with blamed_on(self._name, "search"):
+                yield from answers
+
+        answers = self._ask("search", self._puzzle.search, self.limits)
+        return None if answers is None else blamed(answers)
+
+    @cached_property
+    def _filter(self) -> Filter | None:
+        """A puzzle may have a search of its own just because its model cannot say all its rules."""
+        is_relaxed = self._puzzle.is_relaxed
+        own = self._own_answers if is_relaxed is None else None
+        return Filter(self._name, self._passes, own) if is_relaxed or own is not None else None
+
+    def _passes(self, solution: tuple[Any, ...]) -> bool:
+        with blamed_on(self._name, "answer"):
+            answer = self._puzzle.answer(solution)
+        with blamed_on(self._name, "check"):
+            return bool(self._puzzle.check(answer))
 
     @contextmanager
     def _modelled(self, counting: bool) -> Iterator[Search]:
@@ -151,7 +188,11 @@ class PuzzleSearch(Search):
         if settings.symmetries is None and (counting or settings.distinct):
             symmetries = self._ask("symmetries", self._symmetries)
             settings = replace(settings, symmetries="auto" if symmetries is None else symmetries)
-        search = self._inner = model_search(model, settings, self.limits)
+        if self._filter and isinstance(model, ExactCover):
+            search: Search = RelaxedSearch(model, settings, self.limits, self._filter)
+        else:
+            search = model_search(model, settings, self.limits)
+        self._inner = search
         try:
             if isinstance(model, ExactCover):
                 yield search

@@ -14,6 +14,8 @@ _WIDTH_IN_PIPES = 10_000
 
 before_writing: list[Callable[[], None]] = []
 """Lets a progress bar get out of the way."""
+unfinished_files: list[Callable[[], bool]] = []
+"""While one of these says so, the command goes on after its reader has closed the pipe."""
 
 
 def show(result: str | Picture) -> None:
@@ -38,8 +40,12 @@ def write(text: str, stream: TextIO) -> None:
     if before_writing and stream.isatty():
         for callback in before_writing:
             callback()
-    stream.write(text)
-    stream.flush()
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:  # a note that nobody reads is no reason to stop
+        if stream is sys.stdout and not any(is_unfinished() for is_unfinished in unfinished_files):
+            raise
 
 
 def is_unicode(stream: TextIO) -> bool:

@@ -11,6 +11,7 @@ from dlx.cli._console import note
 from dlx.cli._options import spec_argument
 from dlx.cli._session import session, session_options
 from dlx.errors import UsageError
+from dlx.puzzle import Puzzle
 
 
 @click.command()
@@ -26,6 +27,9 @@ def export(spec: str, name: str | None) -> None:
     problem = model_of(puzzle)
     if not isinstance(problem, ExactCover):
         raise UsageError(f"{puzzle.name} is a state-space search, so it has no DLX text")
+    has_search = type(puzzle).search is not Puzzle.search
+    if puzzle.is_relaxed or (puzzle.is_relaxed is None and has_search):
+        note(f"dlx: warning: this is the model of {puzzle.name}, which may have more solutions")
     for excess in beyond_knuth(problem):
         note(f"dlx: warning: this file is beyond Knuth's own programs: {excess}")
     sys.stdout.writelines(lines(problem))

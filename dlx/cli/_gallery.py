@@ -2,16 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Self
 
 from dlx._storage import replace_file
-from dlx.cli._console import note
+from dlx.cli._console import note, unfinished_files
 from dlx.cli._session import session
 from dlx.errors import SpecError, UsageError
 from dlx.picture import FORMATS, MAX_GALLERY, MESHES, Picture, Sizes, encode, mesh
 
 
 class Gallery:
-    """It refuses a bad name at once, before a long search is spent on it."""
+    """It refuses a bad name at once, before a long search is spent on it.
+
+    The file is written when its `with` block ends, with all that was found, whatever ended it.
+    """
 
     def __init__(self, path: Path, sizes: Sizes | None = None):
         """With `sizes`, the file may be one for a 3D printer."""
@@ -34,27 +38,43 @@ class Gallery:
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise self._failure("permission denied")
 
-    @property
+    def __enter__(self) -> Self:
+        unfinished_files.append(self.has_room)
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        unfinished_files.remove(self.has_room)
+        self.is_open |= failure is not None
+        if self._pictures or failure is None:
+            self._save()
+
     def has_room(self) -> bool:
         return self._total < MAX_GALLERY
 
     def add(self, picture: Picture | None) -> None:
         """Past the cap, solutions are only counted, and need no picture."""
-        if picture is not None and self.has_room:
+        if picture is not None and self.has_room():
             self._pictures.append(picture)
         self._total += 1
 
-    def save(self) -> None:
+    def _save(self) -> None:
         if self._sizes:
             self._save_pieces(self._sizes)
         elif self._pictures:
-            cut = f": the first {MAX_GALLERY} of {self._total:,}" * (self._total > MAX_GALLERY)
+            total = f"{self._total:,}{' or more' * self.is_open}"
+            cut = f": the first {MAX_GALLERY} of {total}" * (self._total > MAX_GALLERY)
             self._write(encode(self._pictures, self._path.suffix, self._total, self.is_open), cut)
+        else:
+            self._warn_unwritten("a solution")
+
+    def _warn_unwritten(self, lack: str) -> None:
+        stale = "; the file of that name is an old one" * self._path.is_file()
+        note(f"dlx: warning: {self._path} is not written, for want of {lack}{stale}")
 
     def _save_pieces(self, sizes: Sizes) -> None:
         solved = (p for p in self._pictures if any(c.piece is not None for c in p.cells.values()))
         if (picture := next(solved, None)) is None:
-            note(f"dlx: warning: {self._path} is not written, for want of a solution with pieces")
+            self._warn_unwritten("a solution with pieces")
             return
         try:
             data, summary = mesh(picture, self._path.suffix, sizes)

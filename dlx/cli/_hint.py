@@ -1,5 +1,6 @@
 """`dlx hint`."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -39,39 +40,40 @@ def hint(
     """Say whether the puzzle in SPEC can be finished, and draw a next move."""
     if output:
         refuse_the_source(output, spec)
-    gallery, worst = Gallery(output) if output else None, Status.ANSWERED
     request = Request(Settings(threads=threads), timeout, as_json=False, stats=False)
-    for outcome in request.each(lambda: session().read(spec, name), name, False):
-        presenter = Presenter(outcome, gallery, is_numbered=False)
-        outcome.run(partial(_give, outcome.puzzle, presenter))
-        if outcome.status == Status.IMPOSSIBLE:
-            presenter.show_reason("It cannot be finished")
-        if (worst := max(worst, outcome.status)) == Status.INTERRUPTED:
-            break
-    if gallery:
-        gallery.save()
+    worst = Status.ANSWERED
+    with Gallery(output) if output else nullcontext() as gallery:
+        for outcome in request.each(lambda: session().read(spec, name), name, False):
+            presenter = Presenter(outcome, gallery, is_numbered=False)
+            outcome.run(partial(_give, outcome.puzzle, presenter))
+            if outcome.status == Status.IMPOSSIBLE:
+                presenter.show_reason("It cannot be finished")
+            if (worst := max(worst, outcome.status)) == Status.INTERRUPTED:
+                break
     return worst
 
 
 def _give(puzzle: Puzzle, presenter: Presenter, search: Search) -> None:
     picture = None
     if type(puzzle).draw_hint is not Puzzle.draw_hint:
-        for answer in search.solutions(1):
+        cheapest = (found.solution for found in search.cheapest(1))
+        for answer in cheapest if puzzle.seeks_cheapest else search.solutions(1):
             picture = drawn(puzzle, "draw_hint", answer)
     elif found := next_move(search):
-        picture = _move(puzzle, found)
+        goal = "cheapest solution" if any(search.cover().problem.costs) else "solution"
+        picture = _move(puzzle, found, goal)
     if picture:
         presenter.show_picture(replace(picture, notes=[_CAN_BE_FINISHED, *picture.notes]))
 
 
-def _move(puzzle: Puzzle, found: Hint) -> Picture:
+def _move(puzzle: Puzzle, found: Hint, goal: str) -> Picture:
     if not found.labels:
         return Picture(notes=["It needs no further move."])
     picture = drawn(puzzle, "draw_partial", found.labels)
     if found.is_forced:
-        verdict = "This move is forced: every solution makes it."
+        verdict = f"This move is forced: every {goal} makes it."
     elif found.is_forced is None:
-        verdict = f"This move leads to a solution. In {duration(found.seconds)} none proved forced."
+        verdict = f"This move leads to a {goal}. In {duration(found.seconds)} none proved forced."
     else:
-        verdict = "No move is forced. This one leads to a solution."
+        verdict = f"No move is forced. This one leads to a {goal}."
     return replace(picture, notes=[verdict, *picture.notes])

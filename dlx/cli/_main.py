@@ -24,7 +24,15 @@ from dlx.cli._pipes import portable_pipes
 from dlx.cli._plugins import plugins
 from dlx.cli._session import BUILT_IN_COMMANDS, Session, Status, session_options
 from dlx.cli._solve import solve
-from dlx.errors import ClusterError, PluginError, SpecError, Stopped, UsageError, describe
+from dlx.errors import (
+    ClusterError,
+    PluginError,
+    SpecError,
+    Stopped,
+    UsageError,
+    describe,
+    is_out_of_memory,
+)
 
 
 class _WithPlugins(click.Group):
@@ -106,7 +114,7 @@ def _verdict(error: BaseException) -> tuple[Status, str]:
         case Stopped(reason=reason, count=found):
             so_far = f", with {counted(found, 'solution')} so far" if found else ""
             return Status.STOPPED, f"stopped, {reason}{so_far}"
-        case MemoryError():
+        case _ if is_out_of_memory(error):
             return Status.STOPPED, "stopped, out of memory"
         case OSError(strerror=str(cause), filename=file):
             return Status.BAD_INPUT, f"error: {file or 'cannot write the output'}: {cause.lower()}"

@@ -1,9 +1,11 @@
 """Showing what a search has found: in the terminal or as JSON, and in a picture file."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from dlx._cover.costs import Cost
 from dlx._run.reports import Optimum
 from dlx._searches import Search
 from dlx.cli._console import show
@@ -30,12 +32,12 @@ class Presenter:
             for found in search.cheapest(limit):
                 self._show_optimum(found, "")
         except (Stopped, KeyboardInterrupt):
-            caveat = f", unproved: no solution costs less than {search.bound:,}"
+            caveat = f", unproved: no solution costs less than {_shown(search.bound)}"
             for found in search.unproved[: None if limit is None else limit - self._count]:
                 search.found += 1
                 self._show_optimum(found, caveat)
-            if abs(search.bound) < float("inf"):
-                self._outcome.fields["bound"] = search.bound
+            if search.bound not in (math.inf, -math.inf):
+                self._outcome.fields["bound"] = _for_json(search.bound)
             raise
 
     def show_reason(self, verdict: str) -> None:
@@ -59,10 +61,10 @@ class Presenter:
 
     def _show_optimum(self, found: Optimum, caveat: str) -> None:
         fields = self._outcome.fields
-        fields.setdefault("cost", found.cost)
+        fields.setdefault("cost", _for_json(found.cost))
         if self._is_numbered:
-            fields.setdefault("costs", []).append(found.cost)
-        self._show_answer(found.solution, f"Cost {found.cost:,}{caveat}")
+            fields.setdefault("costs", []).append(_for_json(found.cost))
+        self._show_answer(found.solution, f"Cost {_shown(found.cost)}{caveat}")
 
     def _show_answer(self, answer: Any, *notes: str) -> None:
         outcome, gallery = self._outcome, self._gallery
@@ -70,7 +72,7 @@ class Presenter:
         if self._count <= 2:
             self.first_two.append(answer)
         picture = None
-        if not outcome.json or (gallery and gallery.has_room):
+        if not outcome.json or (gallery and gallery.has_room()):
             picture = drawn(outcome.puzzle, "draw", answer)
             picture = replace(picture, notes=[*picture.notes, *notes]) if notes else picture
         if gallery:
@@ -81,6 +83,15 @@ class Presenter:
             if self._is_numbered:
                 show("\n" * (self._count > 1) + f"Solution {self._count:,}")
             show(picture)
+
+
+def _shown(cost: Cost) -> str:
+    return f"{cost:,}" if isinstance(cost, int | float) else str(cost)
+
+
+def _for_json(cost: Cost) -> int | float | str:
+    """A reader would round a Decimal or a Fraction that came as a number."""
+    return cost if isinstance(cost, int | float) else str(cost)
 
 
 def drawn(puzzle: Puzzle, method: str, subject: Any) -> Picture:

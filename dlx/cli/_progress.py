@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from dlx._cover.costs import Cost
 from dlx._run.reports import Progress
 from dlx.cli._console import before_writing, duration, rounded
 
@@ -45,10 +46,10 @@ class _Bar:
         text = f"{count} solutions, {rounded(progress.rate)}/s"
         if progress.states is not None:
             text = f"{progress.states:,} states, {rounded(progress.states / progress.seconds)}/s"
-            text += "" if progress.bound is None else f", no path under {progress.bound:,.10g}"
+            text += "" if progress.bound is None else f", no path under {_cost(progress.bound)}"
         elif progress.bound is not None:
-            best = "no solution yet" if progress.cost is None else f"best {progress.cost:,.10g}"
-            text = f"{best}, bound {progress.bound:,.10g}"
+            best = "no solution yet" if progress.cost is None else f"best {_cost(progress.cost)}"
+            text = f"{best}, bound {_cost(progress.bound)}"
         elif progress.seconds_left is not None:
             text += f", {duration(progress.seconds_left)} left"
         task = self._display.task_ids[0]
@@ -58,6 +59,10 @@ class _Bar:
         if self._display is not None:
             self._display.stop()
         self._display, self._silent_since = None, time.monotonic()
+
+
+def _cost(cost: Cost) -> str:
+    return f"{float(cost):,.10g}"
 
 
 def _power(number: int) -> str:

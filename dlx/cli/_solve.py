@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._puzzle_file import formats_for, refuse_the_source, write_puzzle
 from dlx.cli._session import Function, Status, session
-from dlx.errors import blamed_on
+from dlx.errors import UsageError, blamed_on
 from dlx.picture import MESHES, Sizes
 from dlx.puzzle import Puzzle
 
@@ -120,25 +121,30 @@ def _solve(
     limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
-    gallery, worst = Gallery(output, sizes) if output else None, Status.ANSWERED
-    for outcome in Request(Settings(**settings), timeout, as_json, stats).each(read, name, True):
-        presenter = Presenter(outcome, gallery, is_numbered=limit != 1)
-        own = goal._replace(cheapest=goal.cheapest or outcome.puzzle.seeks_cheapest)
-        search = outcome.run(functools.partial(_present, own, limit, presenter))
-        if goal.cheapest and search.found and not any(search.cover().problem.costs):
-            note("dlx: warning: no option has a cost, so every solution is as cheap")
-        if outcome.status == Status.IMPOSSIBLE:
-            presenter.show_reason("No solution")
-        if not goal.random:
-            _conclude(outcome, search, limit, presenter.first_two)
-        if gallery and limit != 1 and not search.complete:
-            gallery.is_open = True
-        worst = max(worst, outcome.status)
-        if worst == Status.INTERRUPTED:
-            break
-    if gallery:
-        gallery.save()
+    request, worst = Request(Settings(**settings), timeout, as_json, stats), Status.ANSWERED
+    with Gallery(output, sizes) if output else nullcontext() as gallery:
+        for outcome in request.each(read, name, True):
+            _solve_one(outcome, goal, limit, gallery)
+            if (worst := max(worst, outcome.status)) == Status.INTERRUPTED:
+                break
     return worst
+
+
+def _solve_one(outcome: Outcome, goal: _Goal, limit: int | None, gallery: Gallery | None) -> None:
+    seeks_cheapest = outcome.puzzle.seeks_cheapest
+    if goal.random and seeks_cheapest:
+        raise UsageError("--random draws from all solutions, but this puzzle asks for the cheapest")
+    presenter = Presenter(outcome, gallery, is_numbered=limit != 1)
+    own = goal._replace(cheapest=goal.cheapest or seeks_cheapest)
+    search = outcome.run(functools.partial(_present, own, limit, presenter))
+    if goal.cheapest and search.found and not any(search.cover().problem.costs):
+        note("dlx: warning: no option has a cost, so every solution is as cheap")
+    if outcome.status == Status.IMPOSSIBLE:
+        presenter.show_reason("No solution")
+    if not goal.random:
+        _conclude(outcome, search, limit, presenter.first_two)
+    if gallery and limit != 1 and not search.complete:
+        gallery.is_open = True
 
 
 def _written(read: Callable[[], Sequence[Puzzle]], path: Path) -> Sequence[Puzzle]:

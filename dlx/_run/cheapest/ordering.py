@@ -1,6 +1,6 @@
 """The solutions in order of cost: the cheapest few, and then more and more of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dlx._cover.costs import Cost
 from dlx._cover.parts import Solution
@@ -17,7 +17,11 @@ class Ordering:
     def __init__(
         self, job: Job, costs: Sequence[Cost], progress: Callable[[Progress], object] | None
     ):
-        self._job, self._costs, self._progress = job, WholeCosts(costs, job.rest.max_depth), progress
+        self._job, self._costs, self._progress = (
+            job,
+            WholeCosts(costs, job.rest.max_depth),
+            progress,
+        )
         self._given = set[tuple[int, ...]]()
         self._search = Cheapest(job, Ranking(self._costs, 1), progress)
 
@@ -35,9 +39,10 @@ class Ordering:
         best = list(self._search.ranking.best)
         return [self._priced(options) for _, options in best if options not in self._given]
 
-    def each(self, limit: int | None, distinct: bool) -> Iterator[Optimum]:
-        found = self._in_order(limit or 1)
-        return map(self._priced, self._job.group.one_of_each(found) if distinct else found)
+    def each(
+        self, limit: int | None, kept: Callable[[Iterable[Solution]], Iterable[Solution]]
+    ) -> Iterator[Optimum]:
+        return map(self._priced, kept(self._in_order(limit or 1)))
 
     def _in_order(self, wanted: int) -> Iterator[Solution]:
         while True:

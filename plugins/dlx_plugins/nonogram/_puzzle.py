@@ -42,6 +42,7 @@ class Nonogram(Puzzle):
         *("japanese crossword", "griddler", "hanjie", "picross", "paint by numbers"),
     )
     endings = (".non", ".nonpack", ".nonopack", ".nin", ".mk", ".cwd", ".g")
+    is_relaxed = False
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
     def __init__(
