@@ -1,6 +1,7 @@
 """Classic exact-cover problems, stated without dlx.shapes or any plugin."""
 
 import random
+from fractions import Fraction
 from itertools import combinations, product
 
 from hypothesis import strategies as st
@@ -148,3 +149,19 @@ def steiner(points, seed=0):
 def edge_colourings(vertices, seed=0):
     choices = product(combinations(range(vertices), 2), "abcdefghijklm"[: vertices - 1])
     return opaque(([(u, v), (u, colour), (v, colour)] for (u, v), colour in choices), seed)
+
+
+def partitioning(seed=0, items=70):
+    rng, problem = random.Random(seed), dlx.ExactCover(range(items))
+    for item in range(items):
+        problem.add([item], cost=200)
+    for _ in range(25 * items):
+        problem.add(
+            rng.sample(range(items), size := rng.randint(4, 9)), cost=rng.randint(10, 99) * size
+        )
+    return problem
+
+
+def total(problem, solution):
+    costs = problem.costs
+    return sum(Fraction(costs[option]) for option in solution)

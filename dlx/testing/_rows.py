@@ -10,7 +10,7 @@ from dlx._cover import ExactCover
 class Row(NamedTuple):
     units: dict[str, int]  # primary items, and secondary ones in plain use
     colors: dict[str, str]
-    cost: float = 0
+    cost: Any = 0
 
 
 class _Shown(ExactCover):

@@ -64,7 +64,8 @@ def read_cheapest(result: Any, case: Case) -> tuple[Solution | None, Any]:
 
 
 def judge_cheapest(answer: tuple[Solution | None, Any], case: Case) -> None:
-    (solution, cost), costs = answer, case.problem.costs
+    solution, cost = answer
+    costs: list[Any] = case.problem.costs
     least = min((sum(costs[index] for index in each) for each in case.solutions()), default=None)
     slack = _FLOAT_TOLERANCE * sum(map(abs, costs)) if float in map(type, costs) else 0
 

@@ -3,7 +3,9 @@
 import json
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx import _highs
 from dlx._cover.text_writer import lines
 from dlx._run import crew
-from dlx._run.cheapest import branching, integer, search
-from dlx._run.cheapest.ranking import Costs, Ranking
+from dlx._run.cheapest import branching, search
+from dlx._run.cheapest.costs import WholeCosts
+from dlx._run.cheapest.ranking import Ranking
 from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, symmetric_covers, verify
-from problems import deeper, dominoes, pigeons
+from problems import deeper, dominoes, partitioning, pigeons, total
 
 AWKWARD = st.one_of(
     st.integers(-3, 3).map(lambda small: 2**53 + small),
@@ -28,27 +30,11 @@ AWKWARD = st.one_of(
 FLOATS = st.floats(-1e12, 1e12) | st.sampled_from([0.1, 0.2, 0.3, 1e-300, 0.0])
 
 
-def total(problem, solution):
-    costs = problem.costs
-    return sum(Fraction(costs[option]) for option in solution)
-
-
 def with_costs(problem, cost):
     priced = dlx.ExactCover(problem.primary, problem.secondary, problem.bounds)
     for option in problem.options():
         priced.add(**option._asdict(), cost=cost())
     return priced
-
-
-def hard(seed=0, items=70):
-    rng, problem = random.Random(seed), dlx.ExactCover(range(items))
-    for item in range(items):
-        problem.add([item], cost=200)
-    for _ in range(25 * items):
-        problem.add(
-            rng.sample(range(items), size := rng.randint(4, 9)), cost=rng.randint(10, 99) * size
-        )
-    return problem
 
 
 def use(way, patch):
@@ -58,13 +44,10 @@ def use(way, patch):
         patch.setattr(branching, "_for", lambda work, steps: FOR(work, steps) if work else ())
     if way == "dive":
         patch.setattr(branching.Branching, "_passes", lambda *_: iter(()))
-    if way == "HiGHS":
-        patch.setattr(search, "HEAD_START", -1)
-        patch.setattr(search, "_RIVALS_TIME", 1e3)
 
 
 FOR = branching._for
-WAYS = st.sampled_from(["opening", "passes", "dive", "HiGHS"])
+WAYS = st.sampled_from(["opening", "passes", "dive"])
 
 
 @given(
@@ -119,7 +102,7 @@ def test_deeper_problems_on_threads(monkeypatch, seed):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_timeout_gives_the_best_so_far_and_a_bound(threads):
-    problem, reports = hard(), []
+    problem, reports = partitioning(), []
     with pytest.raises(dlx.Stopped) as caught:
         dlx.cheapest(problem, timeout=1, threads=threads, progress=reports.append)
     best = caught.value.best
@@ -130,13 +113,13 @@ def test_a_timeout_gives_the_best_so_far_and_a_bound(threads):
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_ctrl_c_shows_the_best_so_far(cli, monkeypatch, flags):
-    def interrupt(self):
+    def interrupt(self, *_):
         if self.ranking.best:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(search, "HEAD_START", 0)
-    monkeypatch.setattr(search.Cheapest, "_let_the_rival_run", interrupt)
-    text = "".join(lines(hard()))
+    monkeypatch.setattr(search.Cheapest, "_let_run", interrupt)
+    text = "".join(lines(partitioning()))
     result = cli("solve", "-", "--puzzle", "cover", "--cheapest", *flags, stdin=text)
     assert result.code == 130
     if flags:
@@ -154,33 +137,108 @@ def test_the_usual_race_proves_that_there_is_nothing_to_price():
 def test_the_usual_race_finds_a_first_solution(monkeypatch):
     monkeypatch.setattr(search, "HEAD_START", 1e9)
     monkeypatch.setattr(branching.Branching, "_run", lambda _: iter([1e8] * 3))
-    job = search_of(hard(), Settings(), dlx.Limits())._begin()
-    ranking = Ranking(Costs(hard().costs), 1)
+    job = search_of(partitioning(), Settings(), dlx.Limits())._begin()
+    ranking = Ranking(WholeCosts(partitioning().costs, 70), 1)
     search.Cheapest(job, ranking, None).run()
-    verify(hard(), ranking.best[0][1])
+    verify(partitioning(), ranking.best[0][1])
 
 
-def test_what_highs_gets_wrong_is_not_believed(monkeypatch):
-    use("HiGHS", monkeypatch)
-    monkeypatch.setattr(_highs.IntegerSearch, "_chosen", lambda *_: [0])
-    problem = hard(items=12)
-    costs = problem.costs
-    least = min(sum(map(costs.__getitem__, each)) for each in dlx.solutions(problem))
-    assert dlx.cheapest(problem, threads=1).cost == least
+EXACT = st.one_of(
+    st.integers(-3, 3).map(lambda small: Decimal(f"1{'0' * 30}.{small + 3}")),
+    st.decimals(-9, 9, places=2),
+    st.integers(-2, 2),
+)
+FRACTIONS = st.fractions(-3, 3, max_denominator=30) | st.just(1 + Fraction(1, 10**40))
+PENALTIES = st.builds(
+    lambda small, times, penalty: small + times * penalty,
+    st.integers(-9, 9),
+    st.integers(-1, 3),
+    st.sampled_from([0, 0, 10**9, 10**18, 10**30]),
+)
 
 
-def test_highs_tells_its_bound(monkeypatch):
-    monkeypatch.setattr(search, "HEAD_START", 0)
-    monkeypatch.setattr(integer.IntegerRival, "_is_reliable", True)
-    monkeypatch.setattr(
-        _highs.IntegerSearch, "bound", property(lambda _: 1100.5, lambda *_: None), raising=False
-    )
-    with pytest.raises(dlx.Stopped) as caught:
-        dlx.cheapest(hard(), timeout=0.5)
-    assert caught.value.bound >= 1100
+@given(
+    st.one_of([covers(costs=kind, planted=True) for kind in (EXACT, FRACTIONS, PENALTIES)]), WAYS
+)
+@settings(max_examples=400)
+def test_exact_costs_stay_exact(problem, way):
+    with pytest.MonkeyPatch.context() as patch:
+        use(way, patch)
+        found = [each.cost for each in dlx.by_cost(problem, 5, threads=1)]
+    assert found == sorted(total(problem, each) for each in naive_solutions(problem))[:5]
 
 
-@pytest.mark.parametrize("cost", [math.nan, math.inf, -math.inf, "7", None, 1j, 10**400])
+@pytest.mark.parametrize("kind", [Decimal, Fraction])
+def test_an_exact_cost_keeps_its_type_to_the_command_line(cli, monkeypatch, kind):
+    costs = [kind("1.00000000000000000002"), least := kind("1.00000000000000000001")]
+    problem = dlx.ExactCover.from_sets(["a", "a"], costs=costs)
+    found = dlx.cheapest(problem)
+    assert (found, type(found.cost)) == (dlx.Optimum((1,), least), kind)
+    monkeypatch.setattr(dlx.ExactCover, "from_dlx", lambda _: problem)
+    command = "solve", "-", "--puzzle", "cover", "--cheapest"
+    assert f"Cost {least}\n" in cli(*command, stdin="a").out
+    assert json.loads(cli(*command, "--json", stdin="a").out)["cost"] == str(least)
+    assert cli("export", "-", "--puzzle", "cover", stdin="a").code == 2 * (kind is Fraction)
+
+
+def test_a_long_double_is_not_rounded():
+    costs = np.longdouble(1) + np.array([np.finfo(np.longdouble).eps, 0])
+    assert dlx.ExactCover.from_sets(["a", "a"], costs=costs).costs[0] > 1
+
+
+def test_fractions_without_a_common_denominator_are_refused():
+    costs = [Fraction(1, prime**5000) for prime in (3, 7)]
+    with pytest.raises(dlx.UsageError, match="no common denominator"):
+        dlx.cheapest(dlx.ExactCover.from_sets(["a", "a"], costs=costs))
+
+
+@given(st.lists(PENALTIES, min_size=1, max_size=5), st.integers(1, 3), st.integers(-50, 50))
+def test_shrunk_penalties_keep_totals_and_bounds(given, depth, offset):
+    costs = WholeCosts(given, depth)
+    sets = [each for size in range(depth + 1) for each in combinations(range(len(given)), size)]
+    totals = sorted((costs.total(each), sum(given[k] for k in each)) for each in sets)
+    for place, (shrunk, true) in enumerate(totals):
+        assert costs.as_given(shrunk) == true == min(later for _, later in totals[place:])
+        assert costs.as_given(shrunk - abs(offset)) <= true
+
+
+def assignment(changes):
+    """Of 14 to 14. It costs 114, and option 0 is no part of that."""
+    costs = {k: 1 + k * k % 97 for k in range(196)} | changes
+    return dlx.ExactCover.from_sets([[k // 14, 14 + k % 14] for k in range(196)], costs=costs)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({0: 10**9}, 114),
+        ({0: 10**18}, 114),
+        ({0: 1e30}, 114),
+        ({0: 1e299}, 114),
+        ({0: 10**18, 13: 1e30}, 114),
+        ({0: 7**50, 13: 5**60, 12: 3**88}, 114),
+        ({k: 10**18 + 1 + k * k % 97 for k in range(1, 14)} | {0: 10**19}, 10**18 + 114),
+        ({k: 1 + k * k % 97 - 10**18 for k in range(1, 14)} | {0: 10**18}, 114 - 10**18),
+    ],
+)
+def test_forbidden_costs_take_no_more_nodes(monkeypatch, changes, expected):
+    monkeypatch.setattr(search, "HEAD_START", 1e9)
+    limits = dlx.Limits(60)
+    found = next(search_of(assignment(changes), Settings(threads=1), limits).cheapest(1))
+    assert (found.cost, limits.nodes < 100_000) == (expected, True)
+
+
+@pytest.mark.parametrize("engine", ["links", "bits", "sat", "reference"])
+def test_the_engine_that_is_asked_for_finds_the_cheapest(cli, specs, engine):
+    result = cli("solve", specs / "crew_pairing.dlx", "--cheapest", "--engine", engine, "--stats")
+    assert "Cost 3,610" in result.out
+    assert f"engine {engine} (every solution)" in result.err
+
+
+@pytest.mark.parametrize(
+    "cost",
+    [math.nan, math.inf, -math.inf, "7", None, 1j, 10**400, Decimal("nan"), np.complex64(1j)],
+)
 def test_what_is_no_cost_is_refused(cost):
     problem = dlx.ExactCover("a")
     with pytest.raises(dlx.ModelError, match="option 0 has the cost"):

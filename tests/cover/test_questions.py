@@ -242,6 +242,23 @@ def test_a_hint_is_forced_if_any_move_is(problem):
         assert set(found.labels) <= (forced or set().union(*every))
 
 
+@given(covers(costs=st.integers(0, 2), planted=True))
+def test_a_hint_leads_to_a_cheapest_solution(problem):
+    totals = {each: sum(problem.costs[k] for k in each) for each in naive_solutions(problem)}
+    cheapest = [each for each, cost in totals.items() if cost == min(totals.values())]
+    found = hints.next_move(search_of(problem, Settings(), dlx.Limits()))
+    forced = set(cheapest[0]).intersection(*cheapest)
+    assert found.is_forced == bool(forced)
+    assert set(found.labels) <= (forced or set().union(*cheapest))
+
+
+def test_a_puzzle_that_seeks_the_cheapest_is_not_drawn_at_random(cli):
+    text = "puzzle: polyform\npieces: any dominoes\nbox: 1x4\ncover: most"
+    assert "every cheapest solution makes it" in cli("hint", "-", stdin=text).out
+    code, out, err = cli("solve", "-", "--random", 1, stdin=text)
+    assert (code, out, "asks for the cheapest" in err) == (2, "", True)
+
+
 @pytest.mark.parametrize(
     ("spec", "code", "words"),
     [

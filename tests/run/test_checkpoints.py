@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import reduce
+from itertools import permutations
 from operator import getitem
 from pathlib import Path
 
@@ -150,6 +151,58 @@ def test_another_counts_file_is_refused(tmp_path):
         )
     with pytest.raises(dlx.SpecError, match="counts all solutions"):
         dlx.count(dominoes(4, 4), checkpoint=path, distinct=True, symmetries=mirrors(4, 4))
+
+
+def triangle(*costs):
+    return dlx.ExactCover.from_sets(["a", "b", "c", "ab", "bc", "ac"], costs=[*costs, 1, 1, 1])
+
+
+def classes(problem, path):
+    return dlx.count(problem, distinct=True, symmetries="auto", checkpoint=path)
+
+
+def forget_costs(path):
+    """As in the files of dlx 1.1."""
+    content = json.loads(path.read_text())
+    del content["checksum"], content["costs"]
+    path.write_text(json.dumps(content | {"checksum": checkpoint._checksum(content)}))
+
+
+@pytest.mark.parametrize(("first", "second"), permutations([(1, 1, 1), (2, 3, 1), (2, 1, 1)], 2))
+def test_classes_under_other_costs_are_refused(tmp_path, first, second):
+    expected, saved = classes(triangle(*first), path := tmp_path / "ck"), path.read_text()
+    with pytest.raises(dlx.SpecError, match="under other costs"):
+        classes(triangle(*second), path)
+    assert (path.read_text(), classes(triangle(*first), path)) == (saved, expected)
+
+
+def test_costs_that_define_no_class_may_change(tmp_path):
+    assert classes(triangle(2, 3, 1), tmp_path / "a") == classes(triangle(5, 9, 1), tmp_path / "a")
+    assert dlx.count(triangle(1, 1, 1), checkpoint=tmp_path / "b") == 4
+    assert dlx.count(triangle(2, 3, 1), checkpoint=tmp_path / "b", timeout=0) == 4
+
+
+def test_a_finished_file_that_records_no_costs_is_not_taken_at_its_word(tmp_path):
+    path = tmp_path / "ck"
+    assert classes(triangle(1, 1, 1), path) == 2
+    forget_costs(path)
+    assert (classes(triangle(1, 1, 1), path), classes(triangle(2, 3, 1), path)) == (2, 4)
+    forget_costs(path)
+    with pytest.raises(dlx.SpecError, match="under other costs"):
+        classes(triangle(1, 1, 1), path)
+
+
+def test_a_file_that_records_no_costs_keeps_its_count_of_all_solutions(tmp_path):
+    plain = queens(12)
+    priced = dlx.ExactCover(plain.primary, plain.secondary)
+    for option in plain.options():
+        priced.add(option.items, cost=option.label == 1)
+    count = Count(Job(plain, None, Rules("links", 1, dlx.Limits())), True, path := tmp_path / "ck")
+    count.run(500, None, None)
+    forget_costs(path)
+    resumed = Count(Job(priced, None, Rules("links", 1, dlx.Limits())), True, path)
+    assert resumed.books.total == count.books.accounts[()].ledger.total > 0
+    assert classes(priced, path) == classes(priced, None) == 14200
 
 
 def no_space(_):

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -17,7 +18,7 @@ import pytest
 import dlx
 from dlx import ClusterError
 from dlx._cover.parts import Part
-from dlx._run import cluster, connecting
+from dlx._run import cluster, connecting, identity
 from driving import counted, engine_for
 from problems import dominoes, mirrors, queens, steiner
 
@@ -69,7 +70,7 @@ def test_a_killed_workers_tasks_run_again_and_count_once(farm, cli, specs, tmp_p
     flags = ["--cluster", client.scheduler.address, "--checkpoint", tmp_path / "state.json"]
     assert cli("count", specs / "pentomino_6x10.txt", *flags).out == "9356\n"
 
-    client.run(lambda: setattr(__import__("dlx"), "__version__", "0.0.1"))
+    client.run(lambda: setattr(sys.modules["dlx._run.identity"], "IDENTITY", "0.0.1"))
     with pytest.raises(ClusterError, match=r"has dlx 0\.0\.1"):
         dlx.count(queens(8), cluster=client)
 
@@ -161,12 +162,25 @@ def test_failures_of_the_cluster_are_named(threaded, monkeypatch):
 def test_a_task_accounts_for_all_its_parts_and_refuses_another_version():
     engine = engine_for(queens(11), "first_fit")
     parts = cluster._Opaque([Part(own=(option,)) for option in range(11)])
-    sent = cluster._unpack(dlx.__version__, pickle.dumps(engine))
-    (total, left), _, _ = pickle.loads(cluster._search(dlx.__version__, sent, parts, 0))
+    sent = cluster._unpack(identity.IDENTITY, pickle.dumps(engine))
+    (total, left), _, _ = pickle.loads(cluster._search(identity.IDENTITY, sent, parts, 0))
     assert len(left) > 9
     assert total + sum(counted(engine, part) for part in left) == 2680
     with pytest.raises(ClusterError, match=r"install dlx 0\.0\.1"):
         cluster._search("0.0.1", cluster._unpack("0.0.1", b"unreadable"), parts, 0)
+
+
+def test_the_same_version_with_other_code_is_told_apart(tmp_path):
+    (tmp_path / "inner").mkdir()
+
+    def digest(code):
+        (tmp_path / "inner" / "kernel.py").write_bytes(code)
+        return identity.source_digest(tmp_path)
+
+    assert digest(b"a = 1\r\n") == digest(b"a = 1\n") != digest(b"a = 2\n")
+    client = Mock(run=lambda *_, **__: {"tcp://127.0.0.1:1": f"{dlx.__version__} (source 0)"})
+    with pytest.raises(ClusterError, match=identity.source_digest(Path(dlx.__file__).parent)):
+        connecting._check_versions(client)
 
 
 def test_the_version_check_sends_no_bytecode():

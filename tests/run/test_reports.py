@@ -84,3 +84,16 @@ def test_a_puzzles_own_search_is_run_and_not_predicted_from_its_model(cli, specs
     permutations = "puzzle: nonogram\nrows\n" + "1\n" * 20 + "columns\n" + "1\n" * 20
     code, _, err = cli("estimate", "-", stdin=permutations)
     assert (code, "search of its own" in err) == (2, True)
+
+
+def test_a_count_past_the_range_of_floats_is_not_understated(monkeypatch):
+    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.5)
+    problem = dlx.ExactCover.from_sets([[option // 10] for option in range(5800)])
+    with pytest.raises(dlx.UsageError, match="too many to estimate"):
+        dlx.estimate(problem, engine="links", symmetries=[])
+
+
+def test_a_time_that_nothing_foretells_is_not_made_up(monkeypatch):
+    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.2)
+    with pytest.raises(dlx.UsageError, match="sat shows no progress"):
+        dlx.estimate(queens(20), engine="sat", symmetries=[])

@@ -17,11 +17,8 @@ class Ordering:
     def __init__(
         self, job: Job, costs: Sequence[Cost], progress: Callable[[Progress], object] | None
     ):
-        self._job, self._costs, self._progress = (
-            job,
-            WholeCosts(costs, job.rest.max_depth),
-            progress,
-        )
+        self._job, self._progress = job, progress
+        self._costs = WholeCosts(costs, job.rest.max_depth)
         self._given = set[tuple[int, ...]]()
         self._search = Cheapest(job, Ranking(self._costs, 1), progress)
 
