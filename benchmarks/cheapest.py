@@ -1,6 +1,7 @@
 """`dlx.cheapest` beside HiGHS's integer programming, in CPU seconds on one thread."""
 
 import argparse
+import os
 import time
 from statistics import geometric_mean
 
@@ -72,11 +73,16 @@ def with_dlx(problem: Problem, prices: list[int], cap: float) -> int | None:
         return None
 
 
+def cpu_seconds() -> float:
+    """dlx runs HiGHS in a child process, which this counts too."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def cpu_timed(solve, *arguments) -> Timing:
-    """dlx runs HiGHS on a thread of its own, which this counts too."""
-    start = time.process_time()
+    start = cpu_seconds()
     result = solve(*arguments)
-    return Timing(time.process_time() - start, result)
+    return Timing(cpu_seconds() - start, result)
 
 
 def main() -> None:

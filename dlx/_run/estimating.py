@@ -22,6 +22,7 @@ from dlx.limits import Limits, clock
 
 _HUGE = 1e300  # figures are cut off here, and in one kernel at 1e280
 _LARGEST = 1e270  # no figure that was cut off ends up below it
+_ROUNDING = 1e-13  # a smaller share may be only an error in the sum of the parts' shares
 _BATCHES = 20
 _PROBING_AT_ONCE, _WORK_PER_SECOND = 500_000, 5e8
 _PROGRESS_ERROR, _DOUBT, _CLUSTERING = 1.5, 0.4, 2.0
@@ -111,7 +112,8 @@ def _work_left(race: Race, seconds: float) -> Guess:
 
 def _from_progress(value: float, rival: Rival) -> Guess:
     """The less is done, the less an extrapolation says."""
-    error = _PROGRESS_ERROR * max(1 - rival.share_left, 1 / _HUGE) ** -_DOUBT
+    done = 1 - rival.share_left
+    error = _PROGRESS_ERROR * (done if done > _ROUNDING else 1 / _HUGE) ** -_DOUBT
     return Guess(*[min(value, _HUGE)] * 3).times(1.0, error)
 
 

@@ -1,6 +1,7 @@
 """Progress and estimates."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -97,3 +98,7 @@ def test_a_time_that_nothing_foretells_is_not_made_up(monkeypatch):
     monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.2)
     with pytest.raises(dlx.UsageError, match="sat shows no progress"):
         dlx.estimate(queens(20), engine="sat", symmetries=[])
+
+
+def test_a_share_that_is_only_a_rounding_error_foretells_nothing():
+    assert estimating._from_progress(1e22, Mock(share_left=1 - 2**-53)).spread > 1e200
