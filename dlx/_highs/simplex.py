@@ -1,6 +1,6 @@
 """The simplex method, in slices."""
 
-from concurrent.futures import ThreadPoolExecutor
+import threading
 
 import numpy as np
 
@@ -53,8 +53,24 @@ class Simplex:
 
     def _run(self) -> None:
         """On a new thread: HiGHS fixes its number of threads for each thread that first runs it."""
-        with ThreadPoolExecutor(1, "dlx HiGHS") as thread:
+        failures: list[Exception] = []
+        finished = threading.Event()  # Ctrl-C in `join` can make a live thread pass for dead
+
+        def run() -> None:
             try:
-                thread.submit(self._solver.run).result()
-            finally:  # after Ctrl-C, this ends the slice
-                self._solver.setOptionValue("time_limit", 0.0)
+                self._solver.run()
+            except Exception as failure:
+                failures.append(failure)
+            finally:
+                finished.set()
+
+        thread = threading.Thread(target=run, name="dlx HiGHS")
+        try:
+            thread.start()
+            finished.wait()
+        finally:
+            self._solver.setOptionValue("time_limit", 0.0)  # after Ctrl-C, this ends the slice
+            if thread.ident is not None:
+                thread.join()
+        if failures:
+            raise failures[0]

@@ -1,6 +1,5 @@
 """Searching a model that may have more solutions than its puzzle."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -75,8 +74,10 @@ class RelaxedSearch(CoverSearch):
 
     def sample(self, size: int, seed: int | None) -> list[Solution]:
         """Sorted, so that the order of the listing has no say."""
-        listed = sorted(map(sorted, self.options(None)))
-        return random.Random(seed).choices(listed, k=size) if listed else []
+        from random import Random
+
+        listed, rng = sorted(map(sorted, self.options(None))), Random(seed)
+        return [rng.choice(listed) for _ in range(size if listed else 0)]
 
     def frequencies(self) -> list[int]:
         uses = Counter(chain.from_iterable(self.options(None)))

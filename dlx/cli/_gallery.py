@@ -62,7 +62,9 @@ class Gallery:
             self._save_pieces(self._sizes)
         elif self._pictures:
             total = f"{self._total:,}{' or more' * self.is_open}"
-            cut = f": the first {MAX_GALLERY} of {total}" * (self._total > MAX_GALLERY)
+            cut = f": the first {MAX_GALLERY} of {total}" * (
+                self._total + self.is_open > MAX_GALLERY
+            )
             self._write(encode(self._pictures, self._path.suffix, self._total, self.is_open), cut)
         else:
             self._warn_unwritten("a solution")

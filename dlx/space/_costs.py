@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
@@ -69,6 +68,8 @@ def _number(value: Any) -> Any:
     if type(value) is int or type(value) is float:
         return value
     if isinstance(value, Decimal) and value.is_finite():
+        from fractions import Fraction
+
         value = Fraction(value)
     if isinstance(value, Rational):
         return int(value.numerator) if value.denominator == 1 else value

@@ -168,7 +168,7 @@ def forget_costs(path):
     path.write_text(json.dumps(content | {"checksum": checkpoint._checksum(content)}))
 
 
-@pytest.mark.parametrize(("first", "second"), permutations([(1, 1, 1), (2, 3, 1), (2, 1, 1)], 2))
+@pytest.mark.parametrize(("first", "second"), [*permutations([(1, 1, 1), (2, 3, 1), (2, 1, 1)], 2)])
 def test_classes_under_other_costs_are_refused(tmp_path, first, second):
     expected, saved = classes(triangle(*first), path := tmp_path / "ck"), path.read_text()
     with pytest.raises(dlx.SpecError, match="under other costs"):

@@ -43,9 +43,12 @@ class Ordering:
 
     def _in_order(self, wanted: int) -> Iterator[Solution]:
         while True:
-            self._search = Cheapest(self._job, Ranking(self._costs, wanted), self._progress)
+            ranking = Ranking(self._costs, wanted)
+            for options in self._given:  # they may contradict what HiGHS says next
+                ranking.offer(options)
+            self._search = Cheapest(self._job, ranking, self._progress)
             self._search.run()
-            best = list(self._search.ranking.best)
+            best = list(ranking.best)
             for _, options in best:
                 if options not in self._given:
                     self._given.add(options)

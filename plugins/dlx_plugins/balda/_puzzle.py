@@ -36,6 +36,7 @@ class Balda(dlx.Puzzle):
         "диагонали": "diagonals",
         "размер": "size",
     }
+    is_relaxed = False
     example = "puzzle: balda\nused: КОТ СОК ТОН\n\n.СЫ\nКОТ\nЫНЫ\n"
 
     board: Board
