@@ -62,7 +62,7 @@ def build(tmp_path):
 
 
 def use(site):
-    run = subprocess.run([sys.executable, "-c", USE], cwd=site, capture_output=True, text=True)
+    run = subprocess.run([sys.executable, "-Bc", USE], cwd=site, capture_output=True, text=True)
     return run.stdout.split() or run.stderr
 
 

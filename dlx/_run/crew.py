@@ -11,6 +11,7 @@ from time import perf_counter
 
 from dlx._planning.race import Race
 from dlx._planning.rival import Turn
+from dlx.jit import interrupt_compiling
 
 ROUND_SECONDS = 0.1
 # Until so much work is done one thread does it all, so short searches always go the same way.
@@ -26,6 +27,8 @@ class Crew:
         self._fruitful: list[Turn] = []
         self._wanted = 0
         self._deadline = 0.0
+        self.is_between_turns = True
+        """False once Ctrl-C has ended a compilation, which leaves a turn half taken."""
 
     def work(self, wanted: int = 0, most: float = math.inf) -> list[Turn]:
         """One round, which ends early with `wanted` solutions, or after the `most` work.
@@ -59,6 +62,7 @@ class Crew:
             try:
                 task()
             except BaseException as failure:
+                self.is_between_turns &= not isinstance(failure, KeyboardInterrupt)
                 failures.append(failure)
                 self._end_round()
             finally:
@@ -70,6 +74,9 @@ class Crew:
                 thread.start()
             for _ in threads:
                 finished.acquire()
+        except KeyboardInterrupt:
+            interrupt_compiling(threads)
+            raise
         finally:
             self._end_round()
             for thread in threads:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, Protocol, TypeAlias
 
+from dlx._cover.costs import Cost
 from dlx._cover.parts import Solution
 from dlx._cover.problem import ExactCover
 from dlx._engines import CHOICES
@@ -75,17 +76,22 @@ class Settings:
     def is_plain(self) -> bool:
         """Whether an answer is all that is asked for."""
         extras = self.distinct or self.symmetries or self.progress
-        return self.engine == "auto" and not extras and self.checkpoint is self.cluster is None
+        return self.engine == "auto" and not extras and self.is_here_and_now
+
+    @property
+    def is_here_and_now(self) -> bool:
+        return self.checkpoint is None and self.cluster is None
 
 
 class Cover(Protocol):
     """It speaks of options by their indices."""
 
     problem: ExactCover
-    bound: float
+    bound: Cost
 
     def options(self, limit: int | None) -> Iterator[Solution]: ...
     def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
+    def without(self, option: int, limits: Limits) -> "Cover": ...
     def sample(self, size: int, seed: int | None) -> list[Solution]: ...
     def frequencies(self) -> list[int]: ...
     def refutation(self) -> Refutation | None: ...
@@ -99,7 +105,7 @@ class Search(ABC):
         self.limits = limits
         self.found = 0
         self.complete = False
-        self.bound = -math.inf
+        self.bound: Cost = -math.inf
         """After `cheapest`: what no solution costs less than."""
         self.unproved: list[Optimum] = []
         """If `cheapest` was stopped: the best that it had still to yield."""

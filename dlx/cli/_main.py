@@ -17,7 +17,15 @@ from dlx._version import __version__
 from dlx.cli._console import counted, note
 from dlx.cli._pipes import portable_pipes
 from dlx.cli._session import COMMANDS, Session, Status, session_options
-from dlx.errors import ClusterError, PluginError, SpecError, Stopped, UsageError, describe
+from dlx.errors import (
+    ClusterError,
+    PluginError,
+    SpecError,
+    Stopped,
+    UsageError,
+    describe,
+    is_out_of_memory,
+)
 
 
 class _WithPlugins(click.Group):
@@ -33,6 +41,7 @@ class _WithPlugins(click.Group):
 @click.group(
     "dlx",
     cls=_WithPlugins,
+    commands=[*map(click.Command, COMMANDS)],  # stand-ins, for "did you mean"
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="dlx %(version)s")
@@ -95,7 +104,7 @@ def _verdict(error: BaseException) -> tuple[Status, str]:
         case Stopped(reason=reason, count=found):
             so_far = f", with {counted(found, 'solution')} so far" if found else ""
             return Status.STOPPED, f"stopped, {reason}{so_far}"
-        case MemoryError():
+        case _ if is_out_of_memory(error):
             return Status.STOPPED, "stopped, out of memory"
         case OSError(strerror=str(cause), filename=file):
             return Status.BAD_INPUT, f"error: {file or 'cannot write the output'}: {cause.lower()}"

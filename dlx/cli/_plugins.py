@@ -54,8 +54,8 @@ def _help(kind: type[Puzzle] | type[Format]) -> str:
 
 def _kind(puzzle: type[Puzzle]) -> str:
     """From the annotation of `model` if that tells, or else from the example's model."""
-    promised = str(getattr(puzzle.model, "__annotations__", {}).get("return", "|"))
-    if "|" not in promised:
+    promised = str(getattr(puzzle.model, "__annotations__", {}).get("return", ""))
+    if promised and not (ExactCover.__name__ in promised and "|" in promised):
         return "cover" if ExactCover.__name__ in promised else "space"
     try:
         model = parse_with(puzzle, Spec(puzzle.example))[0].model()

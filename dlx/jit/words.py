@@ -35,3 +35,4 @@ def mix(seed: int, value: int) -> Any:
 @intrinsic
 def signed_like(words: Any, model: Any) -> Any:
     """An integer, or a tuple of them, as int64. It compiles only if it has the model's form."""
+    return words

@@ -6,7 +6,7 @@ import math
 import operator
 import sys
 from collections import namedtuple
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
 import numba
 import numpy as np
@@ -83,7 +83,7 @@ def test_it_finds_the_globals_that_dis_does():
 
     modules = [module for name, module in sys.modules.items() if name.startswith("dlx.")]
     members = [getattr(each, "py_func", each) for m in modules for each in vars(m).values()]
-    codes = [each.__code__ for each in members if hasattr(each, "__code__")]
+    codes = [each.__code__ for each in members if isinstance(each, FunctionType)]
     assert exercises.of_engines.__code__ in codes
     assert all(globals_read(code) == named(code) for code in codes)
 

@@ -1,9 +1,11 @@
 """The solutions in order of cost: the cheapest few, and then more and more of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from dlx._cover.costs import Cost
 from dlx._cover.parts import Solution
-from dlx._run.cheapest.ranking import Costs, Ranking
+from dlx._run.cheapest.costs import WholeCosts
+from dlx._run.cheapest.ranking import Ranking
 from dlx._run.cheapest.search import Cheapest
 from dlx._run.job import Job
 from dlx._run.reports import Optimum, Progress
@@ -13,9 +15,10 @@ _GROWTH = 8
 
 class Ordering:
     def __init__(
-        self, job: Job, costs: Sequence[float], progress: Callable[[Progress], object] | None
+        self, job: Job, costs: Sequence[Cost], progress: Callable[[Progress], object] | None
     ):
-        self._job, self._costs, self._progress = job, Costs(costs), progress
+        self._job, self._progress = job, progress
+        self._costs = WholeCosts(costs, job.rest.max_depth)
         self._given = set[tuple[int, ...]]()
         self._search = Cheapest(job, Ranking(self._costs, 1), progress)
 
@@ -24,7 +27,7 @@ class Ordering:
         return self._search.method
 
     @property
-    def bound(self) -> float:
+    def bound(self) -> Cost:
         return self._search.ranking.cost_and_bound[1]
 
     @property
@@ -33,15 +36,19 @@ class Ordering:
         best = list(self._search.ranking.best)
         return [self._priced(options) for _, options in best if options not in self._given]
 
-    def each(self, limit: int | None, distinct: bool) -> Iterator[Optimum]:
-        found = self._in_order(limit or 1)
-        return map(self._priced, self._job.group.one_of_each(found) if distinct else found)
+    def each(
+        self, limit: int | None, kept: Callable[[Iterable[Solution]], Iterable[Solution]]
+    ) -> Iterator[Optimum]:
+        return map(self._priced, kept(self._in_order(limit or 1)))
 
     def _in_order(self, wanted: int) -> Iterator[Solution]:
         while True:
-            self._search = Cheapest(self._job, Ranking(self._costs, wanted), self._progress)
+            ranking = Ranking(self._costs, wanted)
+            for options in self._given:  # they may contradict what HiGHS says next
+                ranking.offer(options)
+            self._search = Cheapest(self._job, ranking, self._progress)
             self._search.run()
-            best = list(self._search.ranking.best)
+            best = list(ranking.best)
             for _, options in best:
                 if options not in self._given:
                     self._given.add(options)

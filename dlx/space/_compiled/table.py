@@ -93,11 +93,13 @@ def _open_children(t: Table) -> int:
         alike = _alike(t, bucket, r.words[at + _HASH])
         if alike:
             prefetch(t.nodes, _state(t, _node_in(t, bucket + trailing_zeros(alike))))
-    k = 0
+    k, first = 0, start
     for at in range(start, end, size):
-        k += at == t.ends[k]  # a loop for each parent would be mispredicted at each of its ends
-        if r.words[at + ESTIMATE] < DEAD_END:
-            _reach(t, at, t.parents[k])
+        is_next = at == t.ends[k]  # a loop for each parent would be mispredicted at its ends
+        k, first = k + is_next, at if is_next else first
+        child = first + t.ends[k] - size - at  # backwards, so that the first move heads its list
+        if r.words[child + ESTIMATE] < DEAD_END:
+            _reach(t, child, t.parents[k])
     return PAUSED
 
 
