@@ -122,7 +122,7 @@ class Puzzle(ABC):
 
     @classmethod
     def kernels(cls) -> Iterable[Callable[[], object]]:
-        """For `dlx compile`: small jobs that between them call every kernel of the puzzle's own."""
+        """Small jobs that between them call all its own kernels, for `dlx compile` and wheels."""
         return ()
 
     def remarks(self, answers: Sequence[Any], complete: bool) -> Iterable[str | Picture]:
