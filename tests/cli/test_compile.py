@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -10,27 +11,22 @@ from dlx_plugins.nonogram import Nonogram
 from dlx_plugins.nonogram._native import exercises
 
 LEFT_OUT = """
-import gc, importlib, pathlib, dlx, dlx_plugins
 from dlx._precompiling.exercises import of_engines, of_puzzles
 from dlx.jit._calling import Code
-from dlx.jit._kernels import Kernel
 from dlx_plugins.balda import Balda
 from dlx_plugins.nonogram import Nonogram
+from kernels import every_kernel
 
 for _, run in [*of_engines(), *of_puzzles([Balda]), next(of_puzzles([Nonogram]))]:
     run()
-for package in dlx, dlx_plugins:
-    root = pathlib.Path(package.__file__).parent
-    for file in root.rglob("*.py"):
-        if "\\n@kernel" in file.read_text("utf-8"):
-            importlib.import_module(".".join(file.relative_to(root.parent).with_suffix("").parts))
-kernels = [each for each in gc.get_objects() if type(each) is Kernel and "<" not in each.__qualname__]
-print(len(kernels), *(k.__name__ for k in kernels if {*map(type, k.ready.values())} != {Code}))
+forms = {name: {*map(type, kernel.ready.values())} for name, kernel in every_kernel().items()}
+print(len(forms), *(name for name in forms if forms[name] != {Code}))
 """
 
 
 def test_the_exercises_call_every_kernel_and_none_needs_numba_to_run():
-    run = subprocess.run([sys.executable, "-c", LEFT_OUT], capture_output=True, text=True)
+    command, tests = [sys.executable, "-c", LEFT_OUT], Path(__file__).parents[1]
+    run = subprocess.run(command, cwd=tests, capture_output=True, text=True)
     count, *left_out = run.stdout.split() or [0]
     assert (int(count) > 30, left_out) == (True, []), run.stderr
 

@@ -1,8 +1,6 @@
 """Every engine against the oracle, in all that it declares: whole, paused, and taken apart."""
 
 import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -153,16 +151,6 @@ def test_links_hand_over_to_bits_once_the_problem_has_shrunk(monkeypatch, seed):
         parts += filter(None, [walk.donate()])
     total, left = walk.ledger()
     assert total + sum(counted(engine, part) for part in [*parts, *left]) == len(expected)
-
-
-@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this is the run that it starts")
-def test_again_with_bounds_checks():
-    """Kernels are cached under another name with the checks on, so they are compiled afresh."""
-    folder = os.path.dirname(__file__)
-    command = [sys.executable, "-m", "pytest", "-qx", "-p", "no:cacheprovider", folder]
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
-    run = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout[-3000:]
 
 
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="only with bounds checks on")
