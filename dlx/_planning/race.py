@@ -120,7 +120,7 @@ class Race:
                 self._take_offers(folder)
         if work < self._review_at:
             return
-        has_shrunk = not self._is_reduced and within(limits, lambda: self._reduce(work))
+        has_shrunk = not self._is_reduced and within(limits, lambda: self._shrink(work))
         if has_shrunk or not self._is_open:
             self._renew(has_shrunk)
         else:
@@ -151,7 +151,7 @@ class Race:
         )
         return min(policy.PREPARING * self.leader.left, policy.HASTE * self.work, patient)
 
-    def _reduce(self, work: float) -> bool:
+    def _shrink(self, work: float) -> bool:
         """Returns whether the matrix has shrunk enough for rivals to begin again."""
         from dlx._reasoning.reduction import reduce
 
