@@ -2,7 +2,6 @@
 
 import io
 import os
-import stat
 import sys
 import zlib
 from functools import cached_property
@@ -32,6 +31,7 @@ class File(Source):
         try:
             if path == "-":
                 return cls(_contents(sys.stdin.buffer), name)
+            _limit_size(os.path.getsize(path))
             with open(path, "rb") as stream:
                 return cls(_contents(stream), name, Path(path))
         except OSError as error:
@@ -52,7 +52,6 @@ class File(Source):
 
 
 def _contents(stream: IO[bytes]) -> bytes:
-    _limit_size(_size(stream))
     data = _drained(stream)
     if not data.startswith(_GZIP):
         return data
@@ -72,14 +71,6 @@ def _drained(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
         _limit_size(data.tell() + len(chunk))
         data.write(chunk)
     return data.getvalue()
-
-
-def _size(stream: IO[bytes]) -> int:
-    try:
-        status = os.fstat(stream.fileno())
-    except OSError:
-        return 0
-    return status.st_size if stat.S_ISREG(status.st_mode) else 0
 
 
 def _limit_size(size: int) -> None:

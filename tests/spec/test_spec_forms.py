@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -89,7 +91,7 @@ def test_every_form_gives_the_clean_files_result(cli, name):
         ("puzzle: pentomino\n#####\n##O##\n", "<stdin>:3: 'O' is not a cell"),
         (b"puzzle: pentomino\nsize: 3x5\0\n\n", "<stdin>:2: this is not a text file"),
         (b"\x89HDF\r\n\x1a\n" + bytes(20), "this is not a text file"),
-        ("puzzle: домино\n".encode() + b"\xff\n", "<stdin>:2: these bytes are not text"),
+        (b"puzzle: domino\n\x98\n", "<stdin>:2: this is not a text file"),
     ],
 )
 def test_what_is_wrong_gets_file_line_and_cause(cli, text, message):
@@ -125,6 +127,22 @@ def test_limits_are_stated(cli, monkeypatch, limit, text):
 )
 def test_a_spec_without_a_header_has_one_taker(cli, text, puzzle):
     assert json.loads(cli("solve", "-", "--json", stdin=text).out)["puzzle"] == puzzle
+
+
+def test_utf_8_is_read_without_loading_the_detector():
+    code = "import sys, dlx; dlx.File('6×10'.encode()).text; sys.exit('chardet' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251"])
+@pytest.mark.parametrize("text", ["ЁЖ\n", "ВУЗ", "size: 6х10", "1·1", "size:\xa03x5", "ИИ\n.Г"])
+def test_a_few_letters_are_enough_to_tell_the_encoding(text, encoding):
+    assert dlx.File(text.encode(encoding)).text == text
+
+
+def test_the_encoding_is_told_from_the_whole_file():
+    text = "a b\n" * 100_000 + "| кот"
+    assert dlx.File(text.encode("cp1251")).text == text
 
 
 def test_a_drawing_knows_its_margins():

@@ -55,7 +55,7 @@ def _rewrite(dropped: Collection[str], added: list[str]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(f"{path}.lock", timeout=_LOCK_SECONDS):
-            kept = (_without(dropped, line.text) for line in _open(path).lines)
+            kept = (_without(dropped, line.text) for line in _open_to_rewrite(path).lines)
             lines = [line for line in kept if line is not None] + added
             dlx.replace_file(path, "\n".join([*lines, ""]).encode(), is_locked=True)
     except filelock.Timeout:
@@ -71,6 +71,18 @@ def _open(path: Path) -> dlx.Spec:
     if (named := _NAMED_FORMAT.match(spec.text)) and named[1] != _FORMAT:
         cause = f"the file is in format {quoted(named[1])}, and this release reads {_FORMAT}"
         raise dlx.SpecError(cause, 1, mend="upgrade dlx", file=spec.name)
+    return spec
+
+
+def _open_to_rewrite(path: Path) -> dlx.Spec:
+    """One stray byte garbles every word of UTF-8, and they must not be saved so."""
+    spec = _open(path)
+    for number, text in spec.lines:
+        if any(flaw(word) for word, _ in _verdicts_in(text)) and (
+            text.encode() not in path.read_bytes()
+        ):
+            cause, mend = "this line may be garbled", "save the file in UTF-8"
+            raise dlx.SpecError(cause, number, mend=mend, file=spec.name)
     return spec
 
 

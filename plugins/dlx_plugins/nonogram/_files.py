@@ -7,7 +7,6 @@ from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._puzzle import Nonogram
 
 _HEAD = 1 << 16  # bytes that are looked at to tell a format
-_DECLARED_XML = rb"\s*<\?xml[^>]*encoding(?si:(?!.*<shapes).*<puzzle(?:set)?[\s>])"
 _PICTURE = (
     rb"(?s)\x89PNG\r\n|GIF8[79]a.{,800}\0|BM.{4}\0{4}|RIFF.{4}WEBP|\xff\xd8\xff"
     rb"|P[1-6][ \t]*[\r\n]\s*+(?:#[^\n]*+\s*+)*+[0-9]+\s+[0-9]+\s"
@@ -29,7 +28,7 @@ class NonFile(Format):
 
 
 class Webpbn(Format):
-    """webpbn's XML, in the encoding that it declares."""
+    """webpbn's XML. It is read as a spec."""
 
     name = "webpbn"
     puzzles = (Nonogram.name,)
@@ -37,14 +36,11 @@ class Webpbn(Format):
 
     @classmethod
     def recognises(cls, file: File) -> bool:
-        return b"<?xml" in file.data[:100] and bool(re.match(_DECLARED_XML, file.data[:_HEAD]))
+        return False  # BurrTools' files may end in .xml too
 
     @classmethod
     def read(cls, file: File) -> list[Nonogram]:
-        from dlx_plugins.nonogram._formats import webpbn, xml_text
-
-        spec = Spec(xml_text.decoded(file), file.name, file.path)
-        return [Nonogram(*entry) for entry in webpbn.read(spec)]
+        return Nonogram.parse_all(Spec(file.text, file.name, file.path))
 
     @classmethod
     def write(cls, puzzle: Puzzle) -> bytes:

@@ -97,7 +97,7 @@ def test_a_line_that_is_no_word_is_reported_and_kept(path, caplog):
 def test_a_file_that_cannot_be_read_is_never_overwritten(path):
     damaged = "ВУЗ\n".encode() + b"\xff\n"
     path.write_bytes(damaged)
-    with pytest.raises(dlx.SpecError, match=":2: these bytes are not text"):
+    with pytest.raises(dlx.SpecError, match=":1: this line may be garbled"):
         _learnt.record(["ЛЮДИ"], is_learnt=True)
     assert path.read_bytes() == damaged
 

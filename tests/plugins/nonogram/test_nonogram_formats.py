@@ -65,24 +65,24 @@ def test_bundles(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("declared", "encoding", "title", "word"),
+    ("declared", "encoding", "title"),
     [
-        ("ISO-8859-1", "latin-1", "Café", ""),
-        ("koi8-r", "koi8-r", "Кот", ""),
-        ("Shift_JIS", "shift_jis", "猫", ""),
-        ("UTF-16", "utf-16", "Café", ""),
-        ("utf8", "utf-8", "Café", ""),
-        ("ISO-8859-1", "utf-8", "Café", "read as UTF-8"),
-        ("UTF-8", "cp1251", "Кот", "not text in 'UTF-8'"),
-        ("rot13", "cp1251", "Кот", "not text in 'rot13'"),
+        ("ISO-8859-1", "latin-1", "Café"),
+        ("koi8-r", "koi8-r", "Кот"),
+        ("windows-1251", "cp1251", "Кот"),
+        ("Shift_JIS", "shift_jis", "猫"),
+        ("UTF-16", "utf-16", "Café"),
+        ("utf8", "utf-8", "Café"),
+        ("ISO-8859-1", "utf-8", "Café"),
+        ("UTF-8", "latin-1", "Café"),
     ],
 )
-def test_xml_is_read_in_its_declared_encoding(declared, encoding, title, word, cli, tmp_path):
+def test_xml_is_read_in_its_declared_encoding(declared, encoding, title, cli, tmp_path):
     text = f'<?xml version="1.0" encoding="{declared}"?>'
     text += xml_puzzle(["#"], f"<title>{title}</title>")
     result = cli("solve", "-", "--json", stdin=text.encode(encoding))
     assert json.loads(result.out)["title"] == title
-    assert word in result.err if word else "<stdin>" not in result.err
+    assert "<stdin>" not in result.err
     (tmp_path / "a.xml").write_bytes(text.encode(encoding))
     assert Nonogram.parse(dlx.Spec.read(tmp_path / "a.xml")).title == title
 

@@ -34,9 +34,9 @@ def recognises(spec: Spec) -> bool:
 
 def read(spec: Spec) -> list[Entry]:
     if _XML.match(spec.text):
-        from dlx_plugins.nonogram._formats import webpbn, xml_text
+        from dlx_plugins.nonogram._formats import webpbn
 
-        return webpbn.read(xml_text.redecoded(spec))
+        return webpbn.read(spec)
     if json_form.is_meant(spec.text):
         return json_form.read(spec)
     lines = _without_declaration(spec.lines)

@@ -1,6 +1,5 @@
 """From an `.xmpuzzle` file to its problems. Stored solutions are passed over."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,7 +22,7 @@ class _Shape(NamedTuple):
 class Document:
     def __init__(self, file: dlx.File):
         self._file = file
-        self._root, self._lines = dlx.read_xml(_text(file))
+        self._root, self._lines = dlx.read_xml(file.text)
         if self._root.tag != "puzzle" or self._root.find("shapes") is None:
             raise self._fault(
                 self._root, "this is no BurrTools file: it has no <puzzle> of <shapes>"
@@ -167,13 +166,3 @@ class Document:
 
     def _fault(self, element: Element, cause: str) -> dlx.SpecError:
         return dlx.SpecError(cause, self._lines[element])
-
-
-def _text(file: dlx.File) -> str:
-    """BurrTools declares no encoding, and its older files are in Latin-1."""
-    if b"\0" in file.data[:100]:  # an editor has saved it as UTF-16
-        return file.text
-    try:
-        return file.data.removeprefix(codecs.BOM_UTF8).decode()
-    except UnicodeDecodeError:
-        return file.data.decode("latin-1")
