@@ -95,8 +95,9 @@ class Choice:
         else:
             kinds = [kind for kind in self._puzzles.values() if self._file.ending in kind.endings]
         formats = self._claiming("recognises", self._formats_of(kinds))
+        is_named = bool(kinds)
         if name is None and not formats:
-            self._require_a_spec(by_ending=bool(kinds))
+            self._require_a_spec(by_ending=is_named)
         kinds = kinds or self._claiming("recognises", list(self._puzzles.values()))
         kinds = [kind for kind in kinds if not any(kind.name in f.puzzles for f in formats)]
         if not formats and not kinds:
@@ -105,9 +106,10 @@ class Choice:
         readings = [_Reading(reader, self) for reader in readers]
         if kinds and all(reading.error for reading in readings):
             likely = self._claiming("resembles", self._formats_of(kinds))
-            if sound := [each for form in likely if not (each := _Reading(form, self)).flaw]:
-                return self._take(sound, rivals=readings)
-        return self._take(readings)
+            readings += [each for form in likely if not (each := _Reading(form, self)).flaw]
+        if len(readings) > 1 or (not is_named and self._claiming("resembles", kinds)):
+            return self._choose(readings)
+        return readings[0].taken()
 
     def read_with(self, reader: Reader) -> list[Puzzle]:
         if issubclass(reader, Puzzle):
@@ -119,39 +121,24 @@ class Choice:
         return puzzles
 
     def _guess(self) -> list[Puzzle]:
-        """Nothing claims the file. A mere likeness counts only if its reading makes sense."""
+        """Nothing claims the file. Its ending counts, unless just one other reading makes sense."""
         readers: list[Reader] = [*self._formats.values(), *self._puzzles.values()]
-        likely = self._claiming("resembles", readers)
-        readings = [_Reading(reader, self) for reader in likely]
+        readings = [_Reading(reader, self) for reader in self._claiming("resembles", readers)]
         by_ending = [each for each in readings if self._file.ending in each.reader.endings]
         sound = [each for each in readings if not each.flaw]
-        if by_ending and (len(sound) != 1 or sound[0] in by_ending):
-            return self._take(by_ending)
-        if len(sound) != 1:
-            raise self._undecided(sound or readings)
-        self._file.note(f"read as {sound[0].reader.name}, the one reading that makes sense")
-        return sound[0].taken()
+        if len(by_ending) == 1 and (len(sound) != 1 or sound == by_ending):
+            return by_ending[0].taken()
+        return self._choose(readings)
 
-    def _take(self, readings: list[_Reading], rivals: Sequence[_Reading] = ()) -> list[Puzzle]:
-        if len(readings) == 1 and not rivals:
-            return readings[0].taken()
-        best = [each for each in readings if not each.flaw]
-        best = best or [each for each in readings if not each.error]
-        if len(best) != 1:
-            raise self._undecided(best or readings)
-        others = [each for each in (*rivals, *readings) if each is not best[0]]
-        self._file.note(f"read as {best[0].reader.name}; {_flaws(others)}")
-        return best[0].taken()
-
-    def _undecided(self, readings: Sequence[_Reading]) -> SpecError:
-        names = " or ".join(reading.reader.name for reading in readings)
-        cause = "cannot tell which puzzle this is"
-        if readings and all(reading.flaw for reading in readings):
-            cause, names = f"{cause}: {_flaws(readings)}", ""
-        names = names or ", ".join(sorted(self._puzzles))
+    def _choose(self, readings: Sequence[_Reading]) -> list[Puzzle]:
+        ways = {f"as {reading.reader.name}": reading for reading in readings}
+        sound = [reading.reader.name for reading in readings if not reading.flaw]
+        names = " or ".join(sound) or ", ".join(sorted(self._puzzles))
         mend = f"begin it with `puzzle: NAME` or pass --puzzle NAME, where NAME is {names}"
-        only = readings[0].error if len(readings) == 1 else None
-        return SpecError(cause, only.line if only else None, mend=mend)
+        error = readings[0].error if len(readings) == 1 else None
+        flaws = {way: reading.flaw for way, reading in ways.items()}
+        line = error.line if error else None
+        return ways[self._file.choose("which puzzle this is", flaws, line, mend=mend)].taken()
 
     def _require_a_spec(self, by_ending: bool) -> None:
         spec = self._spec
@@ -193,7 +180,3 @@ class Choice:
     @cached_property
     def _spec(self) -> Spec:
         return Spec(self._file.text, self._file.name, self._file.path)
-
-
-def _flaws(readings: Sequence[_Reading]) -> str:
-    return "; ".join(f"as {reading.reader.name}, {reading.flaw}" for reading in readings)

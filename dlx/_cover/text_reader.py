@@ -28,7 +28,6 @@ _HEADER = re.compile(
     r"(?:\n[^\S\n]*(?:(?:title|название|заголовок)\s*[:=].*|#\s.*)?$)*",
     re.MULTILINE | re.IGNORECASE,
 )
-_MOST_WARNINGS = 5
 
 
 class _Batch(NamedTuple):
@@ -50,7 +49,8 @@ class DlxText:
         if match is None:
             raise SpecError("there is no line of items", mend="name the items on the first line")
         self._line, self._start = spec.text.count("\n", 0, match.start()) + 1, match.end() + 1
-        self.primary, self.secondary, self.bounds = _declare(match[0].split(), self._line)
+        words = re.sub(r"\s\|", " | ", match[0]).split()  # `|x` is `| x`
+        self.primary, self.secondary, self.bounds = _declare(words, self._line)
         self._words = _Words(self.primary, self.secondary)
         self.colors = self._words.colors
         self._warn_of_lost_lines(spec.text[:start])
@@ -64,10 +64,9 @@ class DlxText:
             costs = _take_costs(lines, first) if has_inner_bars else []
             yield _Batch(*_batch(self._words, lines, first, dropped), costs)
             first += len(lines)
-        for line in dropped[:_MOST_WARNINGS]:
-            more = len(dropped) - _MOST_WARNINGS if line == dropped[:_MOST_WARNINGS][-1] else 0
-            others = f" (so are {more:,} more)" if more > 0 else ""
-            self._spec.warn(f"this option has no primary item, and is dropped{others}", line)
+        if dropped:
+            others = f" (so are {len(dropped) - 1:,} more)" if len(dropped) > 1 else ""
+            self._spec.warn(f"this option has no primary item, and is dropped{others}", dropped[0])
 
     def _warn_of_lost_lines(self, header: str) -> None:
         for number, words in _numbered(header.split("\n"), 1):
@@ -102,9 +101,8 @@ def _declare(
     words: list[str], line: int
 ) -> tuple[list[str], list[str], dict[str, tuple[int, int]]]:
     if words.count("|") > 1:
-        raise SpecError(
-            "there is more than one lone |", line, mend="put one before the secondary items"
-        )
+        mend = "put one before the secondary items"
+        raise SpecError("there is more than one lone |", line, mend=mend)
     split = words.index("|") if "|" in words else len(words)
     names, bounds = {}, {}
     for place, word in enumerate(words):
@@ -171,13 +169,13 @@ class _Words(dict[str, int]):
 
 
 def _take_costs(lines: list[str], first: int) -> list[tuple[int, int | float]]:
-    """The lines lose them."""
+    """The lines lose them. An option's costs add up, as in DLX5."""
     costs: list[tuple[int, int | float]] = []
     for place, (number, row) in enumerate(_numbered(lines, first)):
         if words := [word for word in row if word[0] == "|"]:
-            if len(words) > 1 and all(map(_COST.fullmatch, words)):
-                raise SpecError("this option has more than one cost", number, mend="keep one")
-            costs += [(place, _cost(word, number)) for word in words]
+            costs.append((place, sum(_cost(word, number) for word in words)))
+            if abs(costs[-1][1]) >= MAX_COST:
+                raise SpecError(f"these costs add up past the limit of {MAX_COST:g}", number)
             lines[number - first] = " ".join(word for word in row if word[0] != "|")
     return costs
 

@@ -30,6 +30,10 @@ def lettered(
     cells_of: dict[str, list[Point]] = defaultdict(list)
     for cell, name in drawing.names.items():
         cells_of[name.text].append(cell)
+    room = {piece.name: (piece.copies[1] or math.inf) * len(piece.cells) for piece in pieces}
+    if not is_box and len(cells_of.get("X", ())) == len(drawing) > room.get("X", math.inf):
+        spec.note("X is read as a plain cell, since the piece X cannot fill them all")
+        return drawing, []
     placed: list[Placement] = [
         (piece.name, copy)
         for piece in pieces

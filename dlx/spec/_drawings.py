@@ -15,6 +15,8 @@ from dlx.spec._page import Page
 from dlx.spec._rows import Names
 from dlx.spec._slanted import Typed
 
+_CROSSES = frozenset("XxХх")  # Latin and Cyrillic
+
 
 def read(
     page: Page,
@@ -27,13 +29,25 @@ def read(
     limit_size(lines)
     first = lines[0].number if lines else None
     title, lines = _rows.under_title(header, lines, frozenset(names)) if header else ("", lines)
-    names = _names_in_use(names, lines)
+    crosses = _CROSSES.intersection("".join(line.text for line in lines)).difference(names)
+    names = _names_in_use(names, lines) | crosses
     if lattice in (SQUARE, CUBE):
         figure = _squares(page, header, lines, names, lattice == CUBE, first)
     else:
         figure = _other_cells(page, lines, names, lattice)
+    _take_crosses_for_cells(figure, crosses)
     figure.title = title
     return figure
+
+
+def _take_crosses_for_cells(figure: Figure, crosses: Names) -> None:
+    """Beside another mark for a filled cell, a cross may as well mean an empty one."""
+    named = {cell: name for cell, name in figure.names.items() if name.text not in crosses}
+    if len(named) < len(figure.names) < len(figure):
+        line, cross = min(name for name in figure.names.values() if name.text in crosses)
+        mend = "draw all filled cells with one mark, and empty ones as ."
+        raise SpecError(f"{shown(cross)} is not a cell in this drawing", line, mend=mend)
+    figure.names = named
 
 
 def _other_cells(page: Page, lines: Sequence[Line], names: Names, lattice: Lattice) -> Figure:
@@ -142,7 +156,7 @@ def _filled(layers: Layers, names: Names, first: int | None) -> Figure:
     for number, cells in rows:
         if not known.issuperset(cells):
             stray = next(cell for cell in cells if cell not in known)
-            mend = "draw cells as 1 and 0, # and ., or * and ., with any settings above them"
+            mend = "draw cells as 1, #, * or X, and gaps as 0 or ., with any settings above them"
             mend += f", and placed pieces as {' '.join(sorted(names)[:12])}" if names else ""
             raise SpecError(f"{shown(stray)} is not a cell", number, mend=mend)
     require_one_width(rows)

@@ -1,7 +1,7 @@
 """Where a puzzle comes from, and telling the user about it."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path, PurePath
@@ -53,3 +53,19 @@ class Source:
     def note(self, message: str, line: int | None = None) -> None:
         """Tell the user how the file was understood, where that is not plain."""
         Message(logging.INFO, str(SpecError(message, line, file=self.name))).tell()
+
+    def choose(
+        self, question: str, flaws: Mapping[str, str], line: int | None = None, *, mend: str
+    ) -> str:
+        """The one reading that makes sense, with a note. If more do or none, `SpecError`.
+
+        `flaws` has each reading, in words such as "as rows", with why it fails on its face, or "".
+        `question` goes on from "cannot tell", and `mend` says how the user can choose.
+        """
+        sound = [reading for reading, flaw in flaws.items() if not flaw]
+        if len(sound) == 1:
+            self.note(f"read {sound[0]}, the one reading that makes sense", line)
+            return sound[0]
+        failures = "; ".join(f"{reading}, {flaw}" for reading, flaw in flaws.items())
+        why = f"it can be read {' or '.join(sound)}" if sound else failures
+        raise SpecError(f"cannot tell {question}: {why}".removesuffix(": "), line, mend=mend)

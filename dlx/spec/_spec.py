@@ -98,7 +98,8 @@ class Spec(Page, Settings):
 def named_puzzle(spec: Spec) -> Line | None:
     """The value of `puzzle:`, looked up without treating the file as one that has settings."""
     setting = spec._find("puzzle")
-    return Line(setting.line, setting.value) if setting else None
+    is_name = setting and not setting.value.startswith(("{", "["))  # unlike a program's variable
+    return Line(setting.line, setting.value) if setting and is_name else None
 
 
 def unread_copy(spec: Spec, aliases: Mapping[str, str]) -> Spec:

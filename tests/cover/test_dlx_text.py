@@ -47,6 +47,17 @@ def test_the_ending_decides_even_where_the_text_looks_like_a_figure(cli, tmp_pat
     assert cli("count", tmp_path / "bits.DLX").out == "2\n"
 
 
+def test_an_options_costs_add_up():
+    problem = dlx.ExactCover.from_dlx("a b\na |3 |4\nb |1\na |2 b |0.5")
+    assert list(problem.costs) == [7, 1, 2.5]
+    assert dlx.cheapest(problem).cost == 2.5
+
+
+def test_the_bar_needs_no_space_after_it():
+    problem = dlx.ExactCover.from_dlx("a 2|b\t|x y\na x\nb y")
+    assert (problem.primary, problem.secondary) == (("a", "b"), ("x", "y"))
+
+
 def test_an_item_in_no_option_is_named(cli):
     code, out, _ = cli("solve", "-", "--puzzle", "cover", stdin="a b\na\n")
     assert (code, out) == (1, "No solution: no option covers the item 'b'.\n")
@@ -57,6 +68,8 @@ def test_an_item_in_no_option_is_named(cli):
     [
         ("a a\n", "line 1: item 'a' is declared twice"),
         ("a | x | y\n", "line 1: there is more than one lone |"),
+        ("a |x |y\n", "line 1: there is more than one lone |"),
+        ("a\na |9e299 |9e299\n", "line 2: these costs add up past the limit"),
         ("3:2|a\n", "line 1: the bounds in '3:2|a' are impossible"),
         ("a | 2|x\n", "line 1: the secondary item 'x' cannot have bounds"),
         ("a\n\n| note\nb\n", "line 4: unknown item 'b'"),

@@ -64,6 +64,16 @@ TEXTS = {
     "width": lambda rows: f"{len(rows[0])}\n" + table(rows, between=" "),
     "width, run together": lambda rows: f"{len(rows[0])}\n" + table(rows, between=""),
     "size": lambda rows: f"{len(rows)} {len(rows[0])}\n" + table(rows, between=" "),
+    "no secondary columns": lambda rows: f"{len(rows[0])} 0\n" + table(rows, between=" "),
+    "names last": lambda rows: table(rows, between=" ").replace("\n", " some name\n"),
+    "names between": lambda rows: table([[row[0], "name", *row[1:]] for row in rows]),
+    "notes": lambda rows: (
+        header(rows).replace("\n", ",what,why,who,when,note\n")
+        + table(rows).replace("\n", ',a; b,"c, d","e\nf",2020-01-01,\n')
+    ),
+    "numbers last": lambda rows: (
+        header(rows).replace("\n", ",id\n") + table([[*row, n] for n, row in enumerate(rows, 2)])
+    ),
     "a list": str,
     "an array": lambda rows: str(np.array(rows)),
 }
@@ -106,6 +116,21 @@ def test_options_are_numbered_from_zero(cli):
     out = cli("solve", "-", "--all", "--json", stdin="a,b,c\n" + table(ROWS)).out
     assert '{"options": [0, 1]}' in out
     assert '{"options": [2, 3]}' in out
+
+
+@pytest.mark.parametrize(
+    ("text", "primary", "secondary", "count"),
+    [
+        ("3 1\n0 1 0\n0 0 1\n1 1 0\n1 0 1", (1, 2), (0,), 3),
+        ("2 1\n1 1\n0 1\n1 0", (1,), (0,), 2),
+        ("3 2\n101\n011\n001", (2,), (0, 1), 3),
+        ("a,b,c,name,note\n1,0,1,w,seen\n0,1,0,x,\n1,1,0,y,seen\n0,0,1,z,", ("a", "b", "c"), (), 2),
+        ("a,why,b\n1,,\n,odd,1\n1,,1", ("a", "b"), (), 2),
+    ],
+)
+def test_what_stands_beside_the_matrix(read, text, primary, secondary, count):
+    problem = read(text, puzzle="matrix")[0].model()
+    assert (problem.primary, problem.secondary, dlx.count(problem)) == (primary, secondary, count)
 
 
 def test_a_header_names_the_items(read):
@@ -151,6 +176,9 @@ SPARSE = "%%MatrixMarket matrix coordinate integer general\n"
         ("m.csv", "a,b,c", "there is no row of 0 and 1"),
         ("m.csv", "a,b\n1,0,1\n0,1,0", ":1: the header has 2 names"),
         ("m.csv", "4\n1,0,1\n0,1,0", ":1: this size does not fit"),
+        ("m.csv", "3 2\n1,0,1\n0,1,0", ":1: 2 may be the number of rows, or of secondary"),
+        ("m.csv", "a,b,c\n1,0,0\n0,1,1\n1,1,2", ":4: '2' is not a cell"),
+        ("m.csv", '1,0,"open\n0,1,b\n1,1,c', ":1: cannot read the quotes"),
         ("m.mtx", "1 1 1", ":1: this is no Matrix Market banner"),
         ("m.mtx", SPARSE.replace("integer", "complex"), ":1: a cover's matrix cannot be"),
         ("m.mtx", SPARSE + "2 2 2\n1 1 1", ":2: this line promises 2 entries"),

@@ -73,7 +73,9 @@ def test_letters_keep_exactly_the_solutions_that_have_them(read, blank, board):
         ("a.soma", FULL * 3, 11520, ""),
         ("a.txt", "# A cube\nooo # top\nooo\nooo\n# next\n" + FULL * 2, 11520, ""),
         ("a.txt", "puzzle: soma\n" + FULL * 3, 11520, ""),
-        ("a.txt", FULL.replace("o", "x") * 3, 11520, "read as yass"),
+        ("a.txt", FULL.replace("o", "@") * 3, 11520, "read as yass"),
+        ("a.txt", FULL.replace("o", "x") * 3, 11520, ""),
+        ("a.txt", " xxx\n xxx\n xxx\n\n" + "xxx\nxxx\nxxx\n\n" * 2, 2052, "spaces are empty"),
         ("a.soma", FULL * 2 + "ooo\noto\nttt", 480, ""),
         ("a.soma", " ***\n ***\n ***\n\n" + "***\n***\n***\n\n" * 2, 2052, "spaces are empty"),
         ("a.txt", "ooooooooo\nooooooooo\n\n  ooooo\n\n   ooo\n\n    o", 2, "spaces are empty"),
@@ -107,12 +109,72 @@ def test_bundgaards_top_layer_is_the_leftmost(read):
     assert read("/1./11")[0].packing.figure == {(0, 0, 0), (0, 0, 1), (1, 0, 0)}
 
 
+SHIP = (
+    "....o....\n.........\n\n...ooo...\n.........\n\n..coooo..\n.........\n\noccoooooo\noocoooooo"
+)
+
+
+def test_yass_lists_the_top_layer_first(read):
+    puzzle, _ = read(SHIP, "a.soma")
+    (answer,) = dlx.solutions(puzzle)
+    assert [18 - "".join(rows).count(".") for rows in answer["layers"]] == [18, 5, 3, 1]
+    assert answer["layers"][0][0][1:3] == "PP"
+    assert puzzle.check(answer)
+    assert puzzle.check(dlx.solve(puzzle, apart=True))
+
+
+@pytest.mark.parametrize("text", [FULL * 3, SHIP.replace("c", "o"), FULL * 2 + "ooo\noto\nttt"])
+def test_a_yass_figure_is_numbered_in_the_files_order(read, tmp_path, text):
+    upright, listed = read(text, "a.soma")[0], read(text.replace("o", "1").upper())[0]
+    for distinct in False, True:
+        path = tmp_path / f"{distinct}.json"
+        count = dlx.count(listed, distinct=distinct, checkpoint=path)
+        assert dlx.count(upright, distinct=distinct, checkpoint=path) == count
+    asked = {"distinct": True, "rotations_only": True}
+    assert dlx.count(upright, **asked) == dlx.count(listed, **asked)
+
+
+@pytest.mark.parametrize("cross", "XxХх")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "puzzle: polyform\n###\n###\n[piece a]\ncopies: 3\n##",
+        "puzzle: polyform\npieces: any dominoes, 0-1 tetrominoes L\nLLL#\nL###\n.##.",
+        "puzzle: polyform\npieces: any dihexes\n# #\n # #",
+        "puzzle: pentomino\n# # # # # .\n# # # # # .\n. # # # # #",
+        "Six boxes\npuzzle: pentomino\n#####\n#####\n#####",
+        "puzzle: soma\n######### #########\n..#####.. .........\n...###... .........\n"
+        "....#.... .........",
+    ],
+)
+def test_cells_may_be_crosses(read, text, cross):
+    solutions = list(dlx.solutions(read(text)[0]))
+    assert solutions
+    assert list(dlx.solutions(read(text.replace("#", cross))[0])) == solutions
+
+
+def test_a_cross_is_the_piece_x_where_it_can_be(read):
+    puzzle, _ = read("puzzle: pentomino\nxXxxx\nXXXxx\nxXxxx")
+    assert (len(puzzle.drawn), [name for name, _ in puzzle.placed]) == (15, ["X"])
+
+
+def test_the_tetrominoes_j_and_z_mirror_l_and_s(read):
+    def count(pieces, drawing):
+        return dlx.count(read(f"puzzle: polyform\npieces: {pieces}\n{drawing}")[0])
+
+    assert count("2 tetrominoes L, tetrominoes Z", "box: 3x4") == 6
+    for drawing, name, mirror in [("#..\n###", "J", "L"), ("##.\n.##", "Z", "S")]:
+        assert count(f"one-sided tetrominoes {name}", drawing) == 1
+        assert count(f"one-sided tetrominoes {mirror}", drawing) == 0
+        assert count(f"tetrominoes {mirror}", drawing) == 1
+
+
 @pytest.mark.parametrize("letter", "pnAB")
 def test_a_screw_goes_by_its_shape(read, letter):
     text = "XXo\nXoo\nooo\n\noXo\nooo\nooo\n\n" + FULL
     text = text.replace("X", letter).replace("o", "1" if letter.isupper() else "o")
     puzzle, messages = read(text, "a.soma")
-    assert [name for name, _ in puzzle.packing.placed] == ["A"]
+    assert [name for name, _ in puzzle.packing.placed] == ["A" if letter.isupper() else "B"]
     assert ("is read as A" in messages) == (letter == "B")
 
 
@@ -126,6 +188,7 @@ def test_a_screw_goes_by_its_shape(read, letter):
         ("a.txt", "/111/111\n/111/11", ":2: expected 2 layers of 3 cells"),
         ("a.txt", "puzzle: pentomino\n#####\nIIII#", ":3: the cells marked 'I' do not have"),
         ("a.txt", "puzzle: pentomino\nIIIII\nIIIII", ":2: the cells marked 'I' are 10"),
+        ("a.txt", "puzzle: pentomino\n#####\n##x##", ":3: 'x' is not a cell in this drawing"),
         ("a.txt", "puzzle: pentomino\nIIQII#\n######", ":2: 'Q' is not a cell"),
         (
             "a.txt",

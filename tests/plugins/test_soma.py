@@ -70,7 +70,7 @@ def test_a_figure_stays_where_it_was_drawn(cli):
     ],
 )
 def test_a_plain_reason_is_given(cli, text, reason):
-    code, out, _ = cli("solve", "-", stdin=text)
+    code, out, _ = cli("solve", "-", "--puzzle", "soma", stdin=text)
     assert code == 1
     assert reason in out
 

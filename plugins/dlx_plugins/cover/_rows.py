@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import dlx
@@ -40,11 +41,13 @@ class Row(NamedTuple):
     """The first cell, and every one that is neither a bit nor blank."""
     is_comment: bool
 
+    def text(self, column: int) -> str:
+        code = self.codes[column] if column < len(self.codes) else BLANK
+        return self.odd.get(column, ("0", "1", "", "")[code])
+
     @property
-    def is_data(self) -> bool:
-        """A slip or a row's name leaves most of its cells bits."""
-        bits = sum(map(self.codes.count, BITS))
-        return bits > 0 and bits >= self.codes.count(OTHER)
+    def texts(self) -> list[str]:
+        return [*map(self.text, range(len(self.codes)))]
 
 
 def rows_of(text: str) -> Iterator[Row]:
@@ -56,35 +59,38 @@ def rows_of(text: str) -> Iterator[Row]:
         if _CONTENT.search(line) and not _SKIPPED.match(line.lstrip())
     ]
     sample = [line for _, line in lines[:SAMPLED_ROWS] if line.lstrip()[0] not in "#%"]
-    sample = [line.strip(" \t") for line in sample[2:] or sample[-1:]]
-    separator = next((s for s in ";\t,|" if 2 * sum(s in x for x in sample) > len(sample)), None)
     codes = _Codes()
-    for number, line in lines:
-        cells = _cells(line, separator, number)
+    separator = _separator([line[:1000].strip(" \t") for line in sample[2:] or sample[-1:]], codes)
+    unread = iter(lines)
+    for number, line in unread:
+        cells = _cells(line, separator, number, (text for _, text in unread))
         require_size(0, len(cells) - 1, 0, number)
-        found = bytes(map(codes.__getitem__, cells))
-        is_odd = OTHER in found[1:]
-        odd = {
-            at: cells[at].strip()
-            for at, code in enumerate(found if is_odd else b"")
-            if code == OTHER
-        }
-        first = cells[0].strip()
-        yield Row(
-            number,
-            line.strip()[:40],
-            found.rstrip(bytes([BLANK])) or found,
-            odd | {0: first},
-            bool(_COMMENT.match(first)),
-        )
+        found, first = bytes(map(codes.__getitem__, cells)), cells[0].strip()
+        suspects = enumerate(found if OTHER in found[1:] else b"")
+        odd = {at: cells[at].strip() for at, code in suspects if code == OTHER} | {0: first}
+        found = found.rstrip(bytes([BLANK])) or found
+        yield Row(number, line.strip()[:40], found, odd, bool(_COMMENT.match(first)))
 
 
-def _cells(line: str, separator: str | None, number: int) -> list[str]:
+def _separator(sample: list[str], codes: _Codes) -> str | None:
+    """The one that parts the most bits, since a note may hold any of the others."""
+
+    def bits(mark: str | None) -> int:
+        return sum(codes[cell.strip('"')] in BITS for line in sample for cell in line.split(mark))
+
+    common = [mark for mark in ";\t,|" if 2 * sum(mark in line for line in sample) > len(sample)]
+    return max([*common, None], key=bits)
+
+
+def _cells(line: str, separator: str | None, number: int, later: Iterator[str]) -> list[str]:
+    """A quoted note may go on over `later` lines."""
     if separator and separator in line and '"' not in line:
         return line.split(separator)
     if '"' in line:
+        is_open, mark = line.count('"') % 2 == 1, separator or " "
+        lines = chain([line], later if is_open else ())
         try:
-            return next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
+            return next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=is_open))
         except csv.Error:
             raise dlx.SpecError("cannot read the quotes in this row", number) from None
     *name, last = words = line.split()

@@ -1,4 +1,4 @@
-"""A matrix as CSV or plain text, perhaps with a title, its size, a header and row names."""
+"""A matrix as CSV or plain text, perhaps with a title, its size, a header, names and notes."""
 
 import re
 from collections.abc import Sequence
@@ -10,78 +10,85 @@ from dlx_plugins.cover._sizes import require_size, text_of
 
 _ONLY_ONES = bytes(code == ONE for code in range(256))
 _SAMPLE = 1 << 21
-_CORNERS = ("", "id", "index", "name", "option", "row")
+_LABELS = ("", "#", "№", "id", "index", "name", "option", "row", "note", "notes", "comment")
 
 
 def is_table(file: dlx.File) -> bool:
     every = list(islice(rows_of(file.text[:_SAMPLE]), SAMPLED_ROWS))
     rows = [row for row in every if not row.is_comment]
-    below = rows[2:] or rows[-1:]
-    marks = b"".join(row.codes[1:] or row.codes for row in below)
     gaps = sum(after.line > before.line + 1 for before, after in pairwise(every[1:]))
-    has_layers = 1 < gaps < len(rows) - 3
-    has_data = any(row.is_data for row in below) and not has_layers
-    return has_data and 4 * marks.count(OTHER) <= len(marks)
+    if 1 < gaps < len(rows) - 3:  # the layers of a figure
+        return False
+    below = rows[2:] or rows[-1:]
+    columns = {at for row in below for at, code in enumerate(row.codes) if code in BITS}
+    columns = columns if len(columns) > 1 else {*columns, 1}
+    marks = [code for row in below for at, code in enumerate(row.codes) if at in columns]
+    return any(code in BITS for code in marks) and 4 * marks.count(OTHER) <= len(marks)
 
 
 def read(file: dlx.File) -> dlx.ExactCover:
     require_size(text_of(file).count("\n") - SAMPLED_ROWS, 0, 0)  # a few lines are no rows
     every = list(rows_of(file.text))
-    rows = [row for row in every if not row.is_comment]
-    start = next((at for at in range(len(rows)) if not _is_above(rows[at : at + 3], at)), None)
-    if start is None:
-        raise dlx.SpecError("there is no row of 0 and 1, nor of True and False")
-    above, rows = rows[:start], rows[start:]
-    skip = int(_has_names(rows, above))
-    if above and not skip and above[-1].codes[0] == BLANK and OTHER not in above[-1].codes:
+    above, rows = _parted([row for row in every if not row.is_comment])
+    header = above[-1] if above else None
+    labels = _label_columns(rows, header)
+    if header and 0 not in labels and header.codes[0] == BLANK and not _others(header) - labels:
         rows.insert(0, above.pop())  # a header has a blank corner only above names
-    width = _width(rows)
-    rows = _with_rows_like_comments(file, rows, every, width, skip)
-    layout = _check_above(file, above, len(rows), width - skip, skip) + ["row names"] * skip
+    width = max(len(row.codes) for row in rows)
+    if 0 in labels:  # `#7,0,1` is a row among named rows, and among others one put out of use
+        rows = sorted(rows + _like_comments(file, every, width, "read as a row"))
+    else:
+        _like_comments(file, every, width, "taken for a comment")
+    is_item = [at not in labels for at in range(width)]
+    matrix = _matrix(rows, is_item)
+    names, secondary, layout = _read_above(file, above, len(rows), is_item)
     if width == 1 and not above and rows[0].start == "1":
         file.warn("this 1 is read as a row, not as the matrix's width", rows[0].line)
-    names = _texts(above[-1])[skip - width :] if "a header" in layout else []
-    are_names = len(set(names) - {""}) == width - skip
-    problem = dlx.ExactCover(names if are_names else range(width - skip))
-    for row in rows:
-        if OTHER in row.codes[skip:]:
-            cell = row.odd[row.codes.index(OTHER, skip)]
-            mend = "a matrix holds 0 and 1, or True and False"
-            raise dlx.SpecError(f"{cell[:40]!r} is not a cell", row.line, mend=mend)
-        problem.add(compress(problem.primary, row.codes[skip:].translate(_ONLY_ONES)))
+    problem = dlx.ExactCover(names[secondary:], names[:secondary])
+    for cells in matrix:
+        problem.add(compress(names, cells.translate(_ONLY_ONES)))
+    if labels:
+        layout.append(f"names or notes in column {', '.join(str(n + 1) for n in sorted(labels))}")
     extras = f", with {' and '.join(layout)}" if layout else ""
-    file.note(f"a {len(rows)}×{width - skip} matrix{extras}; its rows are the options")
+    file.note(f"a {len(rows)}×{len(names)} matrix{extras}; its rows are the options")
     return problem
 
 
-def _is_above(rows: Sequence[Row], place: int) -> bool:
-    """Whether the first of these rows is a title, the size or the header. Three such may come."""
-    row, *below = rows
-    if place > 2 or not below:
-        return not row.is_data
-    width = len(below[-1].codes)
-    size = _size_in(row)
-    is_unlike_a_row = len(size) == 1 or OTHER in row.codes
-    if len(row.codes) < width and size[-1:] in ([width], [width - 1]) and is_unlike_a_row:
+def _parted(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The title, the size and the header; and the matrix."""
+    worded = set[int]().union(*map(_others, rows[3:SAMPLED_ROWS] or rows[-1:]))
+    for at, row in enumerate(rows):
+        bits = sum(map(row.codes.count, BITS))
+        is_data = bits > 0 and bits >= len(_others(row) - worded)  # a slip leaves most cells bits
+        if is_data and not (at < min(3, len(rows) - 1) and _is_above(row, rows[at + 1 : at + 3])):
+            return rows[:at], rows[at:]
+    raise dlx.SpecError("there is no row of 0 and 1, nor of True and False")
+
+
+def _is_above(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row with a 0 or a 1 in it is the size or the header all the same."""
+    codes, size = below[-1].codes, _size_in(row)
+    widths = {len(codes), len(codes) - 1, sum(map(codes.count, BITS))}
+    is_narrower = len(row.codes) < len(codes) or size[:1] == [len(codes)]
+    if is_narrower and widths.intersection(size) and (len(size) == 1 or OTHER in row.codes):
         return True
     is_over_words = below[0].codes[0] in BITS and below[0].odd[0].isalpha()
-    return not row.is_data or _is_numbered(row) or (is_over_words and row.odd[0].isdigit())
+    return _is_numbered(row) or (is_over_words and row.odd[0].isdigit())
 
 
 def _is_numbered(row: Row) -> bool:
-    """A header of 0, 1, 2 and so on, or from 1, perhaps after a corner cell."""
-    has_corner = row.codes[0] == BLANK or (row.codes[0] == OTHER and not row.odd[0].isdigit())
-    texts = _texts(row)[has_corner:]
-    is_no_row = len(texts) > 2 or "2" in texts or row.odd[0].lower() in _CORNERS
-    return _are_numbered(texts) and is_no_row
+    """A header of 0, 1, 2 and so on, or from 1, perhaps among headings of names."""
+    numbers = [text for text in row.texts if text.isdecimal()]
+    is_no_row = len(numbers) > 2 or "2" in numbers or row.odd[0].lower() in _LABELS
+    return bool(numbers) and _are_numbered(numbers) and is_no_row
 
 
 def _are_numbered(texts: Sequence[str]) -> bool:
     return any(all(text == str(n) for n, text in enumerate(texts, first)) for first in (0, 1))
 
 
-def _texts(row: Row) -> list[str]:
-    return [row.odd.get(at, ("0", "1", "", "")[code]) for at, code in enumerate(row.codes)]
+def _others(row: Row) -> set[int]:
+    return {at for at in row.odd if row.codes[at] == OTHER}
 
 
 def _size_in(row: Row) -> list[int]:
@@ -90,74 +97,94 @@ def _size_in(row: Row) -> list[int]:
     return [int(number) for number in size.groups() if number] if size else []
 
 
-def _has_names(rows: Sequence[Row], above: Sequence[Row]) -> bool:
-    """A slip in the first column must not turn it into names."""
-    names = [row.odd[0] for row in rows]
-    if max(len(row.codes) for row in rows) < 2:
-        return False
-    has_corner = bool(above) and above[-1].codes[0] == BLANK
-    are_words = all(row.codes[0] == OTHER for row in rows) and not all(map(str.isdecimal, names))
-    are_numbers = (
-        all(map(str.isdecimal, names))
-        and len(set(names)) == len(names)
-        and max(map(len, names)) > 1
-        and len(names) > 2
-    )
-    are_numbered = _are_numbered(names) and (has_corner or "2" in names)
-    return are_words or are_numbers or are_numbered
+def _label_columns(rows: Sequence[Row], header: Row | None) -> set[int]:
+    """Those of names and notes. A slip must not turn a column of the matrix into one."""
+    headings = [text.lower() for text in header.texts] if header else []
+    headed = {at for at, text in enumerate(headings) if text in _LABELS}
+    worded = set[int]().union(*map(_others, rows))
+    labels = {at for at in headed & worded if headings[at]}
+    for at in headed | worded:
+        texts = [row.text(at) for row in rows]
+        has_bits = any(at < len(row.codes) and row.codes[at] in BITS for row in rows)
+        if at == 0 and all(map(str.isdecimal, texts)):
+            are_numbered = _are_numbered(texts) and (headings[:1] == [""] or "2" in texts)
+            are_distinct = len(set(texts)) == len(texts) > 2 and max(map(len, texts)) > 1
+            labels |= {0} if are_numbered or are_distinct else set()
+        elif not has_bits and not "".join(texts).isdecimal():
+            labels.add(at)
+    return labels if max(len(row.codes) for row in rows) > 1 else set()
 
 
-def _width(rows: Sequence[Row]) -> int:
-    """Blank cells count as 0 only in a sheet that has no other way of saying so."""
-    if not any(ZERO in row.codes[1:] for row in rows) and any(BLANK in r.codes for r in rows):
-        return max(len(row.codes) for row in rows)
-    first = rows[0]
-    for row in rows:
-        if BLANK in row.codes:
-            column = row.codes.index(BLANK) + 1
-            raise dlx.SpecError(
-                f"the cell in column {column} is blank", row.line, mend="write 0 or 1"
-            )
-        if len(row.codes) != len(first.codes):
-            cause = f"this row has {len(row.codes)} cells, but the one on line {first.line} has"
-            raise dlx.SpecError(f"{cause} {len(first.codes)}", row.line)
-    return len(first.codes)
-
-
-def _with_rows_like_comments(
-    file: dlx.File, rows: list[Row], every: Sequence[Row], width: int, skip: int
-) -> list[Row]:
-    """`#7,0,1` is a row among named rows, and among others one that was put out of use."""
+def _like_comments(file: dlx.File, every: Sequence[Row], width: int, fate: str) -> list[Row]:
+    """The comments that have the form of a row."""
     found = [
         row
         for row in every
         if row.is_comment and len(row.codes) == width > 1 and not row.codes[1:].strip(BITS)
     ]
     if found:
-        fate = "read as a row" if skip else "taken for a comment"
         file.warn(f"this line starts with {found[0].odd[0][0]}, and is {fate}", found[0].line)
-    return sorted(rows + found, key=lambda row: row.line) if skip else rows
+    return found
 
 
-def _check_above(
-    file: dlx.File, above: Sequence[Row], rows: int, columns: int, skip: int
-) -> list[str]:
-    """Say what each line above the matrix is. None may disagree with it, or be a lost row."""
-    kinds = []
+def _matrix(rows: Sequence[Row], is_item: Sequence[bool]) -> list[bytes]:
+    """Blank cells count as 0 only in a sheet that has no other way of saying so."""
+    matrix = [bytes(compress(row.codes, is_item)) for row in rows]
+    is_sparse = not any(ZERO in cells for cells in matrix) and any(BLANK in c for c in matrix)
+    for row, cells in zip(rows, matrix, strict=True):
+        if OTHER in cells:
+            cell = row.odd[min(at for at in _others(row) if is_item[at])]
+            mend = "a matrix holds 0 and 1, or True and False"
+            raise dlx.SpecError(f"{cell[:40]!r} is not a cell", row.line, mend=mend)
+        if BLANK in cells and not is_sparse:
+            column = next(at for at, code in enumerate(row.codes) if code == BLANK and is_item[at])
+            cause = f"the cell in column {column + 1} is blank"
+            raise dlx.SpecError(cause, row.line, mend="write 0 or 1")
+        if len(cells) != len(matrix[0]) and not is_sparse:
+            cause = f"this row has {len(cells)} cells, but the one on line {rows[0].line} has"
+            raise dlx.SpecError(f"{cause} {len(matrix[0])}", row.line)
+    return matrix
+
+
+def _read_above(
+    file: dlx.File, above: Sequence[Row], rows: int, is_item: Sequence[bool]
+) -> tuple[Sequence[str | int], int, list[str]]:
+    """The items, how many are secondary, and what each line is. None may be a lost row."""
+    columns = sum(is_item)
+    items: Sequence[str | int] = range(columns)
+    secondary, kinds = 0, []
     for row in above:
-        size, named = _size_in(row), len(row.codes)
+        size, texts = _size_in(row), row.texts
+        if not is_item[0] and len(texts) < len(is_item) and texts[0].lower() not in _LABELS:
+            texts.insert(0, "")  # R writes nothing above the names
+        names = list(compress(texts, is_item))
+        is_too_long = any(text.lower() not in _LABELS for text in texts[len(is_item) :])
         if size in ([columns], [rows, columns]):
             kinds.append("its size")
-        elif size and not _are_numbered(_texts(row)):
-            cause = f"this size does not fit the matrix of {rows:,} rows and {columns:,} columns"
-            raise dlx.SpecError(cause, row.line, mend="give its width, or its rows and columns")
-        elif row is above[-1] and named in (columns, columns + skip):
+        elif size and not _are_numbered(row.texts):
+            secondary = _secondary(size, rows, columns, row.line)
+            kinds.append(f"its size, which makes {secondary:,} of its columns secondary")
+        elif row is above[-1] and len(names) == columns and not is_too_long:
             kinds.append("a header")
-            if row.codes.strip(bytes([BLANK, OTHER])) and not _are_numbered(_texts(row)[-columns:]):
+            items = names if len(set(names) - {""}) == columns else items
+            if row.codes.strip(bytes([BLANK, OTHER])) and not _are_numbered(names):
                 file.warn("this line has a 0 or a 1, but is read as the header", row.line)
-        elif _is_numbered(row) or (row is above[-1] and named > 1 and " " not in row.start):
-            cause = f"the header has {named:,} names, but the matrix has {columns:,} columns"
-            raise dlx.SpecError(cause, row.line)
+        elif _is_numbered(row) or (row is above[-1] and len(texts) > 1 and " " not in row.start):
+            cause = f"the header has {len(row.codes):,} names, but the matrix has {columns:,}"
+            raise dlx.SpecError(f"{cause} columns", row.line)
         else:
             kinds.append(f"a title on line {row.line}")
-    return kinds
+    return items, secondary, kinds
+
+
+def _secondary(size: Sequence[int], rows: int, columns: int, line: int) -> int:
+    """dlx-cpp's header has the number of columns, and how many of the first are secondary."""
+    if size[0] != columns or size[-1] > columns:
+        cause = f"this size does not fit the matrix of {rows:,} rows and {columns:,} columns"
+        mend = "give its columns, its rows and columns, or its columns and secondary columns"
+        raise dlx.SpecError(cause, line, mend=mend)
+    if size[1] == rows:
+        cause = f"{rows:,} may be the number of rows, or of secondary columns"
+        mend = "put the rows first, or for secondary columns add a row of zeros"
+        raise dlx.SpecError(cause, line, mend=mend)
+    return size[1]

@@ -41,7 +41,7 @@ class Nonogram(Puzzle):
         *("нонограмма", "японский кроссворд", "японский-кроссворд", "японский"),
         *("japanese crossword", "griddler", "hanjie", "picross", "paint by numbers"),
     )
-    endings = (".non", ".nonpack", ".nonopack", ".nin", ".mk", ".cwd", ".g")
+    endings = (".non", ".nonpack", ".nonopack", ".nin", ".mk", ".cwd", ".g", ".gno")
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
     def __init__(
@@ -68,6 +68,12 @@ class Nonogram(Puzzle):
         from dlx_plugins.nonogram._formats import text
 
         return text.recognises(spec)
+
+    @classmethod
+    def resembles(cls, spec: Spec) -> bool:
+        from dlx_plugins.nonogram._formats import text
+
+        return text.resembles(spec)
 
     @classmethod
     def parse_all(cls, spec: Spec) -> list[Self]:

@@ -86,6 +86,8 @@ def _entry(text: str, line: int | None, copies: Copies) -> list[tuple[str, shape
         raise dlx.SpecError(f"there is no set of pieces called {text[:40]!r}", line, mend=mend)
     pieces = {p.name: p for p in shapes.piece_set(f"one-sided {name}" if match["side"] else name)}
     picks = match["picks"].upper().split() or list(pieces)
+    if name in ("tetrominoes", "tetracubes"):
+        pieces |= {"J": _mirrored(pieces["L"], "J"), "Z": _mirrored(pieces["S"], "Z")}
     for pick in picks:
         if pick not in pieces:
             names = list(pieces)
@@ -94,3 +96,8 @@ def _entry(text: str, line: int | None, copies: Copies) -> list[tuple[str, shape
             raise dlx.SpecError(cause, line, mend=f"choose from {choice}, or part sets by commas")
     copies = read_copies(match["copies"], line) if match["copies"] else copies
     return [(name, replace(pieces[pick], copies=copies)) for pick in picks]
+
+
+def _mirrored(piece: shapes.Piece, name: str) -> shapes.Piece:
+    right = max(cell[-1] for cell in piece.cells)
+    return replace(piece, name=name, cells=[(*at[:-1], right - at[-1]) for at in piece.cells])

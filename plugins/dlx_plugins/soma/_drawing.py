@@ -6,11 +6,11 @@ import dlx
 
 CUBES = 27
 
-_CELLS, _SEPARATORS = "01#*.·", " \t\xa0,;/"
+_CELLS, _SEPARATORS = "01#*.·Xx", " \t\xa0,;/"
 _NAMES = tuple("VLTZABP")
 _NEAR = range(CUBES - 4, CUBES + 5)
 _WIDE_GAP = re.compile(r"\s\s+|,,|;;")
-_LONGEST_TEXT = 20_000_000
+_LONGEST_TEXT, _LONGEST_DOUBTFUL_TEXT = 20_000_000, 100_000
 
 
 def read_figure(spec: dlx.Spec) -> dlx.Figure:
@@ -45,10 +45,20 @@ def is_figure(spec: dlx.Spec) -> bool:
             return has_gaps and parts.count("1") in _NEAR
         is_layered = has_gaps or len(parts) > 1.5 * len(drawn) or len(drawn) < len(rows) - 1
         return is_layered and _is_mostly_cells(rows)
-    if 1 in figure.size[:2]:  # no Soma figure is flat, but a board or a matrix is
-        return len(figure) == CUBES and not is_table
-    is_split_matrix = figure.size[0] == 2 < len(rows) and not "".join(rows).strip("01")
-    return len(figure) in _NEAR or not (is_table or is_split_matrix)
+    return len(figure) in _NEAR and not _is_flat(figure)
+
+
+def is_doubtful_figure(spec: dlx.Spec) -> bool:
+    """It has layers or has 27 cubes, but not both."""
+    if len(spec.text) > _LONGEST_DOUBTFUL_TEXT:
+        return False
+    figure = read_figure(spec)
+    return (len(figure) == CUBES) == _is_flat(figure)
+
+
+def _is_flat(figure: dlx.Figure) -> bool:
+    """No Soma figure is, but a board or a matrix is."""
+    return 1 in figure.size[:2]
 
 
 def _spaced(row: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import dlx
 from dlx_plugins.soma._drawing import CUBES
 from dlx_plugins.soma._puzzle import Soma, from_figure
+from dlx_plugins.soma._top_first import TopFirst
 
 MAX_BYTES, MAX_CELLS = 1 << 20, 1_000_000
 
@@ -18,7 +19,7 @@ Layers = list[list[dlx.Line]]
 
 
 class Yass(dlx.Format):
-    """The Soma figures of the solver yass, with its fixed pieces."""
+    """The Soma figures of the solver yass, top layer first, with its fixed pieces."""
 
     name = "yass"
     puzzles = ("soma",)
@@ -32,7 +33,7 @@ class Yass(dlx.Format):
             return False
         spec, is_whole = _spec(file), _cubes(marks) == CUBES
         is_named = file.ending in cls.endings
-        if not is_named and not (is_whole and _YASS_MARKS.issuperset(marks)):
+        if not is_named and not (is_whole and set(marks) <= _YASS_MARKS | {"x", "X"}):
             return False
         try:
             own = Soma.parse(spec)
@@ -40,7 +41,7 @@ class Yass(dlx.Format):
             drawn = (line.text for line in spec.body if not line.text.strip("#. "))
             is_drawn_in_hashes = "#" in "".join(drawn)
             return (is_named or "*" not in marks) and (is_whole or not is_drawn_in_hashes)
-        (other,) = cls.read(file)
+        other = _yass_as_listed(spec)
         if not is_whole or other.packing.figure == own.packing.figure or other.obstacle():
             return False
         return bool(own.obstacle()) or (is_named and " " in marks and "puzzle" not in spec)
@@ -55,23 +56,8 @@ class Yass(dlx.Format):
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
         spec = _spec(file)
-        layers = _yass_layers(spec)
-        rows = [row for layer in layers for row in layer]
-        for row in rows:
-            if "\t" in row.text:
-                raise dlx.SpecError("a tab has no width", row.number, mend="use spaces or dots")
-        _require_one_mark(spec, rows)
-        if spaced := [row for row in rows if " " in row.text]:
-            way = "with 1 and 0 for cells they would not be"
-            spec.note(f"spaces are empty cells, as in yass; {way}", spaced[0].number)
-        elif len({len(row.text) for row in rows}) > 1 or len(set(map(len, layers))) > 1:
-            spec.note("rows and layers of unequal size start at the same corner, as in yass")
-        figure = _figure(layers, empty=". ", names=_FIXED)
-        try:
-            return [_titled(from_figure(spec, figure, has_handed_names=False), spec)]
-        except dlx.SpecError as error:
-            error.mend = "in yass, 3 l t z c fix the pieces V L T Z P, and p and n the two screws"
-            raise
+        listed = _yass_as_listed(spec)
+        return [_titled(Soma(TopFirst(listed.packing, listed.size[0]), listed.size), spec)]
 
 
 class Bundgaard(dlx.Format):
@@ -115,6 +101,27 @@ def _header_lines(spec: dlx.Spec) -> set[int | None]:
 def _titled(puzzle: Soma, spec: dlx.Spec, title: str = "") -> Soma:
     puzzle.title = spec.get("title", title)
     return puzzle
+
+
+def _yass_as_listed(spec: dlx.Spec) -> Soma:
+    """With the first layer at the bottom."""
+    layers = _yass_layers(spec)
+    rows = [row for layer in layers for row in layer]
+    for row in rows:
+        if "\t" in row.text:
+            raise dlx.SpecError("a tab has no width", row.number, mend="use spaces or dots")
+    _require_one_mark(spec, rows)
+    if spaced := [row for row in rows if " " in row.text]:
+        way = "with 1 and 0 for cells they would not be"
+        spec.note(f"spaces are empty cells, as in yass; {way}", spaced[0].number)
+    elif len({len(row.text) for row in rows}) > 1 or len(set(map(len, layers))) > 1:
+        spec.note("rows and layers of unequal size start at the same corner, as in yass")
+    figure = _figure(layers, empty=". ", names=_FIXED)
+    try:
+        return from_figure(spec, figure, has_handed_names=False)
+    except dlx.SpecError as error:
+        error.mend = "in yass, 3 l t z c fix the pieces V L T Z P, and p and n the two screws"
+        raise
 
 
 def _yass_layers(spec: dlx.Spec) -> Layers:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import dlx
 from dlx import shapes
-from dlx_plugins.soma._drawing import CUBES, is_figure, read_figure
+from dlx_plugins.soma._drawing import CUBES, is_doubtful_figure, is_figure, read_figure
 
 _SCREWS = {"A": "B", "B": "A"}
 
@@ -37,12 +37,13 @@ class Soma(shapes.PackingPuzzle):
         return is_figure(spec)
 
     @classmethod
+    def resembles(cls, spec: dlx.Spec) -> bool:
+        return is_doubtful_figure(spec)
+
+    @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
         puzzle = from_figure(spec, read_figure(spec))
-        cubes = len(puzzle.packing.figure)
-        if cubes != CUBES and "puzzle" not in spec and spec.ending not in cls.endings:
-            spec.warn(f"read as a Soma figure, though it has {cubes:,} cubes and not {CUBES}")
-        elif cubes == CUBES and puzzle.size[0] == 1:
+        if len(puzzle.packing.figure) == CUBES and puzzle.size[0] == 1:
             spec.warn("the figure is flat; if it has layers, part them by blank lines or /")
         return cls(puzzle.packing, puzzle.size)
 

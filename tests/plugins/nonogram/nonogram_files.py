@@ -66,6 +66,26 @@ FILES = {
         for kind, clues in zip(("row", "column"), naive.clues(PICTURE), strict=True)
         for number, clue in enumerate(clues, 1)
     ),
+    "brackets.txt": "GRID Mine\nROWS\n[ 2 1 ]\n[ ]\n[ 1 ]\nCOLUMNS\n[ 1 1 ]\n[ 1 ]\n[ 0 ]\n[ 1 ]",
+    "lists.py": "rows = [[2, 1], [], [1]]\ncolumns = [[1, 1], [1], [0], [1]]\n",
+    "tuples.py": "ROW_CLUES = (\n  (2, 1),  # [top]\n  (),\n\n  (1,),\n)\n\n"
+    "# COL_CLUES = [[4]]\nCOL_CLUES: list[list[int]] = [[1, 1], 1, 0, 1]\n",
+    "dict.py": "puzzle = {'rows': [[2, 1], [], [1]], 'cols': ['1 1', '1', '0', '1']}",
+    "lists.js": "// mine\nexport const rowHints = [\n  [\n    2,\n    1\n  ],\n  [], // none\n  [1]\n];"
+    " const colHints = [[1,1],[1],[],[1]];\n",
+    "object.js": "const puzzle = {\n  width: 4,\n  rows: [[2, 1], [], [1]],\n"
+    '  columns: ["1,1", "1", "", "1"],\n};\n',
+    "a.yaml": "rows:\n  - [2, 1]\n  - []\n  - [1]\ncolumns:\n  - [1, 1]\n  - 1\n  - [0]\n  - [1]",
+    "a.toml": '[clues]\nrows = """\n  2 1, 0, 1\n"""\ncolumns = """\n  1 1, 1,\n  0, 1\n"""\n',
+    "commas.txt": "rows: 2 1, 0, 1\ncolumns: 1 1,1,,1",
+    "semicolons.txt": "Строки: 2,1; 0; 1\nСтолбцы: 1, 1; 1; 0; 1;",
+    "slashes.txt": "size 3x4\nrows 2 1 / 0 / 1\ncolumns\n1,1/1/0/1",
+    "spaces.txt": "rows: 2,1 0 1\ncolumns: 1,1 1 0 1",
+    "one-side.txt": "rows: 2 1 | 0 | 1\ncolumns\n1 1\n1\n0\n1",
+    "sides.csv": 'rows,"2,1",0,"1",\ncolumns,"1,1",1,0,"1"',
+    "a.gno": "[Description]\nRows 2\n\n2020-01-01\n1\n[Dimensions]\n3\n4\n[Row clues]\n2, 1\n0\n1\n"
+    "[Column clues]\n1, 1\n1\n0\n1\n[Solution grid]\n2 2 1 2 \n1 1 1 1 \n2 1 1 1 \n[Locked]\ntrue\n"
+    "[Working grid]\n1 0 0 0\n0 0 0 0\n0 0 0 0\n[State]\nSOLVING\n[History]\n0,0,1,0;\n",
     "upper.xml": xml_puzzle(PICTURE).upper(),
     "tiles.txt": "■■☐■\n☐☐☐☐\n■☐☐☐\n",
 }

@@ -28,9 +28,7 @@ def test_each_format_is_known_by_its_ending_and_by_its_content(name, cli, tmp_pa
     result = cli("solve", tmp_path / name, "--json")
     assert solved(result) == [PICTURE]
     assert "warning" not in result.err
-    nameless = dlx.Spec(FILES[name])
-    assert Nonogram.recognises(nameless)
-    assert Nonogram.parse(nameless).check({"rows": PICTURE})
+    assert solved(cli("solve", "-", "--json", stdin=FILES[name])) == [PICTURE]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
@@ -160,6 +158,9 @@ def test_a_wrong_goal_is_reported_and_not_used(goal, problem, cli):
         ("a.non", NON + "saved 1??", 14, "has 3 cells, but the puzzle has 12"),
         ("a.non", NON + "saved\n1???\n??x?\n????", 16, "'x' is not a given cell"),
         ("a.non", "width 2\ngoal 101", 2, "its goal is not a whole picture"),
+        ("a.py", "rows = [[1], [1]\ncolumns = [[2]]", 1, "brackets of these clues do not pair up"),
+        ("a.py", "rows = [\n[1],\n[one],\n]\ncolumns = [[2]]", 3, "'one' is not a block length"),
+        ("a.txt", "rows: 2 1, 3\ncolumns: 1, 1", 1, "with commas between clues, the clue of row 1"),
         ("a.nonpack", f"{NON}====\nrows\n1", 15, "the columns are missing"),
         ("a.nonpack", "rows\n====\n" * 10_001, None, "limit of 10,000 puzzles"),
         ("a.non", NON + "key\n" * 20_000, 1, "limit of 20,000 lines"),
@@ -211,6 +212,7 @@ def test_bad_input_gets_its_line_and_cause(name, text, line, cause):
 )
 def test_other_files_are_not_taken_for_nonograms(text):
     assert not Nonogram.recognises(dlx.Spec(text))
+    assert not Nonogram.resembles(dlx.Spec(text))
 
 
 @settings(max_examples=300)

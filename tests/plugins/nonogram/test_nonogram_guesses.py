@@ -75,21 +75,39 @@ def test_given_cells_are_blamed_just_when_some_line_cannot_keep_them(case):
 def test_a_size_in_the_other_order_is_read_as_it_fits(name, said):
     text = FILES.get(name, FILES["a.nin"]).translate({ord("3"): "4", ord("4"): "3"})
     assert pictures(parsed(text, name)) == [PICTURE]
-    assert "read as 3 rows × 4 columns, since only that fits" in said.text
+    assert "read as 3 rows × 4 columns, the one reading that makes sense" in said.text
 
 
-def test_where_both_orders_fit_both_are_named(said):
-    assert pictures(parsed("2 1\n1\n0\n1\n", "a.txt")) == [[".#"]]
-    assert "1 rows × 2 columns, but it can also be read as 2 rows × 1 columns; write" in said.text
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("2 1\n1\n0\n1\n", "as 1 rows × 2 columns or as 2 rows × 1 columns; write `rows`"),
+        ("rows\n1\n\n1\ncolumns\n1\n1", "as empty clues or with blank lines as spacing; state"),
+    ],
+)
+def test_where_two_readings_make_sense_both_are_named_and_neither_is_taken(text, readings):
+    with pytest.raises(dlx.SpecError, match=readings):
+        parsed(text, "a.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.nin", "2 1\n3\n1\n1"),
+        ("a.txt", "rows\n3\n1\ncolumns\n2\n2"),
+        ("a.txt", "rows=[3]\ncols=[1]"),
+    ],
+)
+def test_where_nothing_is_guessed_a_long_clue_means_no_solution(read, name, text):
+    assert "the clue of row 1 needs 3 cells" in read(text, name)[0].obstacle()
 
 
 @pytest.mark.parametrize(
     ("text", "picture", "words"),
     [
-        ("rows\n1\n\n1\ncolumns\n2", ["#", "#"], "as spacing, since only that fits"),
-        ("rows\n1\n\n1\ncolumns\n1 1", ["#", ".", "#"], "as empty clues, since only that fits"),
-        ("rows\n2\n\n1\ncolumns\n2\n1", ["##", "#."], "as spacing, since only that fits"),
-        ("rows\n1\n\n1\ncolumns\n1\n1", ["#.", "..", ".#"], "can also be read with blank lines"),
+        ("rows\n1\n\n1\ncolumns\n2", ["#", "#"], "as spacing"),
+        ("rows\n1\n\n1\ncolumns\n1 1", ["#", ".", "#"], "as empty clues"),
+        ("rows\n2\n\n1\ncolumns\n2\n1", ["##", "#."], "as spacing"),
     ],
 )
 def test_blank_lines_are_read_as_they_fit(text, picture, words, said):
@@ -98,7 +116,7 @@ def test_blank_lines_are_read_as_they_fit(text, picture, words, said):
 
 
 @given(naive.pictures(5), st.booleans(), st.booleans())
-def test_a_sound_puzzle_has_a_solution_whichever_way_it_is_laid_out(picture, swap, spaced):
+def test_a_sound_puzzle_is_solved_or_called_ambiguous_however_it_is_laid_out(picture, swap, spaced):
     picture = [re.sub("[rg]", "#", row) for row in picture]
     rows, columns = (
         [" ".join(str(length) for length, _ in clue) or "0" for clue in clues]
@@ -107,7 +125,11 @@ def test_a_sound_puzzle_has_a_solution_whichever_way_it_is_laid_out(picture, swa
     size = " ".join(map(str, (len(rows), len(columns))[:: -1 if swap else 1]))
     labelled = ("\n\n" if spaced else "\n").join(["rows", *rows, "columns", *columns])
     for text in "\n".join([size, *rows, *columns]), labelled:
-        assert dlx.solve(parsed(text, "file")) is not None
+        try:
+            found = dlx.solve(parsed(text, "file"))
+        except dlx.SpecError as error:
+            found = "it can be read" in error.cause
+        assert found
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,8 @@ ENDINGS = (".nin", ".mk", ".cwd")
 _TOURNAMENT_SIDE = 25
 
 
-def recognises(lines: Sequence[Line], whole: bool) -> bool:
+def resembles(lines: Sequence[Line], whole: bool) -> bool:
     """Lines of numbers, as many as the first ones say. Rows of 0 and 1 alone are a figure."""
-    if is_tournament(lines):
-        return True
     if not starts_with_size(lines):
         return False
     size, rest = _split_size(lines)
@@ -79,11 +77,15 @@ def read_sized(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
         f"as {h} rows × {w} columns": partial(_clues_of, rest, h, w, layout, first.number)
         for h, w in (sides, sides[::-1])
     }
-    if layout == ".mk" or spec.ending in ENDINGS:  # the format is plain, so trust it if it fits
-        with suppress(SpecError):
-            if not (clues := next(iter(ways.values()))()).obstacle():
-                return [Entry(clues)]
     mend = "write `rows` and `columns` above the clues, in place of the size"
+    if layout == ".mk" or spec.ending in ENDINGS:  # the format states the order, if either fits
+        stated = next(iter(ways.values()))
+        with suppress(SpecError):
+            if not (clues := stated()).obstacle():
+                return [Entry(clues)]
+        with suppress(SpecError):
+            return [Entry(ways[readings.choose(spec, ways, first.number, mend)]())]
+        return [Entry(stated())]
     return [Entry(ways[readings.choose(spec, ways, first.number, mend)]())]
 
 

@@ -10,6 +10,7 @@ MAX_PUZZLES = 10_000  # in one file
 MAX_WORDS = 2 * MAX_SIDE  # a line is split no further, being too long for a clue already
 
 SEPARATORS = re.compile(r"[\s,;]+")
+_REMARK = re.compile("#|(?<![0-9])//")
 TIMES = re.compile(r"(?<=[0-9])\s*(?:[x×х*]|на|by)\s*(?=[0-9])", re.IGNORECASE)
 
 
@@ -23,12 +24,16 @@ def is_number(text: str) -> bool:
 
 
 def is_comment(text: str) -> bool:
-    return text.startswith("#")
+    return text.startswith(("#", "//"))
+
+
+def without_remark(text: str) -> str:
+    return _REMARK.split(text, maxsplit=1)[0]
 
 
 def fields(text: str) -> list[str]:
-    """A line's words, without a remark after `#` or the quotes that a spreadsheet adds."""
-    return words(text.partition("#")[0].replace('"', " "))
+    """A line's words, without a remark or the quotes that a spreadsheet adds."""
+    return words(without_remark(text).replace('"', " "))
 
 
 def words(text: str) -> list[str]:

@@ -1,57 +1,45 @@
-"""Choosing among the ways to read a file whose layout is not stated."""
+"""Choosing among the ways to read clues whose layout is not stated."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from dlx import Limits, Spec, SpecError, Stopped
 from dlx_plugins.nonogram._clues import Clues
 
-_GLANCE = 1.0  # seconds to rule out another reading, once one is known to have a solution
+_GLANCE = 1.0  # seconds to rule out a reading
 
 
 def choose(
     spec: Spec, readings: Mapping[str, Callable[[], Clues]], line: int | None, way_to_choose: str
 ) -> str:
-    """Name the first reading that has a solution, and tell the user of the choice.
-
-    `readings` has the likeliest first, each under words that go on from "read". If none has a
-    solution, the likeliest stands.
-    """
-    likeliest = next(iter(readings))
-    if len(readings) == 1:
-        return likeliest
-    chosen, *others = _fitting(readings) or [""]
-    if others:
-        rivals = " or ".join(others)
-        spec.warn(f"read {chosen}, but it can also be read {rivals}; {way_to_choose}", line)
-    elif chosen:
-        spec.note(f"read {chosen}, since only that fits", line)
-    return chosen or likeliest
-
-
-def _fitting(readings: Mapping[str, Callable[[], Clues]]) -> list[str]:
-    """Counts and sums mostly leave one reading, and then nothing is searched."""
-    plausible: dict[Clues, str] = {}
+    """Name the one reading that makes sense. Each is under words that go on from "read"."""
+    found: dict[Clues, str] = {}
+    errors: dict[str, SpecError] = {}
     for words, read in readings.items():
-        with suppress(SpecError):
-            if not (clues := read()).obstacle():
-                plausible.setdefault(clues, words)
-    fitting: list[str] = []
-    for clues, words in plausible.items():
-        if len(plausible) == 1 or _may_be_solved(clues, _GLANCE if fitting else None):
-            fitting.append(words)
-    return fitting
+        try:
+            found.setdefault(read(), words)
+        except SpecError as error:
+            errors[words] = error
+    if not found:
+        raise next(iter(errors.values()))
+    if len(found) == 1 and not errors:
+        return next(iter(readings))
+    flaws = {words: clues.obstacle() or "" for clues, words in found.items()}
+    sound = {words: clues for clues, words in found.items() if not flaws[words]}
+    if len(sound) > 1:  # counts and sums mostly leave one, and then nothing is searched
+        flaws |= {words: "it has no solution" for words in sound if _is_refuted(sound[words])}
+    flaws |= {words: error.cause for words, error in errors.items()}
+    return spec.choose("how the clues are laid out", flaws, line, mend=way_to_choose)
 
 
-def _may_be_solved(clues: Clues, seconds: float | None) -> bool:
+def _is_refuted(clues: Clues) -> bool:
     from dlx_plugins.nonogram._search import Search
 
-    limits = Limits(seconds)
+    limits = Limits(_GLANCE)
     try:
         search = Search(clues, limits)
         search.apply_line_logic()
-        return next(search.pictures(), None) is not None
+        return next(search.pictures(), None) is None
     except Stopped:
         if limits.seconds_left:  # the caller's own time is up
             raise
-        return True
+        return False

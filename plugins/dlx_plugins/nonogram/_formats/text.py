@@ -11,7 +11,7 @@ from dlx_plugins.nonogram._formats.non import reader as non
 _HEAD = 1 << 16  # characters that are looked at to tell a format
 _XML = re.compile(r"\s*<(?:[?!]|puzzle)", re.IGNORECASE)
 _PUZZLE_TAG = re.compile(r"<puzzle(?:set)?[\s>]", re.IGNORECASE)
-_DECLARATION = re.compile(r"(?:puzzle|головоломка|задача)\s*[:=].*", re.IGNORECASE)
+_DECLARATION = re.compile(r"(?:puzzle|головоломка|задача)\s*[:=][^[{]*", re.IGNORECASE)
 
 
 def recognises(spec: Spec) -> bool:
@@ -20,16 +20,20 @@ def recognises(spec: Spec) -> bool:
         return bool(_PUZZLE_TAG.search(head)) and "<shapes" not in head  # as BurrTools' has
     if json_form.is_meant(head):
         return json_form.recognises(head, whole)
-    lines = _without_declaration([Line(n, t.strip()) for n, t in enumerate(head.split("\n"), 1)])
-    if not whole and not re.search(r"(?m)^[ \t$]*[0-9]", head):
+    lines = _head(spec)
+    if not whole and not re.search(r"(?m)^[ \t$]*[0-9]|\[", head):
         return bosch.recognises(lines)
     return (
         non.recognises(lines, whole)
-        or bare.recognises(lines, whole)
+        or bare.is_tournament(lines)
         or olsak.recognises(lines)
         or bosch.recognises(lines)
         or drawing.recognises(spec, lines)
     )
+
+
+def resembles(spec: Spec) -> bool:
+    return bare.resembles(_head(spec), len(spec.text) <= _HEAD)
 
 
 def read(spec: Spec) -> list[Entry]:
@@ -67,6 +71,11 @@ def _reader(spec: Spec, lines: list[Line]) -> Callable[[Spec, list[Line]], list[
         next((line.number for line in lines if line.text), None),
         mend="write a line `rows`, one clue a line below it, and then the same for `columns`",
     )
+
+
+def _head(spec: Spec) -> list[Line]:
+    lines = enumerate(spec.text[:_HEAD].split("\n"), 1)
+    return _without_declaration([Line(number, text.strip()) for number, text in lines])
 
 
 def _without_declaration(lines: list[Line]) -> list[Line]:

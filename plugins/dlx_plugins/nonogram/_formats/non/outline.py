@@ -1,18 +1,17 @@
 """The lines of a `.non` file, sorted under the keys that they follow."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from dlx import Line
-from dlx_plugins.nonogram._formats.common import fields, is_comment, words
+from dlx_plugins.nonogram._formats.common import is_comment, without_remark, words
 
 SECTIONS = ("rows", "columns")
 GRIDS = ("goal", "saved")
 _NAMES = {
-    "rows": "row clues|horizontal|строки|строк|ряды|рядов|по строкам|по горизонтали|горизонталь",
-    "columns": "cols|column clues|vertical|столбцы|столбцов|колонки|колонок|по столбцам"
-    "|по вертикали|вертикаль",
+    "rows": "horizontal|строки|строк|ряды|рядов|по строкам|по горизонтали|горизонталь",
+    "columns": "cols|vertical|столбцы|столбцов|колонки|колонок|по столбцам|по вертикали|вертикаль",
     "width": "ширина",
     "height": "высота",
     "size": "размер",
@@ -28,13 +27,29 @@ _NAMES = {
     "maxrule": "",
 }
 KEYS = {name: key for key, names in _NAMES.items() for name in (key, *names.split("|")) if name}
+KEYS |= {
+    side + gap + word: "rows" if side.startswith("row") else "columns"
+    for side in ("row", "rows", "col", "cols", "column", "columns")
+    for gap in ("", " ", "_")
+    for word in ("clues", "hints")
+}
 
 _SECTION_NAMES = "|".join(name for name, key in KEYS.items() if key in SECTIONS)
 _SECTION = re.compile(
     rf'["\[]?({_SECTION_NAMES})[\s:=,;"\]]*+(?:\(?([0-9]+)\)?[\s:,;"]*+)?(?:#.*)?', re.IGNORECASE
 )
+_ASSIGNED = re.compile(  # as in `const rows: number[][] = [` or `{'rows': (`
+    rf"""(?:(?:const|let|var)\s+|["']|\b)({_SECTION_NAMES})["']?"""
+    r"\s*+(?::[][\w <>]{0,40}=|[:=])\s*+(?=[\[({])",
+    re.IGNORECASE,
+)
+_LEADING = re.compile(
+    rf"""^"?({_SECTION_NAMES})"?[\s:=,;]++(?=["'\[(0-9])(?!.*[^\W\d_]{{2}})""", re.IGNORECASE
+)
 _SETTING = re.compile(r'"?([^\W\d_][\w-]+)"?[\s:=,;]*(.*)')
+_PUNCTUATION = re.compile(r'(?:- )?[][(){}\s,;"]*')
 _PROSE = re.compile(r"(?<!\w)[^\W\d_]{2}")
+_LONG_QUOTES = re.compile("\"{3}|'{3}")
 _PLAIN_CELLS = re.compile(r"""[01?\s,;|/"']+""")
 
 
@@ -55,15 +70,28 @@ class Part:
 def outline(lines: Sequence[Line]) -> list[Part]:
     """The first part has no head: it holds what lies above the first key."""
     parts = [Part(Line(0, ""))]
-    for line in lines:
+    for line in headings_apart(lines):
         if not line.text or _continues_grid(parts[-1], line.text):
             parts[-1].body.append(line)
         elif not is_comment(line.text):
             if part := headed_by(line):
                 parts.append(part)
-            else:
+            elif parts[-1].key in SECTIONS or line.text.strip("[](){},; "):
                 parts[-1].body.append(line)
     return parts
+
+
+def headings_apart(lines: Sequence[Line]) -> Iterator[Line]:
+    """`rows = [[2], [1]]` becomes a heading and its clues. TOML's long quotes are dropped."""
+    for number, typed in lines:
+        text = _LONG_QUOTES.sub("", typed).strip()
+        bare = "" if text[:1].isdigit() or _SECTION.fullmatch(text) else without_remark(text)
+        before, *pieces = max(_ASSIGNED.split(bare), _LEADING.split(bare), key=len)
+        if pieces:
+            closing = [before] if "]" in before and not _PROSE.search(before) else []
+            yield from (Line(number, piece.strip()) for piece in closing + pieces)
+        elif text or not typed:
+            yield Line(number, text)
 
 
 def headed_by(line: Line) -> Part | None:
@@ -73,8 +101,8 @@ def headed_by(line: Line) -> Part | None:
     if match := _SETTING.fullmatch(line.text):
         key = KEYS.get(match[1].lower(), "")
         return Part(line, "" if key in SECTIONS else key, match[2].rstrip(" \t,;"))
-    text = line.text[:200].partition("#")[0]
-    is_clue = not _PROSE.search(text) if re.search(r"\d", text) else not fields(text)
+    text = without_remark(line.text[:200])
+    is_clue = not _PROSE.search(text) if re.search(r"\d", text) else _PUNCTUATION.fullmatch(text)
     return None if is_clue else Part(line)
 
 

@@ -10,13 +10,14 @@ from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import fields, quoted
-from dlx_plugins.nonogram._formats.non import cells
+from dlx_plugins.nonogram._formats.non import cells, gnonograms
 from dlx_plugins.nonogram._formats.non.outline import (
     GRIDS,
     KEYS,
     SECTIONS,
     Part,
     headed_by,
+    headings_apart,
     outline,
 )
 from dlx_plugins.nonogram._formats.non.sections import Sections
@@ -41,6 +42,7 @@ def recognises(lines: Sequence[Line], whole: bool) -> bool:
 
 
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
+    lines = gnonograms.as_non(lines)
     cuts = [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
     common.require_few_puzzles(len(cuts) + 1)
     pieces = [lines[above + 1 : below] for above, below in pairwise([-1, *cuts, len(lines)])]
@@ -57,7 +59,7 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
 
 
 def _keys(lines: Sequence[Line]) -> set[str]:
-    heads = (headed_by(line) for line in lines if line.text and not line.text[0].isdigit())
+    heads = map(headed_by, headings_apart([line for line in lines if not line.text[:1].isdigit()]))
     return {part.key for part in heads if part}
 
 
