@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from dlx._cover.sizes import MAX_COST, MAX_UNITS, require_size
+from dlx._cover.sizes import MAX_COST, MAX_UNITS
 from dlx.errors import SpecError, shown
 from dlx.spec import Spec
 
@@ -56,7 +56,6 @@ class DlxText:
         self._warn_of_lost_lines(spec.text[:start])
 
     def options(self) -> Iterator["_Batch"]:
-        _require_few_enough(self._spec.text, self._start - 1)
         first, dropped = self._line + 1, list[int]()
         for chunk in _chunks(self._spec.text, self._start):
             lines = chunk.split("\n")
@@ -84,17 +83,6 @@ def _header_end(text: str) -> int:
     # Where an item is called puzzle, `puzzle:cover` is an option that colours it.
     is_option = first.start() < header.start() and {"|", header[1]} <= set(first[0].split())
     return 0 if is_option else header.end()
-
-
-def _require_few_enough(text: str, start: int) -> None:
-    """Counting line ends is quick, and nearly always enough."""
-    try:
-        require_size(text.count("\n", start), 0)
-    except SpecError:
-        options = 0
-        for chunk in _chunks(text, start):
-            options += sum(1 for line in chunk.split("\n") if line.strip()[:1] not in "|")
-            require_size(options, 0)
 
 
 def _declare(

@@ -139,15 +139,9 @@ def _side_by_side(lines: Sequence[Line], count: int, model: str, names: Collecti
 def _layer_blocks(lines: Sequence[Line]) -> list[list[Line]]:
     """In a double-spaced file, where every row stands alone, the wider gaps part the layers."""
     found = blocks(lines)
-    if any(len(block) > 1 for block in found):
-        return found
     gaps = [after[0].number - before[0].number for before, after in pairwise(found)]
-    narrowest, layers = min(gaps, default=0), found[:1]
-    if all(gap == narrowest for gap in gaps):
+    if any(len(block) > 1 for block in found) or len(set(gaps)) < 2:
         return found
-    for gap, block in zip(gaps, found[1:], strict=True):
-        if gap == narrowest:
-            layers[-1] += block
-        else:
-            layers.append(block)
-    return layers
+    narrowest = min(gaps)
+    cuts = [index for index, gap in enumerate(gaps, 1) if gap > narrowest]
+    return [[row for (row,) in found[start:end]] for start, end in pairwise([0, *cuts, None])]

@@ -75,7 +75,7 @@ def test_letters_keep_exactly_the_solutions_that_have_them(read, blank, board):
         ("a.txt", "puzzle: soma\n" + FULL * 3, 11520, ""),
         ("a.txt", FULL.replace("o", "@") * 3, 11520, "read as yass"),
         ("a.txt", FULL.replace("o", "x") * 3, 11520, ""),
-        ("a.txt", " xxx\n xxx\n xxx\n\n" + "xxx\nxxx\nxxx\n\n" * 2, 2052, "spaces are empty"),
+        ("a.soma", " xxx\n xxx\n xxx\n\n" + "xxx\nxxx\nxxx\n\n" * 2, 2052, "spaces are empty"),
         ("a.soma", FULL * 2 + "ooo\noto\nttt", 480, ""),
         ("a.soma", " ***\n ***\n ***\n\n" + "***\n***\n***\n\n" * 2, 2052, "spaces are empty"),
         ("a.txt", "ooooooooo\nooooooooo\n\n  ooooo\n\n   ooo\n\n    o", 2, "spaces are empty"),
@@ -130,8 +130,7 @@ def test_a_yass_figure_is_numbered_in_the_files_order(read, tmp_path, text):
         path = tmp_path / f"{distinct}.json"
         count = dlx.count(listed, distinct=distinct, checkpoint=path)
         assert dlx.count(upright, distinct=distinct, checkpoint=path) == count
-    asked = {"distinct": True, "rotations_only": True}
-    assert dlx.count(upright, **asked) == dlx.count(listed, **asked)
+    assert dlx.count(upright, distinct="rotations") == dlx.count(listed, distinct="rotations")
 
 
 @pytest.mark.parametrize("cross", "XxХх")
@@ -185,7 +184,7 @@ def test_a_screw_goes_by_its_shape(read, letter):
         ("a.soma", FULL * 2 + "ooo\nooo\n\tooo", ":11: a tab has no width"),
         ("a.soma", "My figure\n" + FULL * 3, ":1: 'M' is not a cell"),
         ("a.soma", "o" * 2000 + "\no" * 2000, "the limit of 1,000,000 cells"),
-        ("a.txt", "/111/111\n/111/11", ":2: expected 2 layers of 3 cells"),
+        ("a.txt", "/111/111\n/111/11", ":2: this row has 2 cells"),
         ("a.txt", "puzzle: pentomino\n#####\nIIII#", ":3: the cells marked 'I' do not have"),
         ("a.txt", "puzzle: pentomino\nIIIII\nIIIII", ":2: the cells marked 'I' are 10"),
         ("a.txt", "puzzle: pentomino\n#####\n##x##", ":3: 'x' is not a cell in this drawing"),

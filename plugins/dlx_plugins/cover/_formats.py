@@ -48,9 +48,7 @@ class MatrixMarket(dlx.Format):
 
     @classmethod
     def recognises(cls, file: dlx.File) -> bool:
-        return super().recognises(file) or b"%matrixmarket" in file.data[:80].lower().replace(
-            b"\0", b""
-        )
+        return super().recognises(file) or "%matrixmarket" in file.text[:80].lower()
 
     @classmethod
     def read(cls, file: dlx.File) -> list[Cover]:

@@ -2,7 +2,6 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Iterator
 
 import dlx
 from dlx_plugins.cover._sizes import require_size, text_of
@@ -15,9 +14,6 @@ _BANNER = (
     ("general", "symmetric"),
 )
 
-Lines = Iterator[tuple[int, list[str]]]
-Entries = Iterator[tuple[int, int, int, bool]]  # the line, the row and column from 0, and the value
-
 
 def read(file: dlx.File) -> dlx.ExactCover:
     lines = (
@@ -27,15 +23,18 @@ def read(file: dlx.File) -> dlx.ExactCover:
     lines = ((number, words) for number, words in lines if not words[0].startswith("%"))
     line, words = next(lines, (1, []))
     rows, columns, promised = _size(line, words, is_sparse, is_symmetric)
-    if is_sparse:
-        entries = _coordinates(lines, rows, columns, has_values)
-    else:
-        entries = _by_columns(lines, rows, is_symmetric)
+    # A dense matrix goes column by column, and if symmetric gives only its lower triangle.
+    places = ((y, x) for x in range(columns) for y in range(x if is_symmetric else 0, rows))
+    wanted = ["row", "column"] * is_sparse + ["value"] * has_values
     options: dict[int, dict[int, bool]] = defaultdict(dict)
     found = 0
-    for found, (number, row, column, value) in enumerate(entries, 1):
+    for found, (number, words) in enumerate(lines, 1):
         if found > promised:
             raise dlx.SpecError(f"line {line} promises only {promised:,} entries", number)
+        if len(words) != len(wanted):
+            raise dlx.SpecError(f"expected an entry's {', '.join(wanted)}", number)
+        row, column = _place(words, rows, columns, number) if is_sparse else next(places)
+        value = not has_values or _value(words[-1], number)
         if column in options[row]:
             raise dlx.SpecError(f"row {row + 1}, column {column + 1} is given twice", number)
         if value or is_sparse:
@@ -59,7 +58,11 @@ def _banner(line: int, words: list[str]) -> tuple[bool, bool, bool]:
         if word not in choices:
             cause = f"a cover's matrix cannot be {word[:40]!r}"
             raise dlx.SpecError(cause, line, mend=f"use {' or '.join(choices[:3])}")
-    return words[2] == "coordinate", words[3] != "pattern", words[4] == "symmetric"
+    return (
+        words[2] == "coordinate",
+        words[3] != "pattern" or words[2] == "array",
+        words[4] == "symmetric",
+    )
 
 
 def _size(line: int, words: list[str], is_sparse: bool, is_symmetric: bool) -> tuple[int, int, int]:
@@ -75,29 +78,12 @@ def _size(line: int, words: list[str], is_sparse: bool, is_symmetric: bool) -> t
     return rows, columns, promised
 
 
-def _coordinates(lines: Lines, rows: int, columns: int, has_values: bool) -> Entries:
-    for number, words in lines:
-        if len(words) != 2 + has_values or not all(map(_is_number, words[:2])):
-            wanted = "a row, a column and a value" if has_values else "a row and a column"
-            raise dlx.SpecError(f"expected {wanted}", number)
-        row, column = int(words[0]) - 1, int(words[1]) - 1
-        if not (0 <= row < rows and 0 <= column < columns):
-            cause = f"this entry is outside the matrix of {rows:,} rows and {columns:,} columns"
-            raise dlx.SpecError(cause, number, mend="count both from 1")
-        yield number, row, column, not has_values or _value(words[2], number)
-
-
-def _by_columns(lines: Lines, rows: int, is_symmetric: bool) -> Entries:
-    """A symmetric matrix gives only its lower triangle."""
-    row = column = 0
-    for number, words in lines:
-        if len(words) != 1:
-            raise dlx.SpecError("expected one value a line, column by column", number)
-        yield number, row, column, _value(words[0], number)
-        row += 1
-        if row == rows:
-            column += 1
-            row = column if is_symmetric else 0
+def _place(words: list[str], rows: int, columns: int, line: int) -> tuple[int, int]:
+    row, column = (int(word) if _is_number(word) else 0 for word in words[:2])
+    if not (0 < row <= rows and 0 < column <= columns):
+        cause = f"this entry is outside the matrix of {rows:,} rows and {columns:,} columns"
+        raise dlx.SpecError(cause, line, mend="count both from 1")
+    return row - 1, column - 1
 
 
 def _is_number(word: str) -> bool:

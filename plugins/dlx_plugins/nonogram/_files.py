@@ -2,7 +2,7 @@
 
 import re
 
-from dlx import File, Format, Puzzle, Spec
+from dlx import File, Format, Puzzle
 from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._puzzle import Nonogram
 
@@ -33,14 +33,6 @@ class Webpbn(Format):
     name = "webpbn"
     puzzles = (Nonogram.name,)
     endings = (".xml", ".pbn")
-
-    @classmethod
-    def recognises(cls, file: File) -> bool:
-        return False  # BurrTools' files may end in .xml too
-
-    @classmethod
-    def read(cls, file: File) -> list[Nonogram]:
-        return Nonogram.parse_all(Spec(file.text, file.name, file.path))
 
     @classmethod
     def write(cls, puzzle: Puzzle) -> bytes:

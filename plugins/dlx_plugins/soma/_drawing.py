@@ -6,11 +6,12 @@ import dlx
 
 CUBES = 27
 
-_CELLS, _SEPARATORS = "01#*.·Xx", " \t\xa0,;/"
+_SEPARATORS = " \t\xa0,;/"
 _NAMES = tuple("VLTZABP")
 _NEAR = range(CUBES - 4, CUBES + 5)
 _WIDE_GAP = re.compile(r"\s\s+|,,|;;")
-_LONGEST_TEXT, _LONGEST_DOUBTFUL_TEXT = 20_000_000, 100_000
+_LAYERED_ROW = re.compile(r"/|[^\s,;]{2}[\s,;]+[^\s,;]{2}")
+_LONGEST_TEXT = 2_000_000
 
 
 def read_figure(spec: dlx.Spec) -> dlx.Figure:
@@ -27,30 +28,18 @@ def read_figure(spec: dlx.Spec) -> dlx.Figure:
 
 def is_figure(spec: dlx.Spec) -> bool:
     """A figure with a slip in it is still one, and `parse` will point to the slip."""
-    if len(spec.text) > _LONGEST_TEXT:
-        return False
-    rows = [line.text[:1000] for line in spec.body[:1000] if line.text]
-    drawn = [row for row in rows if _is_drawn(row)]
-    if not drawn or 2 * len(drawn) < len(rows) - 1:
-        return False
-    parts = [part for row in drawn for part in _spaced(row).split()]
-    if all(re.fullmatch(r"[01]\.0*(e.*)?", part) for part in parts):  # numbers, such as 1.0
-        return False
-    is_table = 2 * (parts.count("0") + parts.count("1")) > len(parts) and "/" not in drawn[0]
+    if len(spec.text) > _LONGEST_TEXT or re.search(r"(?m)^[01]\.0+[ ,;e][+ 01]", spec.text):
+        return False  # numbers such as 1.0 are a matrix's
     try:
         figure = read_figure(spec)
     except dlx.SpecError:
-        has_gaps = any(not line.text for line in spec.body)
-        if is_table:
-            return has_gaps and parts.count("1") in _NEAR
-        is_layered = has_gaps or len(parts) > 1.5 * len(drawn) or len(drawn) < len(rows) - 1
-        return is_layered and _is_mostly_cells(rows)
+        return _is_nearly_a_figure([line.text for line in spec.body])
     return len(figure) in _NEAR and not _is_flat(figure)
 
 
 def is_doubtful_figure(spec: dlx.Spec) -> bool:
     """It has layers or has 27 cubes, but not both."""
-    if len(spec.text) > _LONGEST_DOUBTFUL_TEXT:
+    if len(spec.text) > _LONGEST_TEXT:
         return False
     figure = read_figure(spec)
     return (len(figure) == CUBES) == _is_flat(figure)
@@ -65,14 +54,12 @@ def _spaced(row: str) -> str:
     return row.translate(dict.fromkeys(map(ord, _SEPARATORS), " "))
 
 
-def _is_drawn(row: str) -> bool:
-    marks = _spaced(row.rpartition(":")[2]).replace(" ", "")
-    return 2 * sum(mark in _CELLS or mark in _NAMES for mark in marks) > len(marks)
-
-
-def _is_mostly_cells(rows: list[str]) -> bool:
-    """But for a title, and the headings of layers."""
-    below_title = rows if rows[0][0] in _CELLS + "|" else rows[1:]
-    marks = "".join("".join(_spaced(row).split()) for row in below_title if not row.endswith(":"))
-    strays = sum(mark not in _CELLS and mark not in _NAMES for mark in marks)
-    return 10 * strays < len(marks) and any(mark in _CELLS for mark in marks)
+def _is_nearly_a_figure(rows: list[str]) -> bool:
+    """Blank lines may stand in any file, so they show layers only around about 27 cubes."""
+    drawn = [row for row in rows if not re.search("[a-zа-я]{3}", row)]  # no titles or headings
+    marks = "".join(_spaced("".join(drawn)).split())
+    cubes = sum(map(marks.count, (*"1#*Xx", *_NAMES)))
+    strays = len(marks) - cubes - sum(map(marks.count, "0.·"))
+    has_layers = 2 * sum(bool(_LAYERED_ROW.search(row)) for row in rows) > len(rows)
+    has_layers |= sum(row.endswith(":") for row in rows) > 1 or ("" in rows and cubes in _NEAR)
+    return has_layers and strays < min(3, len(marks))

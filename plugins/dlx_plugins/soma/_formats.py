@@ -78,11 +78,11 @@ class Bundgaard(dlx.Format):
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
         spec = _spec(file)
-        puzzles = []
-        for title, rows in _slashed_figures(spec):
-            if rows:
-                figure = _figure(_slashed_layers(rows)[::-1], empty=".-0", names={})
-                puzzles.append(_titled(from_figure(spec, figure), spec, title))
+        puzzles = [
+            _titled(from_figure(spec, _slashed_figure(spec, rows)), spec, title)
+            for title, rows in _slashed_figures(spec)
+            if rows
+        ]
         if not puzzles:
             raise dlx.SpecError("there is no figure", mend="start each of its rows with /")
         return puzzles
@@ -116,7 +116,7 @@ def _yass_as_listed(spec: dlx.Spec) -> Soma:
         spec.note(f"spaces are empty cells, as in yass; {way}", spaced[0].number)
     elif len({len(row.text) for row in rows}) > 1 or len(set(map(len, layers))) > 1:
         spec.note("rows and layers of unequal size start at the same corner, as in yass")
-    figure = _figure(layers, empty=". ", names=_FIXED)
+    figure = _yass_figure(layers)
     try:
         return from_figure(spec, figure, has_handed_names=False)
     except dlx.SpecError as error:
@@ -179,25 +179,19 @@ def _slashed_figures(spec: dlx.Spec) -> list[tuple[str, list[dlx.Line]]]:
     return figures
 
 
-def _slashed_layers(lines: Sequence[dlx.Line]) -> Layers:
-    table = [re.sub("^/|/$", "", line.text).split("/") for line in lines]
-    for line, rows in zip(lines, table, strict=True):
-        if len(rows) != len(table[0]) or any(len(row) != len(table[0][0]) for row in rows):
-            cause = f"expected {len(table[0])} layers of {len(table[0][0])} cells"
-            raise dlx.SpecError(cause, line.number, mend="make all rows of all layers equally long")
-    return [
-        [dlx.Line(line.number, row) for line, row in zip(lines, layer, strict=True)]
-        for layer in zip(*table, strict=True)
-    ]
+def _slashed_figure(spec: dlx.Spec, rows: Sequence[dlx.Line]) -> dlx.Figure:
+    """It is one of dlx's layouts, but for the marks and the order of the layers."""
+    drawn = [(at, re.sub("[^-./0]", "1", text).replace("-", ".").strip("/")) for at, text in rows]
+    return spec.solid([dlx.Line(at, "/".join(text.split("/")[::-1])) for at, text in drawn])
 
 
-def _figure(layers: Layers, empty: str, names: dict[str, str]) -> dlx.Figure:
+def _yass_figure(layers: Layers) -> dlx.Figure:
     marks = {
         (level, row, column): dlx.Line(line.number, mark)
         for level, layer in enumerate(layers)
         for row, line in enumerate(layer)
         for column, mark in enumerate(line.text)
-        if mark not in empty
+        if mark not in ". "
     }
     if not marks:
         raise dlx.SpecError("the figure is empty")
@@ -205,7 +199,5 @@ def _figure(layers: Layers, empty: str, names: dict[str, str]) -> dlx.Figure:
     figure = dlx.Figure(marks, (len(layers), max(map(len, layers)), width))
     if math.prod(figure.size) > MAX_CELLS:
         raise dlx.SpecError(f"the drawing is larger than the limit of {MAX_CELLS:,} cells")
-    for cell, (number, mark) in marks.items():
-        if mark in names:
-            figure.names[cell] = dlx.Line(number, names[mark])
+    figure.names = {c: dlx.Line(at, _FIXED[m]) for c, (at, m) in marks.items() if m in _FIXED}
     return figure

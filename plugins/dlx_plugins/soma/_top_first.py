@@ -18,8 +18,8 @@ class TopFirst(shapes.Packing):
     def model(self) -> dlx.ExactCover:
         listed = self._listed.model()
         bounds = {self._mirrored(item): span for item, span in listed.bounds.items()}
-        items = (map(self._mirrored, kind) for kind in (listed.primary, listed.secondary))
-        problem = dlx.ExactCover(*items, bounds=bounds)
+        primary = map(self._mirrored, listed.primary)
+        problem = dlx.ExactCover(primary, map(self._mirrored, listed.secondary), bounds)
         for option in listed.options():
             problem.add(map(self._mirrored, option.items), label=self._placement(option.label))
         return problem

@@ -71,7 +71,8 @@ FILES = {
     "tuples.py": "ROW_CLUES = (\n  (2, 1),  # [top]\n  (),\n\n  (1,),\n)\n\n"
     "# COL_CLUES = [[4]]\nCOL_CLUES: list[list[int]] = [[1, 1], 1, 0, 1]\n",
     "dict.py": "puzzle = {'rows': [[2, 1], [], [1]], 'cols': ['1 1', '1', '0', '1']}",
-    "lists.js": "// mine\nexport const rowHints = [\n  [\n    2,\n    1\n  ],\n  [], // none\n  [1]\n];"
+    "lists.js": "// mine\nexport const rowHints = [\n"
+    "  [\n    2,\n    1\n  ],\n  [], // none\n  [1]\n];"
     " const colHints = [[1,1],[1],[],[1]];\n",
     "object.js": "const puzzle = {\n  width: 4,\n  rows: [[2, 1], [], [1]],\n"
     '  columns: ["1,1", "1", "", "1"],\n};\n',

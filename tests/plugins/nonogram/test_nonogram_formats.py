@@ -94,7 +94,9 @@ def test_xml_is_read_in_its_declared_encoding(declared, encoding, title, cli, tm
         "цвет ж #ff0\ncolor % #00f\nrows\n1ж,1%\n1ж\ncolumns\n2ж\n1%",
         "#declared\n a:A red ruda\n 0:  white\n b:/ black/orange\n:\n1a 1b\n1a\n:\n2a\n1b\n:",
         "ab\na.",
-        xml_puzzle(["##", "#."])
+        xml_puzzle(
+            ["##", "#."], '<color name="a" char="a">f00</color><color name="b" char="b">00f</color>'
+        )
         .replace("<count>2</count>", '<count color="a">2</count>', 1)
         .replace("<count>1</count>", '<count color="b">1</count>', 1)
         .replace("<count>2</count>", '<count color="a">1</count><count color="b">1</count>')
@@ -151,7 +153,7 @@ def test_a_wrong_goal_is_reported_and_not_used(goal, problem, cli):
         ("a.non", NON + "rows\n1\n", 14, "already began on line 4"),
         ("a.non", "color r red\n" + NON, 1, "'red' is not a colour"),
         ("a.non", "rows\n1\n", None, "the columns are missing"),
-        ("a.non", NON.replace("2,1", "2,1,1?"), 5, "'?' after a length is no colour"),
+        ("a.non", NON.replace("2,1", "2,1,1?"), 5, "the colour '?' is unknown"),
         ("a.non", "rows\n1\nnote\n1\ncolumns\n2", 3, "'note' is neither a clue"),
         ("a.non", "1\nrows\n1\ncolumns\n2", 1, "this clue belongs to nothing"),
         ("a.non", NON.replace("0\n1\n\n", "0\nl\n\n"), 7, "'l' is neither a clue"),
@@ -159,13 +161,13 @@ def test_a_wrong_goal_is_reported_and_not_used(goal, problem, cli):
         ("a.non", NON + "saved\n1???\n??x?\n????", 16, "'x' is not a given cell"),
         ("a.non", "width 2\ngoal 101", 2, "its goal is not a whole picture"),
         ("a.py", "rows = [[1], [1]\ncolumns = [[2]]", 1, "brackets of these clues do not pair up"),
-        ("a.py", "rows = [\n[1],\n[one],\n]\ncolumns = [[2]]", 3, "'one' is not a block length"),
+        ("a.py", "rows = [\n[1],\n[1, -1],\n]\ncolumns = [[2]]", 3, "'-1' is not a block length"),
         ("a.txt", "rows: 2 1, 3\ncolumns: 1, 1", 1, "with commas between clues, the clue of row 1"),
         ("a.nonpack", f"{NON}====\nrows\n1", 15, "the columns are missing"),
         ("a.nonpack", "rows\n====\n" * 10_001, None, "limit of 10,000 puzzles"),
         ("a.non", NON + "key\n" * 20_000, 1, "limit of 20,000 lines"),
         ("a.non", NON + "saved " + "?" * 4_000_001, 14, "limit of 4,000,000 characters"),
-        ("a.json", '{"rows": [' + "1" * 5000 + "]}", None, "thousands of digits"),
+        ("a.json", '{"rows": [' + "1" * 5000 + "]}", None, "is not a block length"),
         ("a.txt", "Zeilen\n2 2\n1\nSpalten\n1", 4, "'Spalten' is neither a clue"),
         ("a.txt", "◢■\n■■", 1, "triangles"),
         ("a.g", ":\n1\n", None, "the columns are missing"),
@@ -176,15 +178,15 @@ def test_a_wrong_goal_is_reported_and_not_used(goal, problem, cli):
         ("a.g", "#t\n" + ":\n1\n" * 6, 1, "triddler"),
         ("a.g", ":\n" + "1\n" * 1001 + ":\n1\n:", 1, "1 to 1,000 rows"),
         ("a.json", '{"rows": [[1]],\n"columns": [[1]}', 2, "the JSON is broken"),
-        ("a.json", '{"rows": [[true]], "columns": [[1]]}', None, "true in row 1 is not a block"),
+        ("a.json", '{"rows": [[true]], "columns": [[1]]}', None, "in row 1, 'true' is not a block"),
         ("a.json", '{"rows": [[1]], "rows": [[2]]}', None, "'rows' is given twice"),
-        ("a.json", '{"rows": [1], "columns": [1], "width": 2}', None, "the width is 2"),
+        ("a.json", '{"rows": [1], "columns": [1], "width": 2}', None, "the width is '2'"),
         ("a.json", '{"rows": [1], "columns": [1], "content": [2]}', None, "is not a cell"),
         ("a.json", '{"rows": ' + "[" * 100_000, None, "nested too deeply"),
         ("a.lp", FILES["a.lp"].replace("tiles: 2", "tiles: 3", 1), 4, "but 2 lengths follow"),
         ("a.lp", FILES["a.lp"].replace("row_2", "row_1"), 7, "row 1 is given twice"),
         ("a.nin", "4 3\n2 1\n", 1, "there should be 7 rows and columns"),
-        ("a.mk", "1 1\n1\n1\n", None, "0 lines that hold only #"),
+        ("a.mk", "1 1\n1\n#\n1\n1", 3, "there should be 1 columns"),
         ("a.cwd", "2\n1\n1\n\n1\n2", 1, "gap in the clues comes after 1"),
         ("a.txt", "$1\n1\n", 1, "there should be 50 lines"),
         ("a.txt", "\nhello", 2, "no clues in a format that dlx knows"),

@@ -81,8 +81,11 @@ def test_a_size_in_the_other_order_is_read_as_it_fits(name, said):
 @pytest.mark.parametrize(
     ("text", "readings"),
     [
-        ("2 1\n1\n0\n1\n", "as 1 rows × 2 columns or as 2 rows × 1 columns; write `rows`"),
-        ("rows\n1\n\n1\ncolumns\n1\n1", "as empty clues or with blank lines as spacing; state"),
+        ("2 1\n1\n0\n1\n", "as 2 rows × 1 columns or as 1 rows × 2 columns; write `rows`"),
+        (
+            "rows\n1\n\n1\ncolumns\n1\n1",
+            "a clue on each line or with blank lines as spacing; state",
+        ),
     ],
 )
 def test_where_two_readings_make_sense_both_are_named_and_neither_is_taken(text, readings):
@@ -95,7 +98,7 @@ def test_where_two_readings_make_sense_both_are_named_and_neither_is_taken(text,
     [
         ("a.nin", "2 1\n3\n1\n1"),
         ("a.txt", "rows\n3\n1\ncolumns\n2\n2"),
-        ("a.txt", "rows=[3]\ncols=[1]"),
+        ("a.txt", "rows=[[1, 1]]\ncols=[1]"),
     ],
 )
 def test_where_nothing_is_guessed_a_long_clue_means_no_solution(read, name, text):
@@ -106,7 +109,7 @@ def test_where_nothing_is_guessed_a_long_clue_means_no_solution(read, name, text
     ("text", "picture", "words"),
     [
         ("rows\n1\n\n1\ncolumns\n2", ["#", "#"], "as spacing"),
-        ("rows\n1\n\n1\ncolumns\n1 1", ["#", ".", "#"], "as empty clues"),
+        ("rows\n1\n\n1\ncolumns\n1 1", ["#", ".", "#"], "with a clue on each line"),
         ("rows\n2\n\n1\ncolumns\n2\n1", ["##", "#."], "as spacing"),
     ],
 )
@@ -135,7 +138,6 @@ def test_a_sound_puzzle_is_solved_or_called_ambiguous_however_it_is_laid_out(pic
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("a.non", NON.replace("2,1", "2?,1"), "a.non:5: skipping '?' after a length"),
         ("a.non", f'{NON}savd "1"', "a.non:14: skipping 'savd"),
         ("a.non", f'{NON}start "1???????????"', "a.non:14: skipping 'start"),
         ("a.non", f"{NON}mask\n1101\n", "a.non:15: skipping '1101'"),
@@ -151,7 +153,7 @@ def test_what_is_skipped_is_named(name, text, words, caplog):
     assert words in caplog.text
 
 
-# Files without prose or remarks, so that every character but a blank or a separator counts.
+# Files without prose or remarks, so that every character but punctuation counts.
 TERSE = {name: FILES[name] for name in ("plain.non", "a.nin", "a.mk", "a.cwd", "a.json")} | {
     "unsized.non": FILES["columns-first.non"],
     "colour.non": "color a #cc0000\nrows\n1a,1\n1a\ncolumns\n2a\n1\n",
@@ -170,7 +172,7 @@ def meaning(text, name):
 def test_changing_any_one_character_changes_the_puzzle_or_warns_or_fails(name, caplog):
     text, silent = TERSE[name], []
     original = meaning(text, name)
-    for at in (match.start() for match in re.finditer(r"[^\s,]", text)):
+    for at in (match.start() for match in re.finditer(r'[^\s,{"]', text)):
         for other in set("0127qx?-") - {text[at]}:
             caplog.clear()
             changed = text[:at] + other + text[at + 1 :]

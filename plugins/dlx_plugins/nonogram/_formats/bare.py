@@ -50,7 +50,7 @@ def starts_with_size(lines: Sequence[Line]) -> bool:
 def read_tournament(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     lines = [line for line in _content(lines) if not is_comment(line.text)]
     starts = [index for index, line in enumerate(lines) if _NUMBERED.fullmatch(line.text)]
-    common.require_few_puzzles(len(starts))
+    common.limit("puzzles", len(starts))
     entries = []
     for start, end in pairwise([*starts, len(lines)]):
         number, heading = lines[start]
@@ -67,18 +67,15 @@ def read_sized(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     first = _content(lines)[0]
     if heading := next((line for line in rest if _WORD.match(line.text)), None):
         raise common.not_a_heading(heading)
-    layout = spec.ending if spec.ending in ENDINGS else _layout(first, rest)
-    size = size[::-1] if layout == ".nin" else size
-    sides = (
-        common.side(size[0], "height", first.number),
-        common.side(size[1], "width", first.number),
-    )
+    names = ("width", "height") if spec.ending == ".nin" else ("height", "width")
+    sides = {name: common.side(n, name, first.number) for name, n in zip(names, size, strict=True)}
+    height, width = sides["height"], sides["width"]
     ways = {
-        f"as {h} rows × {w} columns": partial(_clues_of, rest, h, w, layout, first.number)
-        for h, w in (sides, sides[::-1])
+        f"as {h} rows × {w} columns": partial(_clues_of, rest, h, w, first)
+        for h, w in ((height, width), (width, height))
     }
     mend = "write `rows` and `columns` above the clues, in place of the size"
-    if layout == ".mk" or spec.ending in ENDINGS:  # the format states the order, if either fits
+    if spec.ending in ENDINGS or _dividers(rest):  # the order is stated, unless only the other fits
         stated = next(iter(ways.values()))
         with suppress(SpecError):
             if not (clues := stated()).obstacle():
@@ -89,54 +86,31 @@ def read_sized(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     return [Entry(ways[readings.choose(spec, ways, first.number, mend)]())]
 
 
-def _layout(first: Line, rest: Sequence[Line]) -> str:
-    if any(_DIVIDER.fullmatch(line.text) for line in rest):
-        return ".mk"
-    return ".cwd" if len(_size_words(first)) == 1 else ".nin"
-
-
-def _clues_of(lines: Sequence[Line], height: int, width: int, layout: str, start: int) -> Clues:
-    if layout == ".mk":
-        rows, columns = _divided(lines, height, width, start)
+def _clues_of(lines: Sequence[Line], height: int, width: int, size: Line) -> Clues:
+    if dividers := _dividers(lines):
+        above, below = lines[: dividers[0]], lines[dividers[0] :]
+        found = common.fitted(_uncommented(above), height, "rows", size.number)
+        found += common.fitted(_uncommented(below), width, "columns", below[0].number)
     else:
-        rows, columns = _parted(_uncommented(lines), height, width, layout == ".cwd", start)
-    return Clues(tuple(map(common.clue, rows)), tuple(map(common.clue, columns)))
+        found = _undivided(_uncommented(lines), height, width, size)
+    clues = tuple(map(common.clue, found))
+    return Clues(clues[:height], clues[height:])
 
 
-def _divided(
-    lines: Sequence[Line], height: int, width: int, start: int
-) -> tuple[list[Line], list[Line]]:
-    dividers = [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
-    if len(dividers) != 1:
-        raise SpecError(
-            f"there are {len(dividers)} lines that hold only #",
-            lines[dividers[1]].number if dividers else None,
-            mend="put one between the rows and the columns",
-        )
-    above, below = lines[: dividers[0]], lines[dividers[0] :]
-    return (
-        common.fitted(_uncommented(above), height, "rows", start),
-        common.fitted(_uncommented(below), width, "columns", below[0].number),
-    )
+def _dividers(lines: Sequence[Line]) -> list[int]:
+    return [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
 
 
-def _parted(
-    lines: list[Line], height: int, width: int, blank_between: bool, start: int
-) -> tuple[list[Line], list[Line]]:
+def _undivided(lines: list[Line], height: int, width: int, size: Line) -> list[Line]:
+    """A `.cwd` file has its size on two lines, and a blank one after the rows."""
     filled = [line for line in lines if line.text]
     gaps = [n for n, (a, b) in enumerate(pairwise(filled), 1) if b.number > a.number + 1]
-    if len(filled) == height + width:
-        if len(gaps) == 1 and gaps[0] == width != height:
-            raise SpecError(
-                f"there should be {height} rows, but the gap in the clues comes after {width}",
-                start,
-                mend="swap the two sides",
-            )
-        return filled[:height], filled[height:]
-    if blank_between and len(lines) > height and not lines[height].text:
+    if len(filled) == height + width and gaps == [width] != [height]:
+        cause = f"there should be {height} rows, but the gap in the clues comes after {width}"
+        raise SpecError(cause, size.number, mend="swap the two sides")
+    if len(_size_words(size)) == 1 and len(lines) > height and not lines[height].text:
         lines = lines[:height] + lines[height + 1 :]
-    found = common.fitted(lines, height + width, "rows and columns", start)
-    return found[:height], found[height:]
+    return common.fitted(lines, height + width, "rows and columns", size.number)
 
 
 def _content(lines: Sequence[Line]) -> Sequence[Line]:

@@ -4,9 +4,17 @@ import re
 from collections.abc import Sequence
 
 from dlx import Line, SpecError
-from dlx_plugins.nonogram._clues import MAX_SIDE, Block, Clue
+from dlx_plugins.nonogram._clues import MAX_COLORS, MAX_SIDE, Block, Clue
 
-MAX_PUZZLES = 10_000  # in one file
+_LIMITS = {
+    "blocks": MAX_SIDE,
+    "colours": MAX_COLORS,
+    "declared colours": 1000,  # a file may have a large palette, and use little of it
+    "puzzles": 10_000,
+    "lines in a puzzle": 20_000,
+    "characters in a grid": 4 * MAX_SIDE**2,  # room for the largest, with its cells parted
+    "characters of JSON": 16 << 20,
+}
 MAX_WORDS = 2 * MAX_SIDE  # a line is split no further, being too long for a clue already
 
 SEPARATORS = re.compile(r"[\s,;]+")
@@ -49,7 +57,7 @@ def side(text: str, name: str, line: int | None) -> int:
 def clue(line: Line) -> Clue:
     """The lengths of black blocks."""
     lengths = fields(line.text)
-    require_short_clue(len(lengths), line.number)
+    limit("blocks", len(lengths), line.number)
     for word in lengths:
         if not is_number(word):
             raise not_a_length(word, line.number)
@@ -72,14 +80,9 @@ def not_a_heading(line: Line) -> SpecError:
     )
 
 
-def require_short_clue(blocks: int, line: int | None) -> None:
-    if blocks > MAX_SIDE:
-        raise SpecError(f"this clue is past the limit of {MAX_SIDE:,} blocks", line)
-
-
-def require_few_puzzles(count: int) -> None:
-    if count > MAX_PUZZLES:
-        raise SpecError(f"the file holds more than the limit of {MAX_PUZZLES:,} puzzles")
+def limit(unit: str, count: int, line: int | None = None) -> None:
+    if count > _LIMITS[unit]:
+        raise SpecError(f"this is past the limit of {_LIMITS[unit]:,} {unit}", line)
 
 
 def require_side(count: int, name: str, line: int | None) -> None:

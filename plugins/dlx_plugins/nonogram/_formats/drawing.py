@@ -74,7 +74,7 @@ def _rows(spec: Spec, lines: Sequence[Line]) -> list[Line]:
 
 
 def _colors(inks: set[str]) -> dict[str, Color]:
-    palettes.require_few_colors(len(inks))
+    common.limit("colours", len(inks))
     black = next((sign for sign in _BLACKS if sign in inks), min(inks) if len(inks) == 1 else None)
     colors = {black: BLACK} if black else {}
     for sign in sorted(inks - {black}):

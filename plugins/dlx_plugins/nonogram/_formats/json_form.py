@@ -4,22 +4,19 @@ import json
 import re
 from typing import Any
 
-from dlx import Spec, SpecError
-from dlx_plugins.nonogram._clues import MAX_SIDE, Block, Clue, Clues
+from dlx import Line, Spec, SpecError
+from dlx_plugins.nonogram._clues import Clue, Clues
 from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import quoted
 from dlx_plugins.nonogram._formats.non.outline import KEYS
-
-MAX_CHARACTERS = 16 << 20
 
 _REMARK = r"(?://|```).*+"  # or the fence that comes along from a page in Markdown
 _GAP = rf"(?:\s++|{_REMARK})*+"
 _START = re.compile(rf'{_GAP}(?:\[{_GAP})?\{{{_GAP}["}}]')
 _TYPED = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_REMARK}|(?<=[\]}}"\w]),(?={_GAP}[\]}}])')
 _LIST = re.compile(r'"([^"]{1,20})"\s*+:\s*+\[')
-_MOST = MAX_SIDE**2
-_CELLS = {-1: 0b01, 0: grids.UNKNOWN, 1: 0b10}
+_CELLS = {"-1": 0b01, "0": grids.UNKNOWN, "1": 0b10}
 _KEYS = KEYS | {"content": "content", "name": "title"}
 _USED = ("rows", "columns", "content", "width", "height")
 
@@ -34,29 +31,23 @@ def recognises(head: str, whole: bool) -> bool:
 
 
 def read(spec: Spec) -> list[Entry]:
-    if len(spec.text) > MAX_CHARACTERS:
-        raise SpecError(f"the JSON is longer than the limit of {MAX_CHARACTERS:,} characters")
+    common.limit("characters of JSON", len(spec.text))
     strict = _TYPED.sub(r"\1", spec.text)  # without the remarks and last commas that people type
     try:
-        found = json.loads(strict, object_pairs_hook=_members)
+        found = json.loads(strict, object_pairs_hook=_members, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
         raise SpecError(f"the JSON is broken: {error.msg.lower()}", error.lineno) from None
-    except SpecError:
-        raise
-    except ValueError:
-        raise SpecError("the JSON has a number with thousands of digits") from None
     except RecursionError:
         raise SpecError("the JSON is nested too deeply") from None
     puzzles = found if isinstance(found, list) else [found]
-    common.require_few_puzzles(len(puzzles))
-    if len(puzzles) == 1:
-        return [_entry(spec, puzzles[0])]
+    common.limit("puzzles", len(puzzles))
     entries = []
     for number, puzzle in enumerate(puzzles, 1):
         try:
             entries.append(_entry(spec, puzzle))
         except SpecError as error:
-            raise SpecError(f"in puzzle {number}, {error.cause}", mend=error.mend) from None
+            where = f"in puzzle {number}, " if len(puzzles) > 1 else ""
+            raise SpecError(where + error.cause, mend=error.mend) from None
     return entries
 
 
@@ -97,46 +88,34 @@ def _side(members: dict[str, Any], name: str, side: str) -> tuple[Clue, ...]:
         mend = f'list their clues, as in "{name}": [[2, 1], [], [3]]'
         raise SpecError(f"the {name} are missing", mend=mend)
     common.require_side(len(lines), name, None)
-    if _whole(members.get(side, len(lines))) != len(lines):
-        raise SpecError(
-            f"the {side} is {_shown(members[side])}, but {len(lines)} {name} are listed"
-        )
+    if (stated := _word(members.get(side, len(lines)))) != str(len(lines)):
+        raise SpecError(f"the {side} is {quoted(stated)}, but {len(lines)} {name} are listed")
     return tuple(_clue(line, f"{name[:-1]} {number}") for number, line in enumerate(lines, 1))
 
 
 def _clue(line: Any, name: str) -> Clue:
-    listed = line if isinstance(line, list) else [line]
-    common.require_short_clue(len(listed), None)
-    lengths = [*map(_whole, listed)]
-    for length in lengths:
-        if type(length) is not int or not 0 <= length < 10**9:
-            raise SpecError(f"{_shown(length)} in {name} is not a block length")
-    return tuple(Block(length) for length in lengths if length)
+    try:
+        return common.clue(Line(0, " ".join(map(_word, _listed(line)))))
+    except SpecError as error:
+        raise SpecError(f"in {name}, {error.cause}") from None
 
 
 def _content(content: Any) -> list[int]:
     """One flat list, or a list for each row."""
-    rows = content if isinstance(content, list) else [] if content is None else [content]
-    if sum(len(row) if isinstance(row, list) else 1 for row in rows[: _MOST + 1]) > _MOST:
-        raise SpecError(f'"content" is past the limit of {_MOST:,} cells')
-    if len({len(row) if isinstance(row, list) else 1 for row in rows}) > 1:
+    rows = [] if content is None else [*map(_listed, _listed(content))]
+    if len(set(map(len, rows))) > 1:
         raise SpecError('the rows of "content" are not equally long')
-    cells = [_whole(cell) for row in rows for cell in (row if isinstance(row, list) else [row])]
-    for cell in cells:
-        if type(cell) is not int or cell not in _CELLS:
-            mend = "write 1 for a filled cell, -1 for a blank, 0 for the rest"
-            raise SpecError(f'{_shown(cell)} in "content" is not a cell', mend=mend)
+    cells = [_word(cell) for row in rows for cell in row]
+    if strays := [cell for cell in cells if cell not in _CELLS]:
+        mend = "write 1 for a filled cell, -1 for a blank, 0 for the rest"
+        raise SpecError(f'{quoted(strays[0])} in "content" is not a cell', mend=mend)
     return [_CELLS[cell] for cell in cells]
 
 
-def _whole(value: Any) -> Any:
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _word(value: Any) -> str:
     """Programs write 2 as `2.0` or `"2"` too."""
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return int(value) if isinstance(value, str) and re.fullmatch("-?[0-9]{1,9}", value) else value
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
-    return quoted(value) if isinstance(value, str) else json.dumps(value)[:40]
+    return value.removesuffix(".0") if isinstance(value, str) else json.dumps(value)

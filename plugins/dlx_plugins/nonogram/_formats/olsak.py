@@ -18,13 +18,13 @@ _BACKGROUND, _DEFAULT = "0", "1"  # keys
 
 
 def recognises(lines: Sequence[Line]) -> bool:
-    colons = _colons(lines)
+    colons = _marks(lines, ":")
     rows = lines[colons[0] + 1 : colons[1]] if len(colons) > 1 else []
     return any(line.text for line in rows) and all(_CLUE.fullmatch(line.text) for line in rows)
 
 
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
-    colons = _colons(lines)
+    colons = _marks(lines, ":")
     if len(colons) < 2:
         raise SpecError(
             f"the {'columns' if colons else 'rows'} are missing",
@@ -48,10 +48,6 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     return [Entry(palettes.with_palette(rows, columns, list(colors.values())))]
 
 
-def _colons(lines: Sequence[Line]) -> list[int]:
-    return _marks(lines, ":")
-
-
 def _marks(lines: Sequence[Line], start: str) -> list[int]:
     return [index for index, line in enumerate(lines) if line.text[:2].lower().startswith(start)]
 
@@ -69,7 +65,7 @@ def _colors(lines: Sequence[Line]) -> dict[str, Color]:
                 raise SpecError(cause, number, mend="keep one of the two")
             shade = _shade(word, list(colors.values()), number)
             colors[key] = Color(BLACK.letter if shade == BLACK.rgb else key, quoted(word), shade)
-            palettes.require_few_declared(len(colors), number)
+            common.limit("declared colours", len(colors), number)
         elif text and not common.is_comment(text):
             mend = "give a key, a colon, a sign and a shade, as in `r:* red`"
             raise SpecError(f"{quoted(text)} is not a colour", number, mend=mend)
@@ -88,7 +84,7 @@ def _shade(word: str, others: Sequence[Color], line: int) -> str:
 
 def _clue(line: Line, numbers: dict[str, int]) -> Clue:
     words = line.text.replace(",", " ").split(maxsplit=common.MAX_WORDS)
-    common.require_short_clue(len(words), line.number)
+    common.limit("blocks", len(words), line.number)
     blocks = []
     for word in words:
         if not (match := _BLOCK.fullmatch(word)):

@@ -7,10 +7,9 @@ from itertools import count
 from string import ascii_letters
 
 from dlx import SpecError
-from dlx_plugins.nonogram._clues import BLACK, MAX_COLORS, WHITE, Block, Clue, Clues, Color, Given
-from dlx_plugins.nonogram._formats.common import quoted
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Block, Clue, Clues, Color, Given
+from dlx_plugins.nonogram._formats.common import limit, quoted
 
-_MAX_DECLARED = 1000  # a file may have a large palette, and use little of it
 _RGB = re.compile(r"#?((?:[0-9a-f]{3}){1,2})", re.IGNORECASE)
 _BY_INITIAL = {
     "r": "#d62728",
@@ -45,16 +44,6 @@ def shade_for(name: str, others: Iterable[Color]) -> str:
     return next(shade for shade in shades if shade not in taken)
 
 
-def require_few_colors(colors: int, line: int | None = None) -> None:
-    if colors > MAX_COLORS:
-        raise SpecError(f"there are {colors:,} colours, past the limit of {MAX_COLORS}", line)
-
-
-def require_few_declared(colors: int, line: int | None) -> None:
-    if colors > _MAX_DECLARED:
-        raise SpecError(f"this is past the limit of {_MAX_DECLARED:,} declared colours", line)
-
-
 def with_palette(
     rows: Sequence[Clue],
     columns: Sequence[Clue],
@@ -63,7 +52,7 @@ def with_palette(
 ) -> Clues:
     """Keep the colours that blocks have, and number them afresh. `colors[0]` is the background."""
     used = sorted({block.color for line in (*rows, *columns) for block in line})
-    require_few_colors(len(used))
+    limit("colours", len(used))
     palette = _lettered(colors[0], [colors[number] for number in used] or [BLACK])
     numbers = {old: new for new, old in enumerate([0, *used])}
 

@@ -12,6 +12,8 @@ def choose(
     spec: Spec, readings: Mapping[str, Callable[[], Clues]], line: int | None, way_to_choose: str
 ) -> str:
     """Name the one reading that makes sense. Each is under words that go on from "read"."""
+    if len(readings) == 1:
+        return next(iter(readings))
     found: dict[Clues, str] = {}
     errors: dict[str, SpecError] = {}
     for words, read in readings.items():

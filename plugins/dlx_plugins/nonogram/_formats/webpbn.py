@@ -26,7 +26,7 @@ def read(spec: Spec) -> list[Entry]:
     puzzles = list(root.iter("puzzle"))
     if not puzzles:
         raise SpecError("this XML has no <puzzle>", lines[root], mend="export it as webpbn XML")
-    common.require_few_puzzles(len(puzzles))
+    common.limit("puzzles", len(puzzles))
     shared = {tag: _text(root, tag) for tag in ("title", "author", "copyright")}
     entries = []
     for puzzle in puzzles:
@@ -77,26 +77,13 @@ class _Puzzle:
         return clues, grids.checked_goal(self._spec, clues, colors, self._lines[goal])
 
     def _palette(self) -> dict[str, Color]:
-        """A colour need not be declared, if both the rows and the columns have it."""
         colors = {"white": WHITE, "black": BLACK}
         for color in self._element.findall("color"):
             name, letter, line = color.get("name", ""), color.get("char", ""), self._lines[color]
             shade = palettes.rgb((color.text or "").strip(), line)
             colors[name] = Color(BLACK.letter if name == "black" else letter, name, shade)
             self._by_letter[letter] = name
-            palettes.require_few_declared(len(colors), line)
-        across, down = (
-            {
-                count.get("color", self._default)
-                for side in self._sides(s)
-                for count in side.iter("count")
-            }
-            for s in ("rows", "columns")
-        )
-        undeclared = sorted(across & down - colors.keys())
-        palettes.require_few_colors(len(undeclared))
-        for name in undeclared:
-            colors[name] = Color(name[:1], name, palettes.shade_for(name, colors.values()))
+            common.limit("declared colours", len(colors), line)
         return colors
 
     def _sides(self, name: str) -> list[Element]:
@@ -115,7 +102,7 @@ class _Puzzle:
         return [self._clue(line) for line in lines]
 
     def _clue(self, line: Element) -> Clue:
-        common.require_short_clue(len(line), self._lines[line])
+        common.limit("blocks", len(line), self._lines[line])
         blocks = []
         for count in self._children(line, "count"):
             text, name = (count.text or "").strip(), count.get("color", self._default)

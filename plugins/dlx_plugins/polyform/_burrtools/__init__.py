@@ -14,8 +14,7 @@ class BurrTools(dlx.Format):
 
     @classmethod
     def recognises(cls, file: dlx.File) -> bool:
-        head = file.data[:4000]
-        return file.ending in cls.endings or (b"<puzzle" in head and b"<voxel" in head)
+        return file.ending in cls.endings or "<voxel" in file.text[:4000].partition("<puzzle")[2]
 
     @classmethod
     def read(cls, file: dlx.File) -> Sequence[dlx.Puzzle]:

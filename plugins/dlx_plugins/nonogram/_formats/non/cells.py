@@ -4,14 +4,12 @@ import re
 from collections.abc import Mapping
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import MAX_SIDE, Clues, Color, Given
-from dlx_plugins.nonogram._formats import grids, palettes
+from dlx_plugins.nonogram._clues import Clues, Color, Given
+from dlx_plugins.nonogram._formats import common, grids, palettes
 from dlx_plugins.nonogram._formats.non.blocks import BLANK, FILLED, Colored
 from dlx_plugins.nonogram._formats.non.outline import Part
 
-MAX_CHARACTERS = 4 * MAX_SIDE**2  # room for the largest grid, with its cells parted
-
-_SPACING = re.compile(r"""[\s,;"']+""")
+_SPACING = re.compile(r"""[\s,;|/"']+""")
 _REMARK = re.compile(r"""(?<=["'01?])\s+#\s.*""")
 
 
@@ -22,21 +20,21 @@ def givens(spec: Spec, saved: Part, puzzle: Colored) -> list[Given]:
     bits["?"] = grids.UNKNOWN
     cells = []
     for number, text in _rows(saved):
-        if stray := next((sign for sign in text if sign not in bits and sign not in "|/"), None):
+        if stray := next((sign for sign in text if sign not in bits), None):
             mend = "write 1 or a colour's letter for a filled cell, 0 for a blank, ? for the rest"
             raise SpecError(f"{stray!r} is not a given cell", number, mend=mend)
-        cells += [bits[sign] for sign in text if sign in bits]
+        cells += [bits[sign] for sign in text]
     return grids.givens(spec, cells, len(puzzle.rows) * len(puzzle.columns), saved.head.number)
 
 
 def checked_goal(spec: Spec, goal: Part, clues: Clues, colors: Mapping[str, Color]) -> bytes | None:
     """All but 0 is filled, though only a colour's own sign says with what."""
-    cells = _cells(goal, clues.height * clues.width, colors)
+    cells = "".join(row.text for row in _rows(goal))
     meanings = {"#": colors[FILLED], **colors, _blank_in(cells): colors[BLANK]}
     inks = set(cells) - {_blank_in(cells)}
     if len(clues.palette) == 2:
         meanings |= dict.fromkeys(inks, clues.palette[1])
-    elif len(inks) == 1 and _is_silhouette(cells, clues):
+    elif inks == {FILLED}:  # it does not say which colours
         return None
     return grids.checked_goal(spec, clues, [*map(meanings.get, cells)], goal.head.number)
 
@@ -46,7 +44,7 @@ def clues_of(
 ) -> Colored:
     """A file may have a goal in place of its clues."""
     rows = _rows(goal)
-    cells = _cells(goal, (height or 0) * (width or 0), declared)
+    cells = "".join(row.text for row in rows)
     width = width or (len(cells) // height if height else len(rows[0].text) * (len(rows) > 1))
     if not cells or not width or len(cells) != width * (height or len(cells) // width):
         raise SpecError(
@@ -56,40 +54,22 @@ def clues_of(
         )
     colors, blank = dict(declared), _blank_in(cells)
     inks = sorted(set(cells) - {blank})
-    palettes.require_few_colors(len(inks), goal.head.number)
+    common.limit("colours", len(inks), goal.head.number)
     for sign in inks:
         if sign not in (*colors, "#") and len(inks) > 1:
             colors[sign] = Color(sign, repr(sign), palettes.shade_for(sign, colors.values()))
     numbers = {sign: number for number, sign in enumerate(colors)} | {blank: 0}
     picture = [numbers.get(sign, 1) for sign in cells]
     lines = [picture[start : start + width] for start in range(0, len(picture), width)]
-    return Colored(*grids.clues_of(lines), colors, [])
+    return Colored(*grids.clues_of(lines), colors)
 
 
 def _rows(part: Part) -> list[Line]:
     lines = [Line(part.head.number, part.value), *part.body]
-    if sum(len(line.text) for line in lines) > MAX_CHARACTERS:
-        cause = f"this grid is past the limit of {MAX_CHARACTERS:,} characters"
-        raise SpecError(cause, part.head.number)
+    common.limit("characters in a grid", sum(len(line.text) for line in lines), part.head.number)
     rows = [Line(number, _SPACING.sub("", _REMARK.sub("", text))) for number, text in lines]
     return [row for row in rows if row.text] or rows[:1]
 
 
-def _cells(goal: Part, size: int, colors: Mapping[str, Color]) -> str:
-    """Other signs are cells, unless the size shows that they only part the rows."""
-    cells = "".join(row.text for row in _rows(goal))
-    known = "".join(sign for sign in cells if sign in colors) if len(cells) > size > 0 else ""
-    return known if known and len(known) == size else cells
-
-
 def _blank_in(cells: str) -> str:
     return BLANK if BLANK in cells else "."
-
-
-def _is_silhouette(cells: str, clues: Clues) -> bool:
-    """Whether each line has as many filled cells as its clue, whatever their colours."""
-    blank = _blank_in(cells)
-    return len(cells) == clues.height * clues.width and all(
-        sum(cells[cell] != blank for cell in line) == sum(block.length for block in clue)
-        for clue, line in clues.lines()
-    )

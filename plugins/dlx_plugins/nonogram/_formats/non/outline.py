@@ -61,6 +61,7 @@ class Part:
     key: str = ""
     value: str = ""
     body: list[Line] = field(default_factory=list)
+    is_bracketed: bool = False
 
     @property
     def filled(self) -> list[Line]:

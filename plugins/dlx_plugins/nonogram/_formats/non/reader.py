@@ -23,15 +23,13 @@ from dlx_plugins.nonogram._formats.non.outline import (
 from dlx_plugins.nonogram._formats.non.sections import Sections
 from dlx_plugins.nonogram._formats.non.settings import Settings
 
-MAX_LINES = 20_000  # of one puzzle
-
 _DIVIDER = re.compile(r"={4,}[\s,;]*")
 _WEIGHTY = [name for name, key in KEYS.items() if key in ("width", "height", "color", "saved")]
 _MAX_WARNINGS = 5
 
 
 def is_meant(lines: Sequence[Line]) -> bool:
-    keys = _keys(lines[:MAX_LINES])
+    keys = _keys(lines[:20_000])
     return not keys.isdisjoint(SECTIONS) or keys >= {"width", "goal"}
 
 
@@ -44,10 +42,10 @@ def recognises(lines: Sequence[Line], whole: bool) -> bool:
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     lines = gnonograms.as_non(lines)
     cuts = [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
-    common.require_few_puzzles(len(cuts) + 1)
+    common.limit("puzzles", len(cuts) + 1)
     pieces = [lines[above + 1 : below] for above, below in pairwise([-1, *cuts, len(lines)])]
-    if long := next((piece for piece in pieces if len(piece) > MAX_LINES), None):
-        raise SpecError(f"this puzzle is past the limit of {MAX_LINES:,} lines", long[0].number)
+    for piece in filter(None, pieces):
+        common.limit("lines in a puzzle", len(piece), piece[0].number)
     keys = [_keys(piece) for piece in pieces] if cuts else []
     if all(sum(key in found for found in keys) < 2 for key in (*SECTIONS, "goal")):
         return [_entry(spec, outline(lines), None)]  # with one puzzle, such a line is an ornament
@@ -73,8 +71,8 @@ def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
         puzzle = sections.read(spec, start)
     grids.warn_of_later_givens(spec, [part.head.number for part in saved])
     clues = puzzle.clues(cells.givens(spec, saved[0], puzzle) if saved else ())
-    doubts = chain(puzzle.doubts, _stray_clues(parts, sections, clues))
-    for doubt in islice(chain(doubts, _unknown_lines(parts, sections, clues)), _MAX_WARNINGS):
+    doubts = chain(_stray_clues(parts, sections, clues), _unknown_lines(parts, sections, clues))
+    for doubt in islice(doubts, _MAX_WARNINGS):
         spec.warn(doubt.text, doubt.number)
     return Entry(
         clues,

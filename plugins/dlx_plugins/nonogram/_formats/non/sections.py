@@ -2,11 +2,8 @@
 
 import difflib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate, takewhile
-from typing import NamedTuple
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Clues
@@ -16,10 +13,7 @@ from dlx_plugins.nonogram._formats.non.blocks import Colored
 from dlx_plugins.nonogram._formats.non.outline import GRIDS, SECTIONS, Part
 from dlx_plugins.nonogram._formats.non.settings import Settings
 
-
-class _Layout(NamedTuple):
-    is_spaced: bool = False  # whether blank lines are no clues
-    separator: str = ""  # of clues on one line
+_Bodies = dict[str, list[Line]]  # the lines of the rows, and of the columns
 
 
 class Sections:
@@ -40,31 +34,17 @@ class Sections:
         for name in SECTIONS:
             if name not in self._heads:
                 raise self._missing(name, start)
-        sizes, line = {"": (self._settings.height, self._settings.width)}, None
+        sizes = {"": (self._settings.height, self._settings.width)}
         if size := self._settings.size():
             sizes = {f"as {h} rows × {w} columns ": (h, w) for h, w in (size[::-1], size)}
-            line = self._settings.all("size")[0].head.number
-        layouts = {"with one clue a line": _Layout()}
-        bodies = [common.trimmed(part.body) for part in self.unsized]
-        if not size and (blanks := [each for body in bodies for each in body if not each.text]):
-            layouts = {
-                "with blank lines as empty clues": _Layout(),
-                "with blank lines as spacing": _Layout(is_spaced=True),
-            }
-            line = blanks[0].number
-        for mark in self._separators():
-            layouts[f"with {punctuation.SEPARATORS[mark]} between clues"] = _Layout(separator=mark)
-            line = line or self._heads["rows"].head.number
         ways = {
-            size_words + words: partial(self._read, *sides, layout)
+            size_words + words: partial(self._read, bodies, *sides)
+            for words, bodies in self._layouts(is_sized=bool(size)).items()
             for size_words, sides in sizes.items()
-            for words, layout in layouts.items()
         }
-        if len(ways) == 1:
-            return ways.popitem()[1]()
         clues = {words: partial(_clues_by, way) for words, way in ways.items()}
         mend = "state the `width` and the `height`, or put each clue in brackets"
-        return ways[readings.choose(spec, clues, line, mend)]()
+        return ways[readings.choose(spec, clues, self._heads["rows"].head.number, mend)]()
 
     def holders(self, clues: Clues) -> Iterator[Part]:
         """The parts whose lines became these clues."""
@@ -74,7 +54,8 @@ class Sections:
 
     def _open(self, part: Part) -> None:
         """`rows 5` begins the rows only if no other line does."""
-        part.body = punctuation.unbracketed(part.body, part.head.number) or part.body
+        if listed := punctuation.unbracketed(part.body, part.head.number):
+            part.body, part.is_bracketed = listed, True
         earlier = self._heads.get(part.key)
         if earlier is None or not earlier.filled:
             self._heads[part.key] = part
@@ -82,38 +63,45 @@ class Sections:
             cause = f"the {part.key} already began on line {earlier.head.number}"
             raise SpecError(cause, part.head.number, mend="put a line ==== between two puzzles")
 
-    def _separators(self) -> list[str]:
-        """What may part clues on a line, where one clue a line is in doubt."""
-        rows, columns = (self._heads[name].filled for name in SECTIONS)
-        if (len(rows), len(columns)) == (self._settings.height, self._settings.width):
-            return []
-        if punctuation.is_mixed(rows + columns):
-            return punctuation.separators(rows + columns)
-        whole_sides = [side[0] for side in (rows, columns) if len(side) == 1]
-        with suppress(SpecError):
-            if whole_sides and not self._read(None, None, _Layout()).clues().obstacle():
-                return []
-        return punctuation.separators(whole_sides)
+    def _layouts(self, is_sized: bool) -> dict[str, _Bodies]:
+        typed = {name: self._heads[name].body for name in SECTIONS}
+        layouts = {"with a clue on each line": typed}
+        spaced = [p for p in self.unsized if not is_sized and p.filled != common.trimmed(p.body)]
+        if spaced:
+            layouts["with blank lines as spacing"] = typed | {p.key: p.filled for p in spaced}
+        names = self._names_in_doubt()
+        for mark in punctuation.separators([line for name in names for line in typed[name]]):
+            parted = {name: punctuation.parted(typed[name], mark) for name in names}
+            layouts[f"with {punctuation.SEPARATORS[mark]} between clues"] = typed | parted
+        return layouts
 
-    def _read(self, height: int | None, width: int | None, layout: _Layout) -> Colored:
-        rows, columns = self._lines("rows", height, layout), self._lines("columns", width, layout)
+    def _names_in_doubt(self) -> list[str]:
+        """Of the sections that may have several clues on a line."""
+        counts = [len(self._heads[name].filled) for name in SECTIONS]
+        if counts == [self._settings.height, self._settings.width]:
+            return []
+        bare = [part for part in self._heads.values() if part.filled and not part.is_bracketed]
+        mixed = [part for part in bare if punctuation.is_mixed(part.filled)]
+        if counts == [1, 1] or any(len(part.filled) > 1 for part in mixed):
+            return [part.key for part in bare]
+        return [p.key for p in bare if p in mixed or p.filled[0].number == p.head.number]
+
+    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> Colored:
+        rows = self._lines("rows", bodies["rows"], height)
+        columns = self._lines("columns", bodies["columns"], width)
         return blocks.read(rows, columns, self._settings.colors)
 
-    def _lines(self, name: str, count: int | None, layout: _Layout) -> list[Line]:
-        section, following = self._heads[name], self._following(name)
-        shortest = min(len(head.filled) for head in self._heads.values())
-        if layout.separator and (shortest > 1 or len(section.filled) == 1):
-            section = replace(section, body=punctuation.parted(section.body, layout.separator))
+    def _lines(self, name: str, body: list[Line], count: int | None) -> list[Line]:
+        start, following = self._heads[name].head.number, self._following(name)
         if count is None:
             if stray := next((part for part in following if part.filled), None):
                 raise common.not_a_heading(stray.head)
-            lines = section.filled if layout.is_spaced else common.trimmed(section.body)
-            common.require_side(len(lines), name, section.head.number)
-            return lines
-        lines = [line for part in (section, *self._resumed(name, count)) for line in part.body]
+            common.require_side(len(common.trimmed(body)), name, start)
+            return common.trimmed(body)
+        lines = body + [line for part in self._resumed(name, count) for line in part.body]
         if len(lines) < count and following and not following[0].key:
             raise common.not_a_heading(following[0].head)
-        return common.fitted(lines, count, name, section.head.number)
+        return common.fitted(lines, count, name, start)
 
     def _following(self, name: str) -> list[Part]:
         """What lies between a section and the next section or grid."""

@@ -69,7 +69,7 @@ class Settings:
             cause = f"the colour {color.name} is declared twice"
             raise SpecError(cause, line, mend="keep one of the two")
         self.colors[sign] = color
-        palettes.require_few_declared(len(self.colors), line)
+        common.limit("declared colours", len(self.colors), line)
 
 
 def _string(value: str) -> str:
