@@ -72,7 +72,7 @@ class Puzzle(ABC):
         """Whether a spec that nothing recognises could be one of this puzzle's.
 
         It is then tried, and taken only if it has no `obstacle` and no other reading makes sense.
-        A spec that the puzzle also recognises has no other reading, but still may have no obstacle.
+        If the puzzle recognises it too, nothing else is tried, but an obstacle still refuses it.
         """
         return False
 

@@ -125,6 +125,9 @@ def test_options_are_numbered_from_zero(cli):
         ("2 1\n1 1\n0 1\n1 0", (1,), (0,), 2),
         ("3 2\n101\n011\n001", (2,), (0, 1), 3),
         ("a,b,c,name,note\n1,0,1,w,seen\n0,1,0,x,\n1,1,0,y,seen\n0,0,1,z,", ("a", "b", "c"), (), 2),
+        ("a b | x\n1 0 1\n0 1 1\n1 1 0", ("a", "b"), ("x",), 1),
+        ("101 w\n010 x\n110 y\n001 z", (0, 1, 2), (), 2),
+        ("1,0,1,1\n0,1,0,2\n1,1,0,3\n0,0,1,4", (0, 1, 2), (), 2),
         ("a,why,b\n1,,\n,odd,1\n1,,1", ("a", "b"), (), 2),
     ],
 )
@@ -179,6 +182,8 @@ SPARSE = "%%MatrixMarket matrix coordinate integer general\n"
         ("m.csv", "3 2\n1,0,1\n0,1,0", ":1: 2 may be the number of rows, or of secondary"),
         ("m.csv", "a,b,c\n1,0,0\n0,1,1\n1,1,2", ":4: '2' is not a cell"),
         ("m.csv", '1,0,"open\n0,1,b\n1,1,c', ":1: cannot read the quotes"),
+        ("m.csv", "a,b,c\n1,0,x\n0,1,\n1,1,x", ":2: 'x' is not a cell"),
+        ("m.csv", "a,b,cost\n1,0,2.5\n0,1,3", ":2: '2.5' is not a cell"),
         ("m.mtx", "1 1 1", ":1: this is no Matrix Market banner"),
         ("m.mtx", SPARSE.replace("integer", "complex"), ":1: a cover's matrix cannot be"),
         ("m.mtx", SPARSE + "2 2 2\n1 1 1", ":2: this line promises 2 entries"),

@@ -93,7 +93,8 @@ def _cells(line: str, separator: str | None, number: int, later: Iterator[str]) 
             return next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=is_open))
         except csv.Error:
             raise dlx.SpecError("cannot read the quotes in this row", number) from None
-    *name, last = words = line.split()
-    is_named = len(name) == 1 and not name[0].isdigit()
-    is_run_together = not separator and not last.strip("01") and (is_named or not name)
-    return [*name, *last] if is_run_together else words
+    words = line.split()
+    runs = [word for word in words if word.isdigit()]
+    if separator or len(words) > 2 or len(runs) != 1 or runs[0].strip("01"):
+        return words
+    return [cell for word in words for cell in (word if word in runs else [word])]

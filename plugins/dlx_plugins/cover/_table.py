@@ -10,7 +10,11 @@ from dlx_plugins.cover._sizes import require_size, text_of
 
 _ONLY_ONES = bytes(code == ONE for code in range(256))
 _SAMPLE = 1 << 21
-_LABELS = ("", "#", "№", "id", "index", "name", "option", "row", "note", "notes", "comment")
+_LABELS = (
+    *("", "#", "id", "index", "name", "option", "row", "label", "note", "notes", "comment"),
+    *("remark", "№", "номер", "имя", "название", "примечание"),
+)
+_NO_NAME = re.compile(r"-?[0-9]*[.,]?[0-9]*|[xXхХ+*]")  # but a weight, or a mark for 1
 
 
 def is_table(file: dlx.File) -> bool:
@@ -44,7 +48,8 @@ def read(file: dlx.File) -> dlx.ExactCover:
     names, secondary, layout = _read_above(file, above, len(rows), is_item)
     if width == 1 and not above and rows[0].start == "1":
         file.warn("this 1 is read as a row, not as the matrix's width", rows[0].line)
-    problem = dlx.ExactCover(names[secondary:], names[:secondary])
+    primary = [name for at, name in enumerate(names) if at not in secondary]
+    problem = dlx.ExactCover(primary, [names[at] for at in secondary])
     for cells in matrix:
         problem.add(compress(names, cells.translate(_ONLY_ONES)))
     if labels:
@@ -106,11 +111,12 @@ def _label_columns(rows: Sequence[Row], header: Row | None) -> set[int]:
     for at in headed | worded:
         texts = [row.text(at) for row in rows]
         has_bits = any(at < len(row.codes) and row.codes[at] in BITS for row in rows)
+        are_marks = all(map(_NO_NAME.fullmatch, texts)) and any(texts)
         if at == 0 and all(map(str.isdecimal, texts)):
             are_numbered = _are_numbered(texts) and (headings[:1] == [""] or "2" in texts)
             are_distinct = len(set(texts)) == len(texts) > 2 and max(map(len, texts)) > 1
             labels |= {0} if are_numbered or are_distinct else set()
-        elif not has_bits and not "".join(texts).isdecimal():
+        elif (_are_numbered(texts) and "3" in texts) or not (has_bits or (are_marks and at > 0)):
             labels.add(at)
     return labels if max(len(row.codes) for row in rows) > 1 else set()
 
@@ -148,13 +154,13 @@ def _matrix(rows: Sequence[Row], is_item: Sequence[bool]) -> list[bytes]:
 
 def _read_above(
     file: dlx.File, above: Sequence[Row], rows: int, is_item: Sequence[bool]
-) -> tuple[Sequence[str | int], int, list[str]]:
-    """The items, how many are secondary, and what each line is. None may be a lost row."""
+) -> tuple[Sequence[str | int], range, list[str]]:
+    """The items, which are secondary, and what each line is. None may be a lost row."""
     columns = sum(is_item)
     items: Sequence[str | int] = range(columns)
-    secondary, kinds = 0, []
+    secondary, kinds = range(0), []
     for row in above:
-        size, texts = _size_in(row), row.texts
+        size, texts = _size_in(row), [text.lstrip("|") for text in row.texts if text != "|"]
         if not is_item[0] and len(texts) < len(is_item) and texts[0].lower() not in _LABELS:
             texts.insert(0, "")  # R writes nothing above the names
         names = list(compress(texts, is_item))
@@ -162,10 +168,12 @@ def _read_above(
         if size in ([columns], [rows, columns]):
             kinds.append("its size")
         elif size and not _are_numbered(row.texts):
-            secondary = _secondary(size, rows, columns, row.line)
-            kinds.append(f"its size, which makes {secondary:,} of its columns secondary")
+            secondary = range(_secondary(size, rows, columns, row.line))
+            kinds.append(f"its size, which makes {len(secondary):,} of its columns secondary")
         elif row is above[-1] and len(names) == columns and not is_too_long:
             kinds.append("a header")
+            if bars := [at for at, text in enumerate(row.texts) if text.startswith("|")]:
+                secondary = range(sum(is_item[: bars[0]]), columns)  # as in DLX text
             items = names if len(set(names) - {""}) == columns else items
             if row.codes.strip(bytes([BLANK, OTHER])) and not _are_numbered(names):
                 file.warn("this line has a 0 or a 1, but is read as the header", row.line)

@@ -31,9 +31,9 @@ class Nonogram(Puzzle):
 
     Cells that are known in advance go below `saved`, row by row: 1 is filled, 0 blank, ? unknown.
 
-    Files in the formats .non, .nonpack, .nin, .mk, .cwd, .g, JSON and webpbn XML, and tournament
-    sets, are read as they are. So is pixel art: dlx derives its clues, and says whether they have
-    one solution. `dlx solve -o FILE.non` or `-o FILE.xml` writes the puzzle.
+    Files in the formats .non, .nonpack, .nin, .mk, .cwd, .g, .gno, JSON and webpbn XML, and
+    tournament sets, are read as they are. So is pixel art: dlx derives its clues, and says whether
+    they have one solution. `dlx solve -o FILE.non` or `-o FILE.xml` writes the puzzle.
     """
 
     name = "nonogram"

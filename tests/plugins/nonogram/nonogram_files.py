@@ -82,6 +82,11 @@ FILES = {
     "semicolons.txt": "Строки: 2,1; 0; 1\nСтолбцы: 1, 1; 1; 0; 1;",
     "slashes.txt": "size 3x4\nrows 2 1 / 0 / 1\ncolumns\n1,1/1/0/1",
     "spaces.txt": "rows: 2,1 0 1\ncolumns: 1,1 1 0 1",
+    "tabs.txt": "rows\t2 1\t0\t1\ncolumns: 1 1   1   0   1",
+    "aligned.txt": "rows\n 2  1\n    0\n    1\ncolumns\n 1  1\n    1\n    0\n    1",
+    "line.js": '{ rows: [[2,1],[],[1]], title: "Mine", columns: [[1,1],[1],[],[1]], width: 4 }',
+    "quoted.py": '{"rows": [(2, 1), (), (1,)], "columns": [(1, 1), (1,), (), (1,)]}',
+    "brackets.nin": "4 3\n[2 1]\n[0]\n[1]\n[1, 1]\n[1]\n[]\n[1]\n",
     "one-side.txt": "rows: 2 1 | 0 | 1\ncolumns\n1 1\n1\n0\n1",
     "sides.csv": 'rows,"2,1",0,"1",\ncolumns,"1,1",1,0,"1"',
     "a.gno": "[Description]\nRows 2\n\n2020-01-01\n1\n[Dimensions]\n3\n4\n[Row clues]\n2, 1\n0\n1\n"

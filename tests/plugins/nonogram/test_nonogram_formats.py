@@ -162,6 +162,7 @@ def test_a_wrong_goal_is_reported_and_not_used(goal, problem, cli):
         ("a.non", "width 2\ngoal 101", 2, "its goal is not a whole picture"),
         ("a.py", "rows = [[1], [1]\ncolumns = [[2]]", 1, "brackets of these clues do not pair up"),
         ("a.py", "rows = [\n[1],\n[1, -1],\n]\ncolumns = [[2]]", 3, "'-1' is not a block length"),
+        ("a.py", "rows = [[[1, 2]]]\ncolumns = [[[1, 2]]]", 1, "a clue cannot hold a list"),
         ("a.txt", "rows: 2 1, 3\ncolumns: 1, 1", 1, "with commas between clues, the clue of row 1"),
         ("a.nonpack", f"{NON}====\nrows\n1", 15, "the columns are missing"),
         ("a.nonpack", "rows\n====\n" * 10_001, None, "limit of 10,000 puzzles"),

@@ -118,6 +118,11 @@ def test_blank_lines_are_read_as_they_fit(text, picture, words, said):
     assert words in said.text
 
 
+def test_uneven_punctuation_leaves_one_clue_a_line(said):
+    text = "rows\n1, 1 1\n0\n0\ncolumns\n1\n0\n1\n0\n1"
+    assert (pictures(parsed(text)), said.text) == ([["#.#.#", ".....", "....."]], "")
+
+
 @given(naive.pictures(5), st.booleans(), st.booleans())
 def test_a_sound_puzzle_is_solved_or_called_ambiguous_however_it_is_laid_out(picture, swap, spaced):
     picture = [re.sub("[rg]", "#", row) for row in picture]

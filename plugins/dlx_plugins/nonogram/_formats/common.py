@@ -14,11 +14,14 @@ _LIMITS = {
     "lines in a puzzle": 20_000,
     "characters in a grid": 4 * MAX_SIDE**2,  # room for the largest, with its cells parted
     "characters of JSON": 16 << 20,
+    "bytes": 128 << 20,  # of a picture
 }
 MAX_WORDS = 2 * MAX_SIDE  # a line is split no further, being too long for a clue already
 
 SEPARATORS = re.compile(r"[\s,;]+")
-_REMARK = re.compile("#|(?<![0-9])//")
+_BLOCK = re.compile(r"([0-9]{1,9})([^\d\x00-\x1f\x7f-\x9f]?)")
+_ENCLOSED = re.compile(r"^[\[(]([^][()]*)[\])][\s,;]*$")
+_REMARK = re.compile("#|(?<![0-9:])//")
 TIMES = re.compile(r"(?<=[0-9])\s*(?:[x×х*]|на|by)\s*(?=[0-9])", re.IGNORECASE)
 
 
@@ -40,8 +43,8 @@ def without_remark(text: str) -> str:
 
 
 def fields(text: str) -> list[str]:
-    """A line's words, without a remark or the quotes that a spreadsheet adds."""
-    return words(without_remark(text).replace('"', " "))
+    """A line's words, without a remark, brackets around them, or a spreadsheet's quotes."""
+    return words(_ENCLOSED.sub(r"\1", without_remark(text)).replace('"', " "))
 
 
 def words(text: str) -> list[str]:
@@ -56,20 +59,20 @@ def side(text: str, name: str, line: int | None) -> int:
 
 def clue(line: Line) -> Clue:
     """The lengths of black blocks."""
-    lengths = fields(line.text)
-    limit("blocks", len(lengths), line.number)
-    for word in lengths:
-        if not is_number(word):
-            raise not_a_length(word, line.number)
-    return tuple(Block(length) for length in map(int, lengths) if length)
+    return tuple(Block(n) for n, _ in signed(fields(line.text), line.number, has_signs=False))
 
 
-def not_a_length(word: str, line: int | None) -> SpecError:
-    return SpecError(
-        f"{quoted(word)} is not a block length",
-        line,
-        mend="write whole numbers parted by commas or spaces, and 0 for an empty line",
-    )
+def signed(words: Sequence[str], line: int, has_signs: bool = True) -> list[tuple[int, str]]:
+    """Each block's length, and the sign of its colour, which is 1 where it has none."""
+    limit("blocks", len(words), line)
+    blocks = []
+    for word in words:
+        if not (match := _BLOCK.fullmatch(word)) or (match[2] and not has_signs):
+            mend = "write whole numbers parted by commas or spaces, and 0 for an empty line"
+            raise SpecError(f"{quoted(word)} is not a block length", line, mend=mend)
+        if length := int(match[1]):
+            blocks.append((length, match[2] or "1"))
+    return blocks
 
 
 def not_a_heading(line: Line) -> SpecError:

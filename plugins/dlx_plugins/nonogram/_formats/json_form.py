@@ -22,7 +22,8 @@ _USED = ("rows", "columns", "content", "width", "height")
 
 
 def is_meant(text: str) -> bool:
-    return bool(_START.match(text))
+    """Python's tuples are no JSON."""
+    return bool(_START.match(text)) and not re.search(r"[\[:]\s*+\([0-9)(]", text)
 
 
 def recognises(head: str, whole: bool) -> bool:

@@ -11,7 +11,6 @@ from dlx_plugins.nonogram._formats import common, palettes
 from dlx_plugins.nonogram._formats.common import quoted
 
 _COLOR = re.compile(r"([^\s2-9,]):.\s*(\S+)\s*(.*)")
-_BLOCK = re.compile(r"([0-9]{1,9})(\D?)")
 _CLUE = re.compile(r"(?:[^\w\s]?[0-9]++\D?+[\s,]*+)*+")
 _GLUE = re.compile(r"[<>]{2}(?:\s|$)")
 _BACKGROUND, _DEFAULT = "0", "1"  # keys
@@ -84,18 +83,10 @@ def _shade(word: str, others: Sequence[Color], line: int) -> str:
 
 def _clue(line: Line, numbers: dict[str, int]) -> Clue:
     words = line.text.replace(",", " ").split(maxsplit=common.MAX_WORDS)
-    common.limit("blocks", len(words), line.number)
-    blocks = []
-    for word in words:
-        if not (match := _BLOCK.fullmatch(word)):
-            raise common.not_a_length(word, line.number)
-        length, key = int(match[1]), match[2] or _DEFAULT
-        if length and key not in numbers:
-            raise SpecError(
-                f"the colour of {quoted(word)} is unknown",
-                line.number,
-                mend=f"declare it below a line #d, as in `{key}:* red`",
-            )
-        if length:
-            blocks.append(Block(length, numbers[key]))
-    return tuple(blocks)
+    blocks = common.signed(words, line.number)
+    for length, key in blocks:
+        if key not in numbers:
+            word = f"{length}{key}" if key != _DEFAULT else str(length)
+            mend = f"declare it below a line #d, as in `{key}:* red`"
+            raise SpecError(f"the colour of {quoted(word)} is unknown", line.number, mend=mend)
+    return tuple(Block(length, numbers[key]) for length, key in blocks)

@@ -11,10 +11,9 @@ from PIL import Image
 from dlx import File, SpecError
 from dlx_plugins.nonogram._clues import BLACK, MAX_COLORS, MAX_SIDE, WHITE, Color
 from dlx_plugins.nonogram._entry import Entry
-from dlx_plugins.nonogram._formats import grids
+from dlx_plugins.nonogram._formats import common, grids
 
 MAX_PIXELS = 25_000_000
-MAX_BYTES = 128 << 20
 
 _KINDS = ("PNG", "GIF", "BMP", "PPM", "WEBP", "JPEG")
 _WHITE, _BLACK = 0xFFFFFF, 0x000000
@@ -45,8 +44,7 @@ def read(file: File, may_be_enlarged: bool) -> Entry:
 
 def _decoded(file: File) -> Image.Image:
     too_large = SpecError(f"the picture is past the limit of {MAX_PIXELS:,} pixels")
-    if len(file.data) > MAX_BYTES:
-        raise SpecError(f"the picture is larger than the limit of {MAX_BYTES:,} bytes")
+    common.limit("bytes", len(file.data))
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(file.data), formats=_KINDS)

@@ -28,20 +28,23 @@ def choose(
     flaws = {words: clues.obstacle() or "" for clues, words in found.items()}
     sound = {words: clues for clues, words in found.items() if not flaws[words]}
     if len(sound) > 1:  # counts and sums mostly leave one, and then nothing is searched
-        flaws |= {words: "it has no solution" for words in sound if _is_refuted(sound[words])}
+        flaws |= {words: "it has no solution" for words in sound if not makes_sense(sound[words])}
     flaws |= {words: error.cause for words, error in errors.items()}
     return spec.choose("how the clues are laid out", flaws, line, mend=way_to_choose)
 
 
-def _is_refuted(clues: Clues) -> bool:
+def makes_sense(clues: Clues) -> bool:
+    """Whether neither counting nor a short search rules out a solution."""
+    if clues.obstacle():
+        return False
     from dlx_plugins.nonogram._search import Search
 
     limits = Limits(_GLANCE)
     try:
         search = Search(clues, limits)
         search.apply_line_logic()
-        return next(search.pictures(), None) is None
+        return next(search.pictures(), None) is not None
     except Stopped:
         if limits.seconds_left:  # the caller's own time is up
             raise
-        return False
+        return True

@@ -1,7 +1,5 @@
 """The clues of a `.non` file, where a sign after a length is a colour."""
 
-import functools
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,7 +10,6 @@ from dlx_plugins.nonogram._formats import common, palettes
 BLANK, FILLED = "0", "1"
 """The signs of the background, and of blocks that have no sign."""
 
-_BLOCK = re.compile(r"([0-9]{1,9})([^\d\x00-\x1f]?)")
 _PUNCTUATION = ".:?!-/|()[]{}"
 
 _Signed = list[tuple[int, str]]  # each block's length and sign
@@ -29,7 +26,10 @@ class Colored(NamedTuple):
 
 def read(rows: Sequence[Line], columns: Sequence[Line], declared: Mapping[str, Color]) -> Colored:
     """An undeclared sign is a colour if both the rows and the columns have it."""
-    across, down = ([_blocks(line) for line in lines] for lines in (rows, columns))
+    across, down = (
+        [common.signed(common.fields(text), number) for number, text in side]
+        for side in (rows, columns)
+    )
     in_rows, in_columns = ({sign for line in side for _, sign in line} for side in (across, down))
     colors = dict(declared)
     for line, blocks in zip((*rows, *columns), across + down, strict=True):
@@ -45,21 +45,3 @@ def read(rows: Sequence[Line], columns: Sequence[Line], declared: Mapping[str, C
         return [tuple(Block(n, numbers[sign]) for n, sign in line) for line in lines]
 
     return Colored(numbered(across), numbered(down), colors)
-
-
-def _blocks(line: Line) -> _Signed:
-    words = common.fields(line.text)
-    common.limit("blocks", len(words), line.number)
-    blocks = []
-    for word in words:
-        if not (block := _block(word)):
-            raise common.not_a_length(word, line.number)
-        if block[0]:
-            blocks.append(block)
-    return blocks
-
-
-@functools.lru_cache(4096)
-def _block(word: str) -> tuple[int, str] | None:
-    match = _BLOCK.fullmatch(word)
-    return (int(match[1]), match[2] or FILLED) if match else None

@@ -46,6 +46,7 @@ _ASSIGNED = re.compile(  # as in `const rows: number[][] = [` or `{'rows': (`
 _LEADING = re.compile(
     rf"""^"?({_SECTION_NAMES})"?[\s:=,;]++(?=["'\[(0-9])(?!.*[^\W\d_]{{2}})""", re.IGNORECASE
 )
+_NEXT_KEY = re.compile(r""",\s*+(?=["']?[^\W\d]\w*+["']?\s*+[:=])""")
 _SETTING = re.compile(r'"?([^\W\d_][\w-]+)"?[\s:=,;]*(.*)')
 _PUNCTUATION = re.compile(r'(?:- )?[][(){}\s,;"]*')
 _PROSE = re.compile(r"(?<!\w)[^\W\d_]{2}")
@@ -90,7 +91,8 @@ def headings_apart(lines: Sequence[Line]) -> Iterator[Line]:
         before, *pieces = max(_ASSIGNED.split(bare), _LEADING.split(bare), key=len)
         if pieces:
             closing = [before] if "]" in before and not _PROSE.search(before) else []
-            yield from (Line(number, piece.strip()) for piece in closing + pieces)
+            apart = (each for piece in closing + pieces for each in _NEXT_KEY.split(piece))
+            yield from (Line(number, each.strip()) for each in apart)
         elif text or not typed:
             yield Line(number, text)
 
@@ -101,7 +103,7 @@ def headed_by(line: Line) -> Part | None:
         return Part(line, KEYS.get(match[1].lower(), ""), match[2] or "")
     if match := _SETTING.fullmatch(line.text):
         key = KEYS.get(match[1].lower(), "")
-        return Part(line, "" if key in SECTIONS else key, match[2].rstrip(" \t,;"))
+        return Part(line, "" if key in SECTIONS else key, match[2].rstrip(" \t,;}"))
     text = without_remark(line.text[:200])
     is_clue = not _PROSE.search(text) if re.search(r"\d", text) else _PUNCTUATION.fullmatch(text)
     return None if is_clue else Part(line)

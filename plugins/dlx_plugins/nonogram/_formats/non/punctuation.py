@@ -6,13 +6,22 @@ from collections.abc import Iterator, Sequence
 from dlx import Line, SpecError
 from dlx_plugins.nonogram._formats.common import without_remark
 
-SEPARATORS = {"/": "slashes", "|": "bars", ";": "semicolons", ",": "commas", " ": "spaces"}
+SEPARATORS = {
+    "/": "slashes",
+    "|": "bars",
+    ";": "semicolons",
+    "\t": "wide gaps",
+    ",": "commas",
+    " ": "spaces",
+}
 """What may part the clues on a line. Each binds less tightly than the next."""
 
 _BRACKETS = str.maketrans("({})'", '[[]]"')
 _OPENING = re.compile(r"[\s-]*\[")  # YAML lists its entries after dashes
 _GROUP_OR_ENTRY = re.compile(r'\[([^][]*+)\]|("[^][\n"]*+"|(?!- )[^][\s,;][^][\n,;]*+)')
 _QUOTED = re.compile(r'"[^"]*+"')
+_WIDE_GAP = re.compile(r"(?<=\w)\s\s++(?=\w)")
+_SPACE = re.compile(r"[^\S\t]+")
 _GAP = re.compile(r"(?<=[^\s,;/|])[\s,;/|]++(?=.)")
 
 
@@ -26,6 +35,8 @@ def unbracketed(lines: Sequence[Line], heading: int) -> list[Line] | None:
         return None
     if any(0 < typed.count(left) != typed.count(right) for left, right in ("[]", "()", "{}")):
         raise SpecError("the brackets of these clues do not pair up", first)
+    if re.search(r"(\[\s*){3}", text):
+        raise SpecError("a clue cannot hold a list", first, mend="write a colour as in 2r")
     if first == heading and text.count("[") == 1:  # `rows = [2, 3]` is a list of clues
         text = text.replace("[", " ")
     return list(_entries(text, first))
@@ -41,14 +52,14 @@ def _entries(text: str, number: int) -> Iterator[Line]:
 
 def is_mixed(lines: Sequence[Line]) -> bool:
     """Whether a line has gaps of two kinds, as `2 1, 3` has."""
-    return any(len({gap.strip()[:1] for gap in _gaps(line)}) > 1 for line in lines)
+    return any(len({gap.strip(" ")[:1] for gap in _gaps(line)}) > 1 for line in lines)
 
 
 def separators(lines: Sequence[Line]) -> list[str]:
-    """The loosest that the lines have. Spaces may be looser than bare commas, as in `2,1 3`."""
+    """The loosest that the lines have. Blanks are open to doubt, as in `2,1 3`."""
     gaps = set[str]().union(*map(_gaps, lines))
     present = [mark for mark in SEPARATORS if any(mark in gap for gap in gaps)]
-    return present if gaps == {",", " "} else present[:1]
+    return present if gaps == {",", " "} or present[:1] == ["\t"] else present[:1]
 
 
 def parted(lines: Sequence[Line], separator: str) -> list[Line]:
@@ -69,4 +80,5 @@ def _bare(text: str) -> str:
     text = without_remark(text)
     if text.count('"') > 2:
         text = _QUOTED.sub(lambda clue: clue[0].replace(",", " "), text)
-    return " ".join(text.replace('"', "").replace("'", "").split()).rstrip(",;/| ")
+    text = re.sub("[\"']", "", text).replace("\t", "  ").strip().rstrip(",;/| ")
+    return _SPACE.sub(" ", _WIDE_GAP.sub("\t", text))

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import accumulate, takewhile
 
@@ -69,19 +70,22 @@ class Sections:
         spaced = [p for p in self.unsized if not is_sized and p.filled != common.trimmed(p.body)]
         if spaced:
             layouts["with blank lines as spacing"] = typed | {p.key: p.filled for p in spaced}
-        names = self._names_in_doubt()
+        names = self._names_in_doubt(typed)
         for mark in punctuation.separators([line for name in names for line in typed[name]]):
             parted = {name: punctuation.parted(typed[name], mark) for name in names}
             layouts[f"with {punctuation.SEPARATORS[mark]} between clues"] = typed | parted
         return layouts
 
-    def _names_in_doubt(self) -> list[str]:
+    def _names_in_doubt(self, typed: _Bodies) -> list[str]:
         """Of the sections that may have several clues on a line."""
         counts = [len(self._heads[name].filled) for name in SECTIONS]
         if counts == [self._settings.height, self._settings.width]:
             return []
         bare = [part for part in self._heads.values() if part.filled and not part.is_bracketed]
         mixed = [part for part in bare if punctuation.is_mixed(part.filled)]
+        with suppress(SpecError):  # uneven punctuation alone is no reason for doubt
+            if mixed and readings.makes_sense(self._read(typed, None, None).clues()):
+                return []
         if counts == [1, 1] or any(len(part.filled) > 1 for part in mixed):
             return [part.key for part in bare]
         return [p.key for p in bare if p in mixed or p.filled[0].number == p.head.number]
