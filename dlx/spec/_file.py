@@ -41,14 +41,19 @@ class File(Source):
             error.file = name
             raise
 
-    @cached_property
+    @property
     def text(self) -> str:
         """The bytes as text, decoded as a spec's are. `SpecError` if they are no text."""
+        if isinstance(text := self._decoded, SpecError):
+            raise SpecError(text.cause, text.line, mend=text.mend, file=self.name)
+        return text
+
+    @cached_property
+    def _decoded(self) -> str | SpecError:
         try:
             return _text.normalise(_text.decode(self.data))
         except SpecError as error:
-            error.file = self.name
-            raise
+            return error  # every reader asks, and a large binary file is slow to refuse
 
 
 def _contents(stream: IO[bytes]) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from dlx.errors import SpecError
 
@@ -16,13 +17,13 @@ def not_text(line: int | None = None) -> SpecError:
 
 def decode(data: bytes) -> str:
     """XML may declare any encoding. BurrTools declares none, and has written Latin-1."""
-    text = data.decode(errors="replace")
-    if "\ufffd" not in text and "\0" not in text:
-        return text  # importing chardet would slow every start by a tenth
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode()  # plain UTF-8 must not wait for chardet's import
     import chardet
 
-    is_xml = text.lstrip().startswith("<")
-    allowed = None if is_xml and "encoding" in text[:100] else _ENCODINGS + ("cp1252",) * is_xml
+    is_xml = data[:100].lstrip().startswith(b"<")
+    allowed = None if is_xml and b"encoding" in data[:100] else _ENCODINGS + ("cp1252",) * is_xml
     found = chardet.detect(
         data, max_bytes=len(data), include_encodings=allowed, no_match_encoding="cp1251"
     )

@@ -73,7 +73,7 @@ def boards(draw):
 @st.composite
 def covers(draw):
     rows = draw(grids())
-    names = draw(st.sampled_from(["abcdefg", "1234567", "0123456"]))[: len(rows[0])]
+    names = draw(st.sampled_from(["abcdefg", "3456789", "0123456"]))[: len(rows[0])]
     options = [[name for name, cell in zip(names, row, strict=True) if cell] for row in rows]
     return "cover", lines([names, *options])
 

@@ -34,7 +34,7 @@ def is_figure(spec: dlx.Spec) -> bool:
         figure = read_figure(spec)
     except dlx.SpecError:
         return _is_nearly_a_figure([line.text for line in spec.body])
-    return len(figure) in _NEAR and not _is_flat(figure)
+    return len(figure) in _NEAR and 1 not in figure.size[:2]  # unlike a board, it is not flat
 
 
 def is_doubtful_figure(spec: dlx.Spec) -> bool:
@@ -42,12 +42,7 @@ def is_doubtful_figure(spec: dlx.Spec) -> bool:
     if len(spec.text) > _LONGEST_TEXT:
         return False
     figure = read_figure(spec)
-    return (len(figure) == CUBES) == _is_flat(figure)
-
-
-def _is_flat(figure: dlx.Figure) -> bool:
-    """No Soma figure is, but a board or a matrix is."""
-    return 1 in figure.size[:2]
+    return (len(figure) == CUBES) == (1 in figure.size[:2])
 
 
 def _spaced(row: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import dlx
 from dlx_plugins.soma._drawing import CUBES
 from dlx_plugins.soma._puzzle import Soma, from_figure
-from dlx_plugins.soma._top_first import TopFirst
 
 MAX_BYTES, MAX_CELLS = 1 << 20, 1_000_000
 
@@ -55,6 +54,8 @@ class Yass(dlx.Format):
 
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
+        from dlx_plugins.soma._top_first import TopFirst
+
         spec = _spec(file)
         listed = _yass_as_listed(spec)
         return [_titled(Soma(TopFirst(listed.packing, listed.size[0]), listed.size), spec)]

@@ -72,18 +72,23 @@ class Part:
 def outline(lines: Sequence[Line]) -> list[Part]:
     """The first part has no head: it holds what lies above the first key."""
     parts = [Part(Line(0, ""))]
-    for line in headings_apart(lines):
+    for line in _headings_apart(lines):
         if not line.text or _continues_grid(parts[-1], line.text):
             parts[-1].body.append(line)
         elif not is_comment(line.text):
-            if part := headed_by(line):
+            if part := _headed_by(line):
                 parts.append(part)
             elif parts[-1].key in SECTIONS or line.text.strip("[](){},; "):
                 parts[-1].body.append(line)
     return parts
 
 
-def headings_apart(lines: Sequence[Line]) -> Iterator[Line]:
+def keys_in(lines: Sequence[Line]) -> set[str]:
+    apart = _headings_apart([line for line in lines if not line.text[:1].isdigit()])
+    return {part.key for part in map(_headed_by, apart) if part}
+
+
+def _headings_apart(lines: Sequence[Line]) -> Iterator[Line]:
     """`rows = [[2], [1]]` becomes a heading and its clues. TOML's long quotes are dropped."""
     for number, typed in lines:
         text = _LONG_QUOTES.sub("", typed).strip()
@@ -97,7 +102,7 @@ def headings_apart(lines: Sequence[Line]) -> Iterator[Line]:
             yield Line(number, text)
 
 
-def headed_by(line: Line) -> Part | None:
+def _headed_by(line: Line) -> Part | None:
     """None for a line that is meant as a clue, even a faulty one."""
     if match := _SECTION.fullmatch(line.text):
         return Part(line, KEYS.get(match[1].lower(), ""), match[2] or "")
@@ -115,7 +120,7 @@ def _continues_grid(part: Part, text: str) -> bool:
         return False
     if _PLAIN_CELLS.fullmatch(text):
         return True
-    if (other := headed_by(Line(0, text))) and other.key:
+    if (other := _headed_by(Line(0, text))) and other.key:
         return False
     cells = words(text)
     if len(cells) > 1 and any(len(cell) > 1 for cell in cells):

@@ -11,15 +11,7 @@ from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import fields, quoted
 from dlx_plugins.nonogram._formats.non import cells, gnonograms
-from dlx_plugins.nonogram._formats.non.outline import (
-    GRIDS,
-    KEYS,
-    SECTIONS,
-    Part,
-    headed_by,
-    headings_apart,
-    outline,
-)
+from dlx_plugins.nonogram._formats.non.outline import GRIDS, KEYS, SECTIONS, Part, keys_in, outline
 from dlx_plugins.nonogram._formats.non.sections import Sections
 from dlx_plugins.nonogram._formats.non.settings import Settings
 
@@ -29,13 +21,13 @@ _MAX_WARNINGS = 5
 
 
 def is_meant(lines: Sequence[Line]) -> bool:
-    keys = _keys(lines[:20_000])
+    keys = keys_in(lines[:20_000])
     return not keys.isdisjoint(SECTIONS) or keys >= {"width", "goal"}
 
 
 def recognises(lines: Sequence[Line], whole: bool) -> bool:
     """Both sections, though in a long file the second may be out of sight; or a sized goal."""
-    keys = _keys(lines)
+    keys = keys_in(lines)
     return len(keys & {*SECTIONS}) >= (2 if whole else 1) or keys >= {"width", "height", "goal"}
 
 
@@ -46,7 +38,7 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     pieces = [lines[above + 1 : below] for above, below in pairwise([-1, *cuts, len(lines)])]
     for piece in filter(None, pieces):
         common.limit("lines in a puzzle", len(piece), piece[0].number)
-    keys = [_keys(piece) for piece in pieces] if cuts else []
+    keys = [keys_in(piece) for piece in pieces] if cuts else []
     if all(sum(key in found for found in keys) < 2 for key in (*SECTIONS, "goal")):
         return [_entry(spec, outline(lines), None)]  # with one puzzle, such a line is an ornament
     return [
@@ -54,11 +46,6 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
         for piece, parts in zip(pieces, map(outline, pieces), strict=True)
         if any(part.filled or part.key in (*SECTIONS, *GRIDS, "width") for part in parts)
     ]
-
-
-def _keys(lines: Sequence[Line]) -> set[str]:
-    heads = map(headed_by, headings_apart([line for line in lines if not line.text[:1].isdigit()]))
-    return {part.key for part in heads if part}
 
 
 def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
