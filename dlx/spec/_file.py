@@ -2,7 +2,6 @@
 
 import io
 import os
-import stat
 import sys
 import zlib
 from functools import cached_property
@@ -32,6 +31,7 @@ class File(Source):
         try:
             if path == "-":
                 return cls(_contents(sys.stdin.buffer), name)
+            _limit_size(os.path.getsize(path))
             with open(path, "rb") as stream:
                 return cls(_contents(stream), name, Path(path))
         except OSError as error:
@@ -41,18 +41,22 @@ class File(Source):
             error.file = name
             raise
 
-    @cached_property
+    @property
     def text(self) -> str:
         """The bytes as text, decoded as a spec's are. `SpecError` if they are no text."""
+        if isinstance(text := self._decoded, SpecError):
+            raise SpecError(text.cause, text.line, mend=text.mend, file=self.name)
+        return text
+
+    @cached_property
+    def _decoded(self) -> str | SpecError:
         try:
             return _text.normalise(_text.decode(self.data))
         except SpecError as error:
-            error.file = self.name
-            raise
+            return error  # every reader asks, and a large binary file is slow to refuse
 
 
 def _contents(stream: IO[bytes]) -> bytes:
-    _limit_size(_size(stream))
     data = _drained(stream)
     if not data.startswith(_GZIP):
         return data
@@ -72,14 +76,6 @@ def _drained(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
         _limit_size(data.tell() + len(chunk))
         data.write(chunk)
     return data.getvalue()
-
-
-def _size(stream: IO[bytes]) -> int:
-    try:
-        status = os.fstat(stream.fileno())
-    except OSError:
-        return 0
-    return status.st_size if stat.S_ISREG(status.st_mode) else 0
 
 
 def _limit_size(size: int) -> None:

@@ -2,12 +2,11 @@
 
 import re
 
-from dlx import File, Format, Puzzle, Spec
+from dlx import File, Format, Puzzle
 from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._puzzle import Nonogram
 
 _HEAD = 1 << 16  # bytes that are looked at to tell a format
-_DECLARED_XML = rb"\s*<\?xml[^>]*encoding(?si:(?!.*<shapes).*<puzzle(?:set)?[\s>])"
 _PICTURE = (
     rb"(?s)\x89PNG\r\n|GIF8[79]a.{,800}\0|BM.{4}\0{4}|RIFF.{4}WEBP|\xff\xd8\xff"
     rb"|P[1-6][ \t]*[\r\n]\s*+(?:#[^\n]*+\s*+)*+[0-9]+\s+[0-9]+\s"
@@ -29,22 +28,11 @@ class NonFile(Format):
 
 
 class Webpbn(Format):
-    """webpbn's XML, in the encoding that it declares."""
+    """webpbn's XML. It is read as a spec."""
 
     name = "webpbn"
     puzzles = (Nonogram.name,)
     endings = (".xml", ".pbn")
-
-    @classmethod
-    def recognises(cls, file: File) -> bool:
-        return b"<?xml" in file.data[:100] and bool(re.match(_DECLARED_XML, file.data[:_HEAD]))
-
-    @classmethod
-    def read(cls, file: File) -> list[Nonogram]:
-        from dlx_plugins.nonogram._formats import webpbn, xml_text
-
-        spec = Spec(xml_text.decoded(file), file.name, file.path)
-        return [Nonogram(*entry) for entry in webpbn.read(spec)]
 
     @classmethod
     def write(cls, puzzle: Puzzle) -> bytes:

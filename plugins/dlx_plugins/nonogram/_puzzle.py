@@ -31,9 +31,9 @@ class Nonogram(Puzzle):
 
     Cells that are known in advance go below `saved`, row by row: 1 is filled, 0 blank, ? unknown.
 
-    Files in the formats .non, .nonpack, .nin, .mk, .cwd, .g, JSON and webpbn XML, and tournament
-    sets, are read as they are. So is pixel art: dlx derives its clues, and says whether they have
-    one solution. `dlx solve -o FILE.non` or `-o FILE.xml` writes the puzzle.
+    Files in the formats .non, .nonpack, .nin, .mk, .cwd, .g, .gno, JSON and webpbn XML, and
+    tournament sets, are read as they are. So is pixel art: dlx derives its clues, and says whether
+    they have one solution. `dlx solve -o FILE.non` or `-o FILE.xml` writes the puzzle.
     """
 
     name = "nonogram"
@@ -41,7 +41,7 @@ class Nonogram(Puzzle):
         *("нонограмма", "японский кроссворд", "японский-кроссворд", "японский"),
         *("japanese crossword", "griddler", "hanjie", "picross", "paint by numbers"),
     )
-    endings = (".non", ".nonpack", ".nonopack", ".nin", ".mk", ".cwd", ".g")
+    endings = (".non", ".nonpack", ".nonopack", ".nin", ".mk", ".cwd", ".g", ".gno")
     is_relaxed = False
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
@@ -69,6 +69,12 @@ class Nonogram(Puzzle):
         from dlx_plugins.nonogram._formats import text
 
         return text.recognises(spec)
+
+    @classmethod
+    def resembles(cls, spec: Spec) -> bool:
+        from dlx_plugins.nonogram._formats import text
+
+        return text.resembles(spec)
 
     @classmethod
     def parse_all(cls, spec: Spec) -> list[Self]:

@@ -18,7 +18,7 @@ Layers = list[list[dlx.Line]]
 
 
 class Yass(dlx.Format):
-    """The Soma figures of the solver yass, with its fixed pieces."""
+    """The Soma figures of the solver yass, top layer first, with its fixed pieces."""
 
     name = "yass"
     puzzles = ("soma",)
@@ -32,7 +32,7 @@ class Yass(dlx.Format):
             return False
         spec, is_whole = _spec(file), _cubes(marks) == CUBES
         is_named = file.ending in cls.endings
-        if not is_named and not (is_whole and _YASS_MARKS.issuperset(marks)):
+        if not is_named and not (is_whole and set(marks) <= _YASS_MARKS | {"x", "X"}):
             return False
         try:
             own = Soma.parse(spec)
@@ -40,7 +40,7 @@ class Yass(dlx.Format):
             drawn = (line.text for line in spec.body if not line.text.strip("#. "))
             is_drawn_in_hashes = "#" in "".join(drawn)
             return (is_named or "*" not in marks) and (is_whole or not is_drawn_in_hashes)
-        (other,) = cls.read(file)
+        other = _yass_as_listed(spec)
         if not is_whole or other.packing.figure == own.packing.figure or other.obstacle():
             return False
         return bool(own.obstacle()) or (is_named and " " in marks and "puzzle" not in spec)
@@ -54,24 +54,11 @@ class Yass(dlx.Format):
 
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
+        from dlx_plugins.soma._top_first import TopFirst
+
         spec = _spec(file)
-        layers = _yass_layers(spec)
-        rows = [row for layer in layers for row in layer]
-        for row in rows:
-            if "\t" in row.text:
-                raise dlx.SpecError("a tab has no width", row.number, mend="use spaces or dots")
-        _require_one_mark(spec, rows)
-        if spaced := [row for row in rows if " " in row.text]:
-            way = "with 1 and 0 for cells they would not be"
-            spec.note(f"spaces are empty cells, as in yass; {way}", spaced[0].number)
-        elif len({len(row.text) for row in rows}) > 1 or len(set(map(len, layers))) > 1:
-            spec.note("rows and layers of unequal size start at the same corner, as in yass")
-        figure = _figure(layers, empty=". ", names=_FIXED)
-        try:
-            return [_titled(from_figure(spec, figure, has_handed_names=False), spec)]
-        except dlx.SpecError as error:
-            error.mend = "in yass, 3 l t z c fix the pieces V L T Z P, and p and n the two screws"
-            raise
+        listed = _yass_as_listed(spec)
+        return [_titled(Soma(TopFirst(listed.packing, listed.size[0]), listed.size), spec)]
 
 
 class Bundgaard(dlx.Format):
@@ -92,11 +79,11 @@ class Bundgaard(dlx.Format):
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
         spec = _spec(file)
-        puzzles = []
-        for title, rows in _slashed_figures(spec):
-            if rows:
-                figure = _figure(_slashed_layers(rows)[::-1], empty=".-0", names={})
-                puzzles.append(_titled(from_figure(spec, figure), spec, title))
+        puzzles = [
+            _titled(from_figure(spec, _slashed_figure(spec, rows)), spec, title)
+            for title, rows in _slashed_figures(spec)
+            if rows
+        ]
         if not puzzles:
             raise dlx.SpecError("there is no figure", mend="start each of its rows with /")
         return puzzles
@@ -115,6 +102,27 @@ def _header_lines(spec: dlx.Spec) -> set[int | None]:
 def _titled(puzzle: Soma, spec: dlx.Spec, title: str = "") -> Soma:
     puzzle.title = spec.get("title", title)
     return puzzle
+
+
+def _yass_as_listed(spec: dlx.Spec) -> Soma:
+    """With the first layer at the bottom."""
+    layers = _yass_layers(spec)
+    rows = [row for layer in layers for row in layer]
+    for row in rows:
+        if "\t" in row.text:
+            raise dlx.SpecError("a tab has no width", row.number, mend="use spaces or dots")
+    _require_one_mark(spec, rows)
+    if spaced := [row for row in rows if " " in row.text]:
+        way = "with 1 and 0 for cells they would not be"
+        spec.note(f"spaces are empty cells, as in yass; {way}", spaced[0].number)
+    elif len({len(row.text) for row in rows}) > 1 or len(set(map(len, layers))) > 1:
+        spec.note("rows and layers of unequal size start at the same corner, as in yass")
+    figure = _yass_figure(layers)
+    try:
+        return from_figure(spec, figure, has_handed_names=False)
+    except dlx.SpecError as error:
+        error.mend = "in yass, 3 l t z c fix the pieces V L T Z P, and p and n the two screws"
+        raise
 
 
 def _yass_layers(spec: dlx.Spec) -> Layers:
@@ -172,25 +180,19 @@ def _slashed_figures(spec: dlx.Spec) -> list[tuple[str, list[dlx.Line]]]:
     return figures
 
 
-def _slashed_layers(lines: Sequence[dlx.Line]) -> Layers:
-    table = [re.sub("^/|/$", "", line.text).split("/") for line in lines]
-    for line, rows in zip(lines, table, strict=True):
-        if len(rows) != len(table[0]) or any(len(row) != len(table[0][0]) for row in rows):
-            cause = f"expected {len(table[0])} layers of {len(table[0][0])} cells"
-            raise dlx.SpecError(cause, line.number, mend="make all rows of all layers equally long")
-    return [
-        [dlx.Line(line.number, row) for line, row in zip(lines, layer, strict=True)]
-        for layer in zip(*table, strict=True)
-    ]
+def _slashed_figure(spec: dlx.Spec, rows: Sequence[dlx.Line]) -> dlx.Figure:
+    """It is one of dlx's layouts, but for the marks and the order of the layers."""
+    drawn = [(at, re.sub("[^-./0]", "1", text).replace("-", ".").strip("/")) for at, text in rows]
+    return spec.solid([dlx.Line(at, "/".join(text.split("/")[::-1])) for at, text in drawn])
 
 
-def _figure(layers: Layers, empty: str, names: dict[str, str]) -> dlx.Figure:
+def _yass_figure(layers: Layers) -> dlx.Figure:
     marks = {
         (level, row, column): dlx.Line(line.number, mark)
         for level, layer in enumerate(layers)
         for row, line in enumerate(layer)
         for column, mark in enumerate(line.text)
-        if mark not in empty
+        if mark not in ". "
     }
     if not marks:
         raise dlx.SpecError("the figure is empty")
@@ -198,7 +200,5 @@ def _figure(layers: Layers, empty: str, names: dict[str, str]) -> dlx.Figure:
     figure = dlx.Figure(marks, (len(layers), max(map(len, layers)), width))
     if math.prod(figure.size) > MAX_CELLS:
         raise dlx.SpecError(f"the drawing is larger than the limit of {MAX_CELLS:,} cells")
-    for cell, (number, mark) in marks.items():
-        if mark in names:
-            figure.names[cell] = dlx.Line(number, names[mark])
+    figure.names = {c: dlx.Line(at, _FIXED[m]) for c, (at, m) in marks.items() if m in _FIXED}
     return figure

@@ -4,12 +4,24 @@ import re
 from collections.abc import Sequence
 
 from dlx import Line, SpecError
-from dlx_plugins.nonogram._clues import MAX_SIDE, Block, Clue
+from dlx_plugins.nonogram._clues import MAX_COLORS, MAX_SIDE, Block, Clue
 
-MAX_PUZZLES = 10_000  # in one file
+_LIMITS = {
+    "blocks": MAX_SIDE,
+    "colours": MAX_COLORS,
+    "declared colours": 1000,  # a file may have a large palette, and use little of it
+    "puzzles": 10_000,
+    "lines in a puzzle": 20_000,
+    "characters in a grid": 4 * MAX_SIDE**2,  # room for the largest, with its cells parted
+    "characters of JSON": 16 << 20,
+    "bytes": 128 << 20,  # of a picture
+}
 MAX_WORDS = 2 * MAX_SIDE  # a line is split no further, being too long for a clue already
 
 SEPARATORS = re.compile(r"[\s,;]+")
+_BLOCK = re.compile(r"([0-9]{1,9})([^\d\x00-\x1f\x7f-\x9f]?)")
+_ENCLOSED = re.compile(r"^[\[(]([^][()]*)[\])][\s,;]*$")
+_REMARK = re.compile("#|(?<![0-9:])//")
 TIMES = re.compile(r"(?<=[0-9])\s*(?:[x×х*]|на|by)\s*(?=[0-9])", re.IGNORECASE)
 
 
@@ -23,12 +35,16 @@ def is_number(text: str) -> bool:
 
 
 def is_comment(text: str) -> bool:
-    return text.startswith("#")
+    return text.startswith(("#", "//"))
+
+
+def without_remark(text: str) -> str:
+    return _REMARK.split(text, maxsplit=1)[0]
 
 
 def fields(text: str) -> list[str]:
-    """A line's words, without a remark after `#` or the quotes that a spreadsheet adds."""
-    return words(text.partition("#")[0].replace('"', " "))
+    """A line's words, without a remark, brackets around them, or a spreadsheet's quotes."""
+    return words(_ENCLOSED.sub(r"\1", without_remark(text)).replace('"', " "))
 
 
 def words(text: str) -> list[str]:
@@ -43,20 +59,20 @@ def side(text: str, name: str, line: int | None) -> int:
 
 def clue(line: Line) -> Clue:
     """The lengths of black blocks."""
-    lengths = fields(line.text)
-    require_short_clue(len(lengths), line.number)
-    for word in lengths:
-        if not is_number(word):
-            raise not_a_length(word, line.number)
-    return tuple(Block(length) for length in map(int, lengths) if length)
+    return tuple(Block(n) for n, _ in signed(fields(line.text), line.number, has_signs=False))
 
 
-def not_a_length(word: str, line: int | None) -> SpecError:
-    return SpecError(
-        f"{quoted(word)} is not a block length",
-        line,
-        mend="write whole numbers parted by commas or spaces, and 0 for an empty line",
-    )
+def signed(words: Sequence[str], line: int, has_signs: bool = True) -> list[tuple[int, str]]:
+    """Each block's length, and the sign of its colour, which is 1 where it has none."""
+    limit("blocks", len(words), line)
+    blocks = []
+    for word in words:
+        if not (match := _BLOCK.fullmatch(word)) or (match[2] and not has_signs):
+            mend = "write whole numbers parted by commas or spaces, and 0 for an empty line"
+            raise SpecError(f"{quoted(word)} is not a block length", line, mend=mend)
+        if length := int(match[1]):
+            blocks.append((length, match[2] or "1"))
+    return blocks
 
 
 def not_a_heading(line: Line) -> SpecError:
@@ -67,14 +83,9 @@ def not_a_heading(line: Line) -> SpecError:
     )
 
 
-def require_short_clue(blocks: int, line: int | None) -> None:
-    if blocks > MAX_SIDE:
-        raise SpecError(f"this clue is past the limit of {MAX_SIDE:,} blocks", line)
-
-
-def require_few_puzzles(count: int) -> None:
-    if count > MAX_PUZZLES:
-        raise SpecError(f"the file holds more than the limit of {MAX_PUZZLES:,} puzzles")
+def limit(unit: str, count: int, line: int | None = None) -> None:
+    if count > _LIMITS[unit]:
+        raise SpecError(f"this is past the limit of {_LIMITS[unit]:,} {unit}", line)
 
 
 def require_side(count: int, name: str, line: int | None) -> None:

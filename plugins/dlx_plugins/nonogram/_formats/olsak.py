@@ -11,20 +11,19 @@ from dlx_plugins.nonogram._formats import common, palettes
 from dlx_plugins.nonogram._formats.common import quoted
 
 _COLOR = re.compile(r"([^\s2-9,]):.\s*(\S+)\s*(.*)")
-_BLOCK = re.compile(r"([0-9]{1,9})(\D?)")
 _CLUE = re.compile(r"(?:[^\w\s]?[0-9]++\D?+[\s,]*+)*+")
 _GLUE = re.compile(r"[<>]{2}(?:\s|$)")
 _BACKGROUND, _DEFAULT = "0", "1"  # keys
 
 
 def recognises(lines: Sequence[Line]) -> bool:
-    colons = _colons(lines)
+    colons = _marks(lines, ":")
     rows = lines[colons[0] + 1 : colons[1]] if len(colons) > 1 else []
     return any(line.text for line in rows) and all(_CLUE.fullmatch(line.text) for line in rows)
 
 
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
-    colons = _colons(lines)
+    colons = _marks(lines, ":")
     if len(colons) < 2:
         raise SpecError(
             f"the {'columns' if colons else 'rows'} are missing",
@@ -48,10 +47,6 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     return [Entry(palettes.with_palette(rows, columns, list(colors.values())))]
 
 
-def _colons(lines: Sequence[Line]) -> list[int]:
-    return _marks(lines, ":")
-
-
 def _marks(lines: Sequence[Line], start: str) -> list[int]:
     return [index for index, line in enumerate(lines) if line.text[:2].lower().startswith(start)]
 
@@ -69,7 +64,7 @@ def _colors(lines: Sequence[Line]) -> dict[str, Color]:
                 raise SpecError(cause, number, mend="keep one of the two")
             shade = _shade(word, list(colors.values()), number)
             colors[key] = Color(BLACK.letter if shade == BLACK.rgb else key, quoted(word), shade)
-            palettes.require_few_declared(len(colors), number)
+            common.limit("declared colours", len(colors), number)
         elif text and not common.is_comment(text):
             mend = "give a key, a colon, a sign and a shade, as in `r:* red`"
             raise SpecError(f"{quoted(text)} is not a colour", number, mend=mend)
@@ -88,18 +83,10 @@ def _shade(word: str, others: Sequence[Color], line: int) -> str:
 
 def _clue(line: Line, numbers: dict[str, int]) -> Clue:
     words = line.text.replace(",", " ").split(maxsplit=common.MAX_WORDS)
-    common.require_short_clue(len(words), line.number)
-    blocks = []
-    for word in words:
-        if not (match := _BLOCK.fullmatch(word)):
-            raise common.not_a_length(word, line.number)
-        length, key = int(match[1]), match[2] or _DEFAULT
-        if length and key not in numbers:
-            raise SpecError(
-                f"the colour of {quoted(word)} is unknown",
-                line.number,
-                mend=f"declare it below a line #d, as in `{key}:* red`",
-            )
-        if length:
-            blocks.append(Block(length, numbers[key]))
-    return tuple(blocks)
+    blocks = common.signed(words, line.number)
+    for length, key in blocks:
+        if key not in numbers:
+            word = f"{length}{key}" if key != _DEFAULT else str(length)
+            mend = f"declare it below a line #d, as in `{key}:* red`"
+            raise SpecError(f"the colour of {quoted(word)} is unknown", line.number, mend=mend)
+    return tuple(Block(length, numbers[key]) for length, key in blocks)

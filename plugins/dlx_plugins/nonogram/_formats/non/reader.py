@@ -10,19 +10,10 @@ from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._entry import Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import fields, quoted
-from dlx_plugins.nonogram._formats.non import cells
-from dlx_plugins.nonogram._formats.non.outline import (
-    GRIDS,
-    KEYS,
-    SECTIONS,
-    Part,
-    headed_by,
-    outline,
-)
+from dlx_plugins.nonogram._formats.non import cells, gnonograms
+from dlx_plugins.nonogram._formats.non.outline import GRIDS, KEYS, SECTIONS, Part, keys_in, outline
 from dlx_plugins.nonogram._formats.non.sections import Sections
 from dlx_plugins.nonogram._formats.non.settings import Settings
-
-MAX_LINES = 20_000  # of one puzzle
 
 _DIVIDER = re.compile(r"={4,}[\s,;]*")
 _WEIGHTY = [name for name, key in KEYS.items() if key in ("width", "height", "color", "saved")]
@@ -30,23 +21,24 @@ _MAX_WARNINGS = 5
 
 
 def is_meant(lines: Sequence[Line]) -> bool:
-    keys = _keys(lines[:MAX_LINES])
+    keys = keys_in(lines[:20_000])
     return not keys.isdisjoint(SECTIONS) or keys >= {"width", "goal"}
 
 
 def recognises(lines: Sequence[Line], whole: bool) -> bool:
     """Both sections, though in a long file the second may be out of sight; or a sized goal."""
-    keys = _keys(lines)
+    keys = keys_in(lines)
     return len(keys & {*SECTIONS}) >= (2 if whole else 1) or keys >= {"width", "height", "goal"}
 
 
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
+    lines = gnonograms.as_non(lines)
     cuts = [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
-    common.require_few_puzzles(len(cuts) + 1)
+    common.limit("puzzles", len(cuts) + 1)
     pieces = [lines[above + 1 : below] for above, below in pairwise([-1, *cuts, len(lines)])]
-    if long := next((piece for piece in pieces if len(piece) > MAX_LINES), None):
-        raise SpecError(f"this puzzle is past the limit of {MAX_LINES:,} lines", long[0].number)
-    keys = [_keys(piece) for piece in pieces] if cuts else []
+    for piece in filter(None, pieces):
+        common.limit("lines in a puzzle", len(piece), piece[0].number)
+    keys = [keys_in(piece) for piece in pieces] if cuts else []
     if all(sum(key in found for found in keys) < 2 for key in (*SECTIONS, "goal")):
         return [_entry(spec, outline(lines), None)]  # with one puzzle, such a line is an ornament
     return [
@@ -54,11 +46,6 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
         for piece, parts in zip(pieces, map(outline, pieces), strict=True)
         if any(part.filled or part.key in (*SECTIONS, *GRIDS, "width") for part in parts)
     ]
-
-
-def _keys(lines: Sequence[Line]) -> set[str]:
-    heads = (headed_by(line) for line in lines if line.text and not line.text[0].isdigit())
-    return {part.key for part in heads if part}
 
 
 def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
@@ -71,8 +58,8 @@ def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
         puzzle = sections.read(spec, start)
     grids.warn_of_later_givens(spec, [part.head.number for part in saved])
     clues = puzzle.clues(cells.givens(spec, saved[0], puzzle) if saved else ())
-    doubts = chain(puzzle.doubts, _stray_clues(parts, sections, clues))
-    for doubt in islice(chain(doubts, _unknown_lines(parts, sections, clues)), _MAX_WARNINGS):
+    doubts = chain(_stray_clues(parts, sections, clues), _unknown_lines(parts, sections, clues))
+    for doubt in islice(doubts, _MAX_WARNINGS):
         spec.warn(doubt.text, doubt.number)
     return Entry(
         clues,

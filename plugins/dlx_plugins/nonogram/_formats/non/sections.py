@@ -2,16 +2,19 @@
 
 import difflib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._formats import common, readings
-from dlx_plugins.nonogram._formats.non import blocks
+from dlx_plugins.nonogram._formats.non import blocks, punctuation
 from dlx_plugins.nonogram._formats.non.blocks import Colored
 from dlx_plugins.nonogram._formats.non.outline import GRIDS, SECTIONS, Part
 from dlx_plugins.nonogram._formats.non.settings import Settings
+
+_Bodies = dict[str, list[Line]]  # the lines of the rows, and of the columns
 
 
 class Sections:
@@ -32,24 +35,17 @@ class Sections:
         for name in SECTIONS:
             if name not in self._heads:
                 raise self._missing(name, start)
-        read = partial(self._read, self._settings.height, self._settings.width)
-        bodies = [common.trimmed(part.body) for part in self.unsized]
-        blanks = [line for body in bodies for line in body if not line.text]
+        sizes = {"": (self._settings.height, self._settings.width)}
         if size := self._settings.size():
-            orders = size[::-1], size
-            ways = {f"as {h} rows × {w} columns": partial(self._read, h, w) for h, w in orders}
-            line = self._settings.all("size")[0].head.number
-        elif blanks:
-            ways = {
-                "with blank lines as empty clues": read,
-                "with blank lines as spacing": partial(read, spaced=True),
-            }
-            ways = dict(reversed(ways.items())) if any(map(_is_double_spaced, bodies)) else ways
-            line = blanks[0].number
-        else:
-            return read()
+            sizes = {f"as {h} rows × {w} columns ": (h, w) for h, w in (size[::-1], size)}
+        ways = {
+            size_words + words: partial(self._read, bodies, *sides)
+            for words, bodies in self._layouts(is_sized=bool(size)).items()
+            for size_words, sides in sizes.items()
+        }
         clues = {words: partial(_clues_by, way) for words, way in ways.items()}
-        return ways[readings.choose(spec, clues, line, "state the `width` and the `height`")]()
+        mend = "state the `width` and the `height`, or put each clue in brackets"
+        return ways[readings.choose(spec, clues, self._heads["rows"].head.number, mend)]()
 
     def holders(self, clues: Clues) -> Iterator[Part]:
         """The parts whose lines became these clues."""
@@ -59,6 +55,8 @@ class Sections:
 
     def _open(self, part: Part) -> None:
         """`rows 5` begins the rows only if no other line does."""
+        if listed := punctuation.unbracketed(part.body, part.head.number):
+            part.body, part.is_bracketed = listed, True
         earlier = self._heads.get(part.key)
         if earlier is None or not earlier.filled:
             self._heads[part.key] = part
@@ -66,22 +64,48 @@ class Sections:
             cause = f"the {part.key} already began on line {earlier.head.number}"
             raise SpecError(cause, part.head.number, mend="put a line ==== between two puzzles")
 
-    def _read(self, height: int | None, width: int | None, spaced: bool = False) -> Colored:
-        rows, columns = self._lines("rows", height, spaced), self._lines("columns", width, spaced)
+    def _layouts(self, is_sized: bool) -> dict[str, _Bodies]:
+        typed = {name: self._heads[name].body for name in SECTIONS}
+        layouts = {"with a clue on each line": typed}
+        spaced = [p for p in self.unsized if not is_sized and p.filled != common.trimmed(p.body)]
+        if spaced:
+            layouts["with blank lines as spacing"] = typed | {p.key: p.filled for p in spaced}
+        names = self._names_in_doubt(typed)
+        for mark in punctuation.separators([line for name in names for line in typed[name]]):
+            parted = {name: punctuation.parted(typed[name], mark) for name in names}
+            layouts[f"with {punctuation.SEPARATORS[mark]} between clues"] = typed | parted
+        return layouts
+
+    def _names_in_doubt(self, typed: _Bodies) -> list[str]:
+        """Of the sections that may have several clues on a line."""
+        counts = [len(self._heads[name].filled) for name in SECTIONS]
+        if counts == [self._settings.height, self._settings.width]:
+            return []
+        bare = [part for part in self._heads.values() if part.filled and not part.is_bracketed]
+        mixed = [part for part in bare if punctuation.is_mixed(part.filled)]
+        with suppress(SpecError):  # uneven punctuation alone is no reason for doubt
+            if mixed and readings.makes_sense(self._read(typed, None, None).clues()):
+                return []
+        if counts == [1, 1] or any(len(part.filled) > 1 for part in mixed):
+            return [part.key for part in bare]
+        return [p.key for p in bare if p in mixed or p.filled[0].number == p.head.number]
+
+    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> Colored:
+        rows = self._lines("rows", bodies["rows"], height)
+        columns = self._lines("columns", bodies["columns"], width)
         return blocks.read(rows, columns, self._settings.colors)
 
-    def _lines(self, name: str, count: int | None, spaced: bool) -> list[Line]:
-        section, following = self._heads[name], self._following(name)
+    def _lines(self, name: str, body: list[Line], count: int | None) -> list[Line]:
+        start, following = self._heads[name].head.number, self._following(name)
         if count is None:
             if stray := next((part for part in following if part.filled), None):
                 raise common.not_a_heading(stray.head)
-            lines = section.filled if spaced else common.trimmed(section.body)
-            common.require_side(len(lines), name, section.head.number)
-            return lines
-        lines = [line for part in (section, *self._resumed(name, count)) for line in part.body]
+            common.require_side(len(common.trimmed(body)), name, start)
+            return common.trimmed(body)
+        lines = body + [line for part in self._resumed(name, count) for line in part.body]
         if len(lines) < count and following and not following[0].key:
             raise common.not_a_heading(following[0].head)
-        return common.fitted(lines, count, name, section.head.number)
+        return common.fitted(lines, count, name, start)
 
     def _following(self, name: str) -> list[Part]:
         """What lies between a section and the next section or grid."""
@@ -101,10 +125,6 @@ class Sections:
             return common.not_a_heading(unknown[near[0]])
         mend = f"write a line `{name}`, and one clue a line below it"
         return SpecError(f"the {name} are missing", start, mend=mend)
-
-
-def _is_double_spaced(lines: Sequence[Line]) -> bool:
-    return len(lines) > 3 and all(bool(a.text) != bool(b.text) for a, b in pairwise(lines))
 
 
 def _clues_by(read: Callable[[], Colored]) -> Clues:
