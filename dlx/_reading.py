@@ -1,13 +1,12 @@
 """Choosing who reads a file. Where that is not plain, each reading is tried."""
 
-import difflib
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
-from dlx.errors import PluginError, SpecError, Stopped, blamed_on, describe, shown
+from dlx.errors import PluginError, SpecError, Stopped, blamed_on, closest, describe, shown
 from dlx.puzzle import Format, Puzzle
 from dlx.spec import File, Spec, conclude, held_messages, named_puzzle, unread_copy
 
@@ -37,8 +36,8 @@ def puzzle_called(
     plain = " ".join(name.lower().split())
     if plain in known:
         return known[plain]
-    near = difflib.get_close_matches(plain, known, n=1)
-    mend = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(sorted(puzzles))}"
+    near = closest(plain, known)
+    mend = f"did you mean {near!r}?" if near else f"choose from {', '.join(sorted(puzzles))}"
     raise SpecError(f"there is no puzzle called {shown(name)}", line, mend=mend)
 
 

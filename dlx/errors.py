@@ -2,7 +2,7 @@
 
 import errno
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -101,3 +101,10 @@ def blamed_on(plugin: str, method: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise PluginError(f"plugin {plugin!r} failed in {method}: {describe(error)}") from error
+
+
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """For "did you mean"."""
+    import difflib
+
+    return next(iter(difflib.get_close_matches(word, list(known), 1, likeness)), None)

@@ -1,7 +1,6 @@
 """How much work a rival has left: from its progress, and from probes where its tree allows them."""
 
 import math
-import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -88,7 +87,9 @@ class Probes:
     """The size of some parts' trees, by Knuth's estimator. It gets sharper with each `sample`."""
 
     def __init__(self, engine: Engine, parts: Sequence[Part]):
-        chosen = random.Random(0).sample(parts, min(len(parts), _MOST_PARTS))
+        from random import Random
+
+        chosen = Random(0).sample(parts, min(len(parts), _MOST_PARTS))
         self._walks = [engine.prober(part) for part in chosen if engine.matrix.holds(part)]
         self._scale = len(parts) / max(len(chosen), 1)
         self._nodes = self._squares = 0.0

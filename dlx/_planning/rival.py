@@ -25,8 +25,10 @@ _WORK_PER_TURN = 30_000
 _PROBING_SHARE, _MOST_PROBING = 1.0, 0.01  # of its work so far, and of its forecast
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Turn:
+    """A few milliseconds of one rival's work."""
+
     rival: "Rival"
     allowance: int
     part: Part | None = None

@@ -3,12 +3,12 @@
 import inspect
 import re
 from collections.abc import Iterable
-from types import SimpleNamespace
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
 
-from dlx.errors import PluginError
+from dlx.errors import PluginError, closest
 from dlx.puzzle import Format, Puzzle
 
 if TYPE_CHECKING:
@@ -63,20 +63,18 @@ def offer_of(plugin: object) -> Offer:
     return offer
 
 
-def _hooks_in(plugin: object) -> SimpleNamespace:
+def _hooks_in(plugin: object) -> ModuleType:
     """pluggy would catch half of these slips, in words meant for people who know pluggy."""
-    hooks = {}
+    hooks = ModuleType("hooks")  # which pluggy looks through sooner than through the plugin
     for name, member in inspect.getmembers(plugin, inspect.isroutine):
         if mark := getattr(member, "dlx_impl", None):
-            hooks[name] = member
+            setattr(hooks, name, member)
         if name in _HOOKS and not mark:
             raise PluginError(f"{name} is not marked as a hook; put @dlx.hookimpl above it")
         if mark and (mark.get("specname") or name) not in _HOOKS:
-            import difflib
-
-            near = difflib.get_close_matches(name, _HOOKS, n=1, cutoff=0)[0]
+            near = closest(name, _HOOKS, likeness=0)
             raise PluginError(f"there is no hook called {name}; did you mean {near}?")
-    return SimpleNamespace(**hooks)
+    return hooks
 
 
 def _listed(results: list[Any], hook: str) -> list[Any]:

@@ -24,8 +24,10 @@ MAX_THREADS = 1024
 ESTIMATE_SECONDS = 3.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings:
+    """How one search is to be made."""
+
     engine: str = "auto"
     threads: int | None = None
     distinct: bool = False
@@ -40,6 +42,8 @@ class Settings:
     rotations_only: bool = False
     """Mirror images are distinct."""
     apart: bool = False
+    tries_python: bool = False
+    """For a process that wants a few solutions, and no word of how they were found."""
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:

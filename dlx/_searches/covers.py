@@ -1,4 +1,4 @@
-"""The search of a cover. It imports the engines, and with them numba, only when it begins."""
+"""The search of a cover. It imports the engines, and with them numpy, only when it begins."""
 
 import math
 import operator
@@ -13,6 +13,7 @@ from dlx._cover.problem import ExactCover, labels_of, plain_obstacle
 from dlx._engines import CHOICES, is_compiled
 from dlx._run.cores import usable_cores
 from dlx._run.reports import Estimate, Optimum, Refutation
+from dlx._run.tiny import first_solutions
 from dlx._searches.base import Search, Settings
 from dlx._watchdog import within
 from dlx.errors import UsageError, shown
@@ -98,6 +99,16 @@ class CoverSearch(Search):
 
     def options(self, limit: int | None) -> Iterator[Solution]:
         """The solutions, as indices."""
+        yield from self._tried_in_python(limit) or self._listed(limit)
+
+    def _tried_in_python(self, limit: int | None) -> list[Solution] | None:
+        settings = self.settings
+        if not settings.tries_python or settings.cover_only or limit is None or limit > _FEW:
+            return None
+        self.limits.check()
+        return first_solutions(self.problem, limit)
+
+    def _listed(self, limit: int | None) -> Iterator[Solution]:
         from dlx._reasoning.symmetry.table import Group
         from dlx._run.listing import Listing
 

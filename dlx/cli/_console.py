@@ -3,7 +3,6 @@
 import functools
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from typing import TextIO
@@ -79,8 +78,14 @@ def rounded(value: float, digits: int = 2) -> str:
 def _rendered(content: str | Picture, stream: TextIO) -> str:
     if not isinstance(content, Picture):
         return "\n".join(map(one_line, str(content).split("\n")))
-    width = shutil.get_terminal_size().columns if stream.isatty() else _WIDTH_IN_PIPES
+    width = _terminal_width() if stream.isatty() else _WIDTH_IN_PIPES
     return as_text(content, color=has_color(stream), unicode=is_unicode(stream), width=width)
+
+
+def _terminal_width() -> int:
+    import shutil
+
+    return shutil.get_terminal_size().columns
 
 
 class NoteHandler(logging.Handler):

@@ -1,6 +1,5 @@
 """One JSON object a line, written as its solutions arrive."""
 
-import json
 import re
 import sys
 from typing import Any
@@ -9,12 +8,14 @@ from dlx.cli._console import is_unicode, write
 from dlx.errors import blamed_on
 
 # JSON allows these bare, but a terminal or a reader of lines would act on them.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def dumps(value: Any) -> str:
+    import json
+
     text = json.dumps(value, ensure_ascii=not is_unicode(sys.stdout), allow_nan=False)
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 class JsonObject:

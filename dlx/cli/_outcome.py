@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from dlx._searches import PuzzleSearch, Search, Settings, puzzle_search
 from dlx._watchdog import within
@@ -18,8 +18,7 @@ from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """What every command that searches is told."""
 
     settings: Settings

@@ -121,6 +121,7 @@ def _solve(
     limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
+    settings["tries_python"] = not (as_json or stats)
     request, worst = Request(Settings(**settings), timeout, as_json, stats), Status.ANSWERED
     with Gallery(output, sizes) if output else nullcontext() as gallery:
         for outcome in request.each(read, name, True):

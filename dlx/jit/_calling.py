@@ -4,7 +4,7 @@ The function takes a place for its result, a place for an exception, and then th
 """
 
 import ctypes
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -20,13 +20,13 @@ NEEDS_NUMBA = b""
 
 NO_RESULT = "V"
 _RETURNED, _RETURNED_NONE = 0, -2
-_C_TYPES = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+_C_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 _NUMPY_TYPES: dict[type, type] = {np.int64: int, np.float64: float, np.bool_: bool}
 
 
 def kind_of(argument: Any) -> Layout | type:
     if isinstance(argument, Struct):
-        return argument._layout
+        return cast(Layout, argument._layout)
     kind = type(argument)
     if kind is int and not -(2**63) <= argument < 2**63:  # ctypes would cut it short
         return object
@@ -52,7 +52,7 @@ class Code:
         result = np.ctypeslib.as_ctypes_type(int if letter == NO_RESULT else letter)
         self._result: Any = result
         places = ctypes.POINTER(result), ctypes.POINTER(ctypes.c_void_p)
-        arguments = [_C_TYPES.get(kind, ctypes.c_void_p) for kind in kinds]  # type: ignore[arg-type]
+        arguments = [_C_TYPES.get(kind, ctypes.c_void_p) for kind in kinds]
         self._function = ctypes.CFUNCTYPE(ctypes.c_int32, *places, *arguments)(self.address)
         self._has_result = letter != NO_RESULT
 

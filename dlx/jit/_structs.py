@@ -90,7 +90,7 @@ class Layout:
         return f"{self.name}{fields, self.mask_bits, self.folded}"
 
 
-layout_of = functools.cache(Layout)
+layout_of: Callable[..., Layout] = functools.cache(Layout)
 
 
 def _dtype(hint: Any) -> Any:

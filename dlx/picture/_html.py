@@ -15,8 +15,8 @@ from dlx.picture import _geometry as geometry
 from dlx.picture._assembly import Assembler
 from dlx.picture._content import Cells, Content
 from dlx.picture._flat import flat
-from dlx.picture._palette import fill, ink, piece_colors
-from dlx.picture._scene import BLANK, Scene, Text, padded
+from dlx.picture._palette import BLANK, fill, ink, piece_colors
+from dlx.picture._scene import Scene, Text, padded
 from dlx.picture._sheet import MAX_LINES, MAX_STEPS, Sheet, layer_maps, left_out, usual_unit
 from dlx.picture._solid import face_text
 from dlx.picture._svg import svg

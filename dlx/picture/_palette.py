@@ -11,7 +11,6 @@ from zlib import crc32
 from dlx._lattice import Lattice
 from dlx.picture._content import Cell, Cells
 from dlx.picture._geometry import in_order, touching
-from dlx.picture._scene import BLANK
 from dlx.picture._text import one_line
 
 # All are among a terminal's 256 colours. Light and dark alternate, so that the first few
@@ -20,6 +19,8 @@ PALETTE = (
     *("#ffd75f", "#d75f5f", "#87d7ff", "#5faf5f", "#875faf", "#ffaf87", "#005f87", "#d7ff87"),
     *("#008787", "#ffd7d7", "#af5f00", "#afafff", "#87005f", "#5fd7af", "#5f87d7", "#ff87af"),
 )
+BLANK = "#f1f2f4"
+"""The colour of a cell that has none of its own."""
 _MARKED_BLANK = "#ffe8a3"
 _LETTERS = {letter: index for index, letter in enumerate("VLTZABPFINUWXY")}
 

@@ -9,8 +9,6 @@ from dlx.picture._text import columns
 Point = tuple[float, float]
 
 PAPER, INK, FAINT = "#ffffff", "#1f2328", "#656d76"
-BLANK = "#f1f2f4"
-"""The colour of a cell that has none of its own."""
 
 
 class Fill(NamedTuple):

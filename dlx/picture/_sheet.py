@@ -11,9 +11,8 @@ from dlx.picture import _geometry as geometry
 from dlx.picture._assembly import Assembler, Step
 from dlx.picture._content import Cells, Content
 from dlx.picture._flat import enlargement, flat
-from dlx.picture._palette import Colors, fill, mixed, piece_colors
+from dlx.picture._palette import BLANK, Colors, fill, mixed, piece_colors
 from dlx.picture._scene import (
-    BLANK,
     FAINT,
     INK,
     PAPER,

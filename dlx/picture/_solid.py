@@ -12,8 +12,8 @@ from dlx._lattice.faces import Face, faces_of, hull
 from dlx._lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._geometry import in_order, is_inside
-from dlx.picture._palette import Colors, cell_text, fill, ink, mixed, text_on_color
-from dlx.picture._scene import BLANK, INK, PAPER, Dot, Fill, Point, Scene, Shape, Stroke, label
+from dlx.picture._palette import BLANK, Colors, cell_text, fill, ink, mixed, text_on_color
+from dlx.picture._scene import INK, PAPER, Dot, Fill, Point, Scene, Shape, Stroke, label
 
 CORNERS = ("Front right", "Back right", "Back left", "Front left")
 

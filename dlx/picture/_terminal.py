@@ -1,7 +1,6 @@
 """A picture as text for a terminal. This is on the start-up path: keep its imports light."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from dlx._lattice import CUBE, SPHERE, SQUARE
 from dlx._lattice.plans import Frame, drift, plan_of, spot
@@ -44,13 +43,13 @@ def _flat(
     styles = list(_styles(cells, colors, unicode))
     label_width = max((columns(cell_text(cell)) for stack in top for cell in stack), default=0)
     labelled = [
-        replace(style, cell_width=max(style.cell_width, label_width + bool(top)))
+        style._replace(cell_width=max(style.cell_width, label_width + bool(top)))
         for style in styles
     ]
     if not top and styles[0].dots:
         # Narrow gaps between the regions of a figure leave room for larger tiles.
         slim = frozenset(across) - {column for _, column in cells}
-        labelled = [each for style in labelled for each in (style, replace(style, slim=slim))]
+        labelled = [each for style in labelled for each in (style, style._replace(slim=slim))]
     style = _fitting(labelled, across, left, width)
     needed = style.width(across, left)
     if needed <= width or not (left or top):
@@ -67,7 +66,7 @@ def _solid(
     views = geometry.side_views(cells, spans, lattice)
     widest = max((across for _, (_, across) in views), key=len)[:: 2 if lattice == SPHERE else 1]
     style = _fitting(list(_styles(cells, colors, unicode)), widest, (), width)
-    layers, dotted = geometry.layers(cells), replace(style, gap=style.speck)
+    layers, dotted = geometry.layers(cells), style._replace(gap=style.speck)
     if lattice == CUBE and not _have_edges(cells):
         blocks = [grid(layers[level], spans[1:], dotted, (), ()) for level in levels]
     elif lattice == SPHERE:
@@ -78,7 +77,7 @@ def _solid(
         )
     names = [geometry.layer_name(number, levels) for number in range(1, len(levels) + 1)]
     if lattice == SPHERE:
-        sides = [_staggered(shown, face, replace(style, gap=" ")) for shown, face in views]
+        sides = [_staggered(shown, face, style._replace(gap=" ")) for shown, face in views]
     else:
         sides = [grid(shown, face, style, (), ()) for shown, face in views]
     return [
@@ -163,17 +162,17 @@ def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Styl
     walls = pips or _need_walls(cells, colors)
     plain = Style(colors, unicode, text_width + 1, walls)
     if colors is None and not walls and any(cell.piece is not None for cell in kinds):
-        plain = replace(plain, gap=plain.speck)
+        plain = plain._replace(gap=plain.speck)
     if pips:
-        yield replace(plain, cell_width=max(7, text_width + 2), dots=True)
+        yield plain._replace(cell_width=max(7, text_width + 2), dots=True)
         if text_width <= 3 and not marked:
-            yield replace(plain, cell_width=5, dots=True)
+            yield plain._replace(cell_width=5, dots=True)
     if walls or marked or (colors is not None and all(map(text_on_color, kinds))):
-        yield replace(plain, cell_width=text_width + 2)
+        yield plain._replace(cell_width=text_width + 2)
     if marked or not walls:
         yield plain
     if not marked and (walls or text_width == 1):
-        yield replace(plain, cell_width=text_width)
+        yield plain._replace(cell_width=text_width)
 
 
 def _fitting(styles: list[Style], across: range, left: Labels, width: int) -> Style:

@@ -1,7 +1,7 @@
 """A flat map of cells as lines of text."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,8 +22,7 @@ class Block(NamedTuple):
     width: int
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     colors: Colors | None
     """None for no colour."""
     unicode: bool

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any
 
@@ -67,9 +66,10 @@ def _number(value: Any) -> Any:
     """An int, a float or a fraction, since numpy's small types overflow. NaN for a non-number."""
     if type(value) is int or type(value) is float:
         return value
-    if isinstance(value, Decimal) and value.is_finite():
-        from fractions import Fraction
+    from decimal import Decimal
+    from fractions import Fraction
 
+    if isinstance(value, Decimal) and value.is_finite():
         value = Fraction(value)
     if isinstance(value, Rational):
         return int(value.numerator) if value.denominator == 1 else value

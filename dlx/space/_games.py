@@ -55,8 +55,10 @@ def best_move(
     return options[0][0]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Frame(Generic[Position, Move]):
+    """A position on the path that is being searched."""
+
     state: Position
     moves: Iterator[tuple[Move, Position]]
     alpha: float

@@ -1,11 +1,10 @@
 """`key: value` lines, and what their values may be."""
 
-import difflib
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dlx.errors import SpecError, shown
+from dlx.errors import SpecError, closest, shown
 from dlx.spec._lines import Line
 
 COMMON_ALIASES = {
@@ -60,7 +59,7 @@ class Settings:
             return setting.value
         if default is None:
             for unread in self._unread():
-                if difflib.get_close_matches(unread.key, self._spellings({key})):
+                if closest(unread.key, self._spellings({key})):
                     raise self._unknown(unread)
             raise SpecError(f"the setting {key!r} is missing", mend=f"add a line `{key}: ...`")
         return default
@@ -126,8 +125,8 @@ class Settings:
         return SpecError(f"{key} must be {expected}, not {shown(self.get(key))}", self.line_of(key))
 
     def _unknown(self, setting: Setting) -> SpecError:
-        if near := difflib.get_close_matches(setting.key, self._spellings(self._asked), n=1):
-            mend = f"did you mean {near[0]!r}?"
+        if near := closest(setting.key, self._spellings(self._asked)):
+            mend = f"did you mean {near!r}?"
         else:
             mend = f"use {', '.join(sorted(self._asked))}, or start a comment with #"
         return SpecError(f"unknown setting {shown(setting.key)}", setting.line, mend=mend)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import dlx
 
@@ -16,8 +16,7 @@ _Party = tuple[int, int]  # missionaries, cannibals
 _State = tuple[int, int, bool]  # the party on the left bank, and whether the boat is there
 
 
-@dataclass(frozen=True)
-class _River:
+class _River(NamedTuple):
     """The state space. Everyone starts on the left bank."""
 
     missionaries: int

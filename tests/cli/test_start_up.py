@@ -48,10 +48,17 @@ def test_asking_about_dlx_imports_nothing_heavy(argument):
 
 
 def test_a_search_needs_only_numpy(cli, specs):
-    cli("solve", specs / "aircraft_carrier.txt")  # in a checkout, this compiles
+    cli("solve", specs / "aircraft_carrier.txt", "--json")  # in a checkout, this compiles
     direct = sys.platform == "linux" and "x86_64" in sys.implementation._multiarch
     heavy = {"numpy.random", *HEAVY} - (set() if direct else {"llvmlite"})
-    assert imported("solve", specs / "aircraft_carrier.txt") & heavy == set()
+    assert imported("solve", specs / "aircraft_carrier.txt", "--json") & heavy == set()
+
+
+@pytest.mark.parametrize("name", ["aircraft_carrier", "cube", "dog", "tetrahexes"])
+def test_a_tiny_one_needs_not_even_that_and_shows_the_same(cli, specs, name):
+    solve = "solve", specs / f"{name}.txt", "--limit", "2"
+    assert "numpy" not in imported(*solve)
+    assert cli(*solve).out == cli(*solve, "--stats").out
 
 
 def test_a_puzzle_or_command_that_is_named_loads_one_plugin(tmp_path):

@@ -10,10 +10,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.problem import flatten
+from dlx._cover.problem import flatten, plain_arrays
 from dlx._engines import CHOICES
 from dlx._engines.memo import diagram
-from dlx._run import census, quick
+from dlx._run import census, quick, tiny
 from dlx._searches import Settings, hints, search_of
 from dlx.testing import covers, naive_solutions, verify
 from problems import built, dominoes, latin, mirrors, queens, strip, unions
@@ -70,6 +70,21 @@ def test_the_quick_try_gives_way_and_serves_threads():
     assert len(list(dlx.solutions(dominoes(6, 6)))) == 6728
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(dlx.count, map(queens, [6, 7, 8] * 50))) == [4, 40, 92] * 50
+
+
+@given(covers(bounds=False, max_options=12), st.integers(1, 3))
+@settings(max_examples=400)
+def test_the_try_in_python_finds_what_links_would(problem, wanted):
+    theirs = quick.quickly(problem, [], [], wanted)[1]
+    is_colored = any(plain_arrays(problem).values)
+    expected = theirs if len(theirs) == wanted and not is_colored else None
+    assert tiny.first_solutions(problem, wanted) == expected
+
+
+def test_the_try_in_python_gives_way():
+    assert len(tiny.first_solutions(queens(8), 92)) == 92
+    assert tiny.first_solutions(queens(12), 1000) is None
+    assert tiny.first_solutions(dominoes(20, 20), 1) is None
 
 
 def test_the_prepared_form_lasts_until_an_option_is_added():

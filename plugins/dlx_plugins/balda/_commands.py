@@ -1,17 +1,16 @@
-"""`dlx balda` and `dlx balda words`."""
+"""`dlx balda` and `dlx balda words`. Most runs of dlx import this, so the game's imports wait."""
 
 import os
-import random
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import dlx
 from dlx.cli import note, show
-from dlx_plugins.balda import _learnt, _plain
+from dlx_plugins.balda import _learnt
 from dlx_plugins.balda._board import MAX_SIDE, MIN_SIDE, Board
-from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._letters import (
     RUSSIAN,
     canonical,
@@ -22,11 +21,13 @@ from dlx_plugins.balda._letters import (
     scripts,
 )
 from dlx_plugins.balda._levels import LEVELS
-from dlx_plugins.balda._match import COMPUTER, PERSON, Match
 from dlx_plugins.balda._nouns import VOCABULARIES
 
+if TYPE_CHECKING:
+    from dlx_plugins.balda._match import Match
+
 _USUAL_SIDE = 5
-_FIRST = {"computer": COMPUTER, "me": PERSON}
+_FIRST = ("computer", "me")
 
 
 @click.group(
@@ -48,7 +49,9 @@ _FIRST = {"computer": COMPUTER, "me": PERSON}
     help="The nouns that the computer plays; you may play any.  "
     "[default: familiar, or common at the easy level]",
 )
-@click.option("--first", type=click.Choice(_FIRST, False), default="computer", show_default=True)
+@click.option(
+    "--first", type=click.Choice(["computer", "me"], False), default="computer", show_default=True
+)
 @click.option("--diagonals", is_flag=True, help="Diagonal cells are neighbours too.")
 @click.option("--seed", type=int, help="The same seed and moves give the same game.")
 @click.option(
@@ -79,7 +82,13 @@ def balda(
     """
     if context.invoked_subcommand:
         return
-    seed = random.randrange(1_000_000) if seed is None else seed
+    from random import Random
+
+    from dlx_plugins.balda import _plain
+    from dlx_plugins.balda._dictionary import Dictionary
+    from dlx_plugins.balda._match import COMPUTER, PERSON, Match
+
+    seed = Random().randrange(1_000_000) if seed is None else seed
     if word_list and vocabulary not in (None, "all"):
         raise click.UsageError(f"--vocabulary {vocabulary} needs frequencies, which --words lacks")
     if word_list:
@@ -89,12 +98,12 @@ def balda(
         openers = Dictionary.built_in("common")
     dictionary = listed.amended(_learnt.read())
     if start is None:
-        word = _random_start(openers.words & dictionary.words, size or _USUAL_SIDE, seed)
+        word = Random(seed).choice(_starts(openers.words & dictionary.words, size or _USUAL_SIDE))
     else:
         word = _given_start(start, size, listed.alphabet)
     _require_printable(word)
-    board = Board.starting_with(word, diagonals)
-    match = Match(board, dictionary, level=level, seed=seed, first=_FIRST[first])
+    board, opener = Board.starting_with(word, diagonals), PERSON if first == "me" else COMPUTER
+    match = Match(board, dictionary, level=level, seed=seed, first=opener)
     if plain or not _has_terminal():
         _plain.play(match)
     else:
@@ -110,7 +119,7 @@ def words() -> None:
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def add(given: tuple[str, ...]) -> None:
     """Teach words, or lift their ban."""
-    wanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
+    wanted, verdicts, built_in = _checked(given), _learnt.read(), _built_in()
     # Only lifting the ban lets a later `remove` ban the word again, where it would forget it.
     if allowed := [word for word in wanted if verdicts.get(word) is False and word in built_in]:
         _learnt.forget(allowed)
@@ -124,7 +133,7 @@ def add(given: tuple[str, ...]) -> None:
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def remove(given: tuple[str, ...]) -> None:
     """Forget learnt words, and ban any others."""
-    unwanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
+    unwanted, verdicts, built_in = _checked(given), _learnt.read(), _built_in()
     if learnt := [word for word in unwanted if verdicts.get(word)]:
         _learnt.forget(learnt)
         note(f"Forgotten: {' '.join(learnt)}")
@@ -147,6 +156,12 @@ def list_words(banned: bool) -> None:
     note(f"{learnt:,} learnt and {len(verdicts) - learnt:,} banned, in {_learnt.location()}")
 
 
+def _built_in() -> frozenset[str]:
+    from dlx_plugins.balda._dictionary import Dictionary
+
+    return Dictionary.built_in().words
+
+
 def _checked(given: tuple[str, ...]) -> list[str]:
     found = entries(canonical(" ".join(given))) or [""]
     for word in found:
@@ -157,12 +172,12 @@ def _checked(given: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _random_start(words: frozenset[str], size: int, seed: int) -> str:
+def _starts(words: frozenset[str], size: int) -> list[str]:
     fitting = sorted(word for word in words if len(word) == size)
     if not fitting:
         cause = f"the word list has no word of {size} letters to start with"
         raise dlx.SpecError(cause, mend="pass --start WORD or another --size")
-    return random.Random(seed).choice(fitting)
+    return fitting
 
 
 def _given_start(start: str, size: int | None, alphabet: str) -> str:
@@ -201,7 +216,7 @@ def _has_terminal() -> bool:
     )
 
 
-def _play_full_screen(match: Match) -> None:
+def _play_full_screen(match: "Match") -> None:
     from dlx_plugins.balda._screen import BaldaApp
 
     match.hint()  # loads the move finder, so that the screen does not freeze for that

@@ -1,7 +1,6 @@
 """How the computer chooses its move. None is a pass."""
 
 from collections.abc import Callable, Iterator
-from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 import dlx
@@ -9,6 +8,8 @@ from dlx.space import best_move
 from dlx_plugins.balda._board import FREE, Board, Move
 
 if TYPE_CHECKING:
+    from random import Random
+
     from dlx_plugins.balda._finder import MoveFinder
 
 _PATIENCE_SECONDS = 10  # only a contrived word list makes finding the moves take long
@@ -39,21 +40,21 @@ class Position(NamedTuple):
         return Position(board, self.used | {move.word}, -self.lead - len(move.word))
 
 
-def easy(position: Position, finder: "MoveFinder", random: Random) -> Move | None:
+def easy(position: Position, finder: "MoveFinder", random: "Random") -> Move | None:
     """Any short word."""
     moves = _all_moves(position, finder)
     short = [move for move in moves if len(move.word) <= _EASY_LETTERS] or moves[-1:]
     return random.choice(short) if short else None
 
 
-def greedy(position: Position, finder: "MoveFinder", random: Random) -> Move | None:
+def greedy(position: Position, finder: "MoveFinder", random: "Random") -> Move | None:
     """Any of the longest words."""
     moves = _all_moves(position, finder)
     longest = [move for move in moves if len(move.word) == len(moves[0].word)]
     return random.choice(longest) if longest else None
 
 
-def strong(position: Position, finder: "MoveFinder", random: Random) -> Move | None:
+def strong(position: Position, finder: "MoveFinder", random: "Random") -> Move | None:
     """The best lead some moves ahead. It counts its effort, so that a seed repeats a game."""
     limits = dlx.Limits(_STRONG_SECONDS)
     moves = _all_moves(position, finder)
@@ -67,7 +68,7 @@ def strong(position: Position, finder: "MoveFinder", random: Random) -> Move | N
         return moves[0] if moves else None
 
 
-LEVELS: dict[str, Callable[[Position, "MoveFinder", Random], Move | None]] = {
+LEVELS: dict[str, Callable[[Position, "MoveFinder", "Random"], Move | None]] = {
     level.__name__: level for level in (easy, greedy, strong)
 }
 

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import dlx
-from dlx_plugins.balda import _learnt
 from dlx_plugins.balda._board import FREE, MAX_SIDE, Board, IllegalMove, Move, move_along
-from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted, scripts
+
+if TYPE_CHECKING:
+    from dlx_plugins.balda._dictionary import Dictionary
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Balda(dlx.Puzzle):
 
     board: Board
     used: frozenset[str]
-    dictionary: Dictionary
+    dictionary: "Dictionary"
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
@@ -169,7 +170,10 @@ def _used(spec: dlx.Spec, board: Board) -> frozenset[str]:
     return frozenset(words)
 
 
-def _dictionary(spec: dlx.Spec) -> Dictionary:
+def _dictionary(spec: dlx.Spec) -> "Dictionary":
+    from dlx_plugins.balda import _learnt
+    from dlx_plugins.balda._dictionary import Dictionary
+
     if "words" not in spec:
         return Dictionary.built_in().amended(_learnt.read())
     folder = spec.path.parent if spec.path else Path()

@@ -2,7 +2,7 @@
 
 import re
 import string
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import dlx
 from dlx import shapes
@@ -22,8 +22,7 @@ _CELL = re.compile(r"([^0-9.])?([0-9])?")
 _SUM = re.compile(r"([^\s0-9,;])\s*[:=]?\s*([0-9]{1,9})[\s,;]*")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     regions: dict[Point, str]
     given: dict[Point, int]
     sums: dict[str, int]

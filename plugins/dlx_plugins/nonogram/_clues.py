@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -41,8 +40,7 @@ WHITE = Color(".", "white", "#ffffff")
 BLACK = Color("#", "black", "#000000")
 
 
-@dataclass(frozen=True)
-class Clues:
+class Clues(NamedTuple):
     """All that a solver may know of a puzzle."""
 
     rows: tuple[Clue, ...]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from dlx import Limits, Stopped
@@ -58,7 +57,7 @@ class _Inquiry:
         picture = self._picture
         givens = [Given(cell, 1 << c) for cell, c in enumerate(picture) if cell not in free]
         givens += [] if changing is None else [Given(changing, ~(1 << picture[changing]))]
-        search = Search(replace(self._clues, givens=tuple(givens)), self._limits)
+        search = Search(self._clues._replace(givens=tuple(givens)), self._limits)
         search.apply_line_logic()
         other = next((other for other in search.pictures() if other != picture), picture)
         self.proved |= {cell for cell in free if other[cell] != picture[cell]}

@@ -157,7 +157,7 @@ class Nonogram(Puzzle):
             cells = {cell for cell, letter in enumerate(first) if letter != second[cell]}
             yield f"The puzzle is ambiguous: the first two solutions differ in {len(cells)} cells."
             yield self._picture(answers[0], cells)
-        elif self._clues.givens and not (answers or replace(self._clues, givens=()).obstacle()):
+        elif self._clues.givens and not (answers or self._clues._replace(givens=()).obstacle()):
             yield "The given cells count as clues: without them there may be a solution."
 
     def _verdict_on_drawing(self, drawing: bytes) -> Iterator[str | Picture]:

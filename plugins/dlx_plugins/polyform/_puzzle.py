@@ -7,8 +7,6 @@ from typing import Any, ClassVar, Self
 import dlx
 from dlx import shapes
 from dlx.shapes import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE
-from dlx_plugins.polyform._costs import covers_most
-from dlx_plugins.polyform._reader import Reader
 
 
 @dataclass
@@ -72,6 +70,9 @@ class Polyform(shapes.PackingPuzzle):
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
+        from dlx_plugins.polyform._costs import covers_most
+        from dlx_plugins.polyform._reader import Reader
+
         return cls(Reader(spec, cls.grids).packing(), covers_most(spec))
 
     def obstacle(self) -> str | None:

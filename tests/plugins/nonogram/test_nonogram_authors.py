@@ -2,7 +2,6 @@
 
 import io
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -137,7 +136,7 @@ def test_the_doubtful_cells_are_those_in_which_any_solutions_differ(picture, win
 def essence(puzzle):
     """All but the colours' names, which only messages use."""
     palette = tuple(color._replace(name="") for color in puzzle._clues.palette)
-    return puzzle._entry._replace(clues=replace(puzzle._clues, palette=palette), drawn=False)
+    return puzzle._entry._replace(clues=puzzle._clues._replace(palette=palette), drawn=False)
 
 
 @given(naive.clues_and_givens(5), st.text(st.sampled_from("aЯ \"'\\&<>#;,=猫"), max_size=6))
