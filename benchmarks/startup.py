@@ -1,4 +1,7 @@
-"""Whole processes beside xcover's: warm, cold, and on a file of a million options."""
+"""Whole processes: beside an import of numpy, on their first run, and beside xcover's.
+
+Run it just after installing dlx from a wheel or a folder, and not as an editable checkout.
+"""
 
 import os
 import random
@@ -11,8 +14,10 @@ from pathlib import Path
 
 from measuring import heading, machine, row
 
-DLX = [sys.executable, "-m", "dlx"]
-CARRIER = [*DLX, "solve", str(Path(__file__).parent.parent / "specs/aircraft_carrier.txt")]
+SPECS = Path(__file__).parent.parent / "specs"
+SOLVE = [sys.executable, "-P", "-m", "dlx", "solve"]
+CARRIER = [*SOLVE, str(SPECS / "aircraft_carrier.txt")]
+NUMPY = [sys.executable, "-c", "import numpy"]
 XCOVER_TRIVIAL = [sys.executable, "-c", "import xcover; print(list(xcover.covers([[1], [2]])))"]
 XCOVER_FILE = """
 import sys, xcover, xcover.io
@@ -20,14 +25,14 @@ print(next(xcover.covers(*xcover.io.read_xcover_from_file(sys.argv[1]))))
 """
 
 
-def run(command: list[str], cache: Path) -> tuple[float, float]:
+def run(command: list[str], cache: Path, allowed: tuple[int, ...] = (0,)) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     start = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     _, status, usage = os.wait4(subprocess.Popen(command, env=environment, **quiet).pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in allowed:
         raise SystemExit(f"failed: {command}")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
@@ -43,11 +48,21 @@ def write_large_file(path: Path, items: int, options: int) -> None:
         file.writelines(f"i{item}\n" for item in range(items))
 
 
+def first_runs(cache: Path) -> None:
+    """The status 1 is for a spec that has no solution."""
+    extra = {}
+    for spec in sorted(SPECS.iterdir()):
+        first, second = (run([*SOLVE, str(spec)], cache, (0, 1))[0] for _ in range(2))
+        extra[spec.name] = first - second
+    worst = max(extra, key=extra.get)
+    print(f"A first run takes at most {extra[worst]:.3f} s more than the second, on {worst}.")
+
+
 def main() -> None:
     print(machine())
-    heading("Whole process", "dlx", "xcover", "dlx / xcover")
     with tempfile.TemporaryDirectory() as folder:
         cache, large = Path(folder, "cache"), Path(folder, "large.dlx")
+        first_runs(cache)
 
         def compare(title: str, ours: list[str], theirs: list[str], runs: int) -> tuple[float, ...]:
             pairs = [run(ours, cache) + run(theirs, cache) for _ in range(runs)]
@@ -55,11 +70,14 @@ def main() -> None:
             row(f"{title}, seconds", medians[0], medians[2], medians[0] / medians[2])
             return medians
 
+        heading("Whole process", "dlx", "import numpy", "dlx / numpy")
+        compare("The carrier", CARRIER, NUMPY, 31)
+        compare("The same with --json, which runs a kernel", [*CARRIER, "--json"], NUMPY, 31)
+        heading("Whole process", "dlx", "xcover", "dlx / xcover")
         compare("First run: the carrier, or a trivial cover", CARRIER, XCOVER_TRIVIAL, 1)
         compare("Later runs", CARRIER, XCOVER_TRIVIAL, 11)
         write_large_file(large, items=2000, options=1_000_000)
-        ours, theirs = [*DLX, "solve", str(large)], [sys.executable, "-c", XCOVER_FILE, str(large)]
-        run(ours, cache)
+        ours, theirs = [*SOLVE, str(large)], [sys.executable, "-c", XCOVER_FILE, str(large)]
         _, our_memory, _, their_memory = compare(
             "A million options, first solution", ours, theirs, 3
         )

@@ -1,15 +1,13 @@
 """Structs and vectors, against plain Python."""
 
 import mmap
-import os
-import subprocess
-import sys
 
+import numba
 import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from dlx.jit import Struct, kernel, popcount, trailing_zeros
+from dlx.jit import Struct, _kernels, inline, kernel, popcount, trailing_zeros
 from dlx.jit.lanes import load, store_selected
 from dlx.jit.memory import paged_zeros
 from dlx.jit.words import first_bits, without_lowest
@@ -20,7 +18,11 @@ class Words(Struct):
     out: NDArray[np.int64]
 
 
-@kernel
+@inline
+def twice(number: int) -> int:
+    return 2 * number
+
+
 def select(w: Words, bits: int) -> None:
     store_selected(w.out, 1, load(w.given, 0), bits)
 
@@ -38,20 +40,23 @@ def words(*given):
     return w
 
 
-def test_selected_lanes_are_stored_side_by_side():
-    w = words(*(-(3**k) << 30 for k in range(8)))
+@pytest.mark.parametrize("vector_bits", [None, 128, 512], ids=["own", "narrow", "wide"])
+def test_selected_lanes_are_stored_side_by_side(vector_bits, monkeypatch):
+    """LLVM runs the code for AVX-512 on any CPU, if slowly."""
+    if vector_bits:
+        target = _kernels.host()._replace(name=f"as{vector_bits}", vector_bits=vector_bits)
+        monkeypatch.setattr(_kernels, "host", lambda: target)
+    compiled, w = kernel(select), words(*(-(3**k) << 30 for k in range(8)))
     for bits in range(256):
-        select(w, bits)
+        compiled(w, bits)
         expected = [0, *(word for lane, word in enumerate(w.given) if bits >> lane & 1)]
         assert w.out[: len(expected)].tolist() == expected
 
 
-def test_they_are_on_a_processor_with_no_wide_vectors_too():
-    test = f"{__file__}::test_selected_lanes_are_stored_side_by_side"
-    environment = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
-    run = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout
+def test_kernels_and_numbas_own_functions_call_each_other():
+    theirs = numba.njit(lambda word: twice(popcount(word)))
+    ours = kernel(lambda w: theirs(w.given[0]) + 1)
+    assert (theirs(7), ours(words(7)), twice(4)) == (6, 7, 8)
 
 
 @pytest.mark.parametrize(

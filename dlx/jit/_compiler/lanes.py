@@ -21,7 +21,7 @@ from dlx.jit._compiler.structs import ArrayType, address, apart
 from dlx.jit.lanes import LANES
 
 VECTOR_BITS = "dlx.vector_bits"
-"""A constant that `backend` sets for each target, so that numba's work serves them all."""
+"""A constant that `objects` sets for each target, so that numba's work serves them all."""
 
 _INDEX = ir.IntType(32)
 _BITS = ir.VectorType(ir.IntType(1), LANES)
