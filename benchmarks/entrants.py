@@ -11,7 +11,7 @@ from families.catalogue import Instance, instances
 
 import dlx
 from dlx._engines import CHOICES
-from dlx._planning.exercises import exercises
+from dlx._precompiling.exercises import of_engines
 
 FORCED_ENGINES = [name for name in CHOICES if name not in ("auto", "reference")]
 _SETS = {"tuning": [False], "held-back": [True], "all": [False, True]}
@@ -85,7 +85,7 @@ def solve_with_dlx(
 
 def warm_up(engines: list[str]) -> None:
     """Import the modules and load the kernels once, rather than in every forked run."""
-    for _, exercise in exercises():
+    for _, exercise in of_engines():
         exercise()
     problems = classics.queens(12), classics.word_squares(4, 150), classics.partridge(5)
     for problem, engine in product(problems, engines):
