@@ -94,7 +94,7 @@ def ending(*arguments, on_sigint=signal.SIG_DFL):
     ],
 )
 def test_ctrl_c_during_an_import(specs, module, how):
-    result = ending("-c", START, module, how, "solve", specs / "cube.txt")
+    result = ending("-c", START, module, how, "count", specs / "cube.txt")
     assert result == (130, "", "dlx: interrupted\n")
 
 

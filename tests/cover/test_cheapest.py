@@ -269,7 +269,7 @@ def test_dlx_text_has_costs(cli):
     assert (fields["cost"], fields["costs"]) == (-1.5, [-1.5, 3.0])
 
 
-@pytest.mark.parametrize("ending", ["|", "|x", "|nan", "|1e999", "|1 |2", "| 7", "|1,5"])
+@pytest.mark.parametrize("ending", ["|", "|x", "|nan", "|1e999", "|1 |x", "| 7", "|1,5"])
 def test_a_bad_cost_names_its_line(ending):
     with pytest.raises(dlx.SpecError, match=r"line 3: .*cost"):
         dlx.ExactCover.from_dlx(f"a\na\na {ending}\n")

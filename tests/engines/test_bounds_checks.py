@@ -19,7 +19,7 @@ FILES = {
         "engines/test_engines.py",
         "engines/test_caches.py",
         "engines/test_reasoning.py",
-        "cover/test_cover_api.py",
+        "cover/test_questions.py",
         "cover/test_refutations.py",
     ],
     "dlx.space": ["space/test_space_engines.py"],

@@ -4,11 +4,11 @@ import json
 from itertools import groupby
 
 import pytest
-from dlx._registry import Registry
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
+from dlx._plugins.registry import Registry
 
 REGISTRY = Registry()
 REGISTRY.load_installed()

@@ -1,6 +1,5 @@
 """Slow, plain twins of the solver. A picture is a list of rows, with `.` for the background."""
 
-from dataclasses import replace
 from itertools import groupby, product
 from random import Random
 
@@ -36,7 +35,7 @@ def puzzle_with_givens(rows, columns, givens):
     plain = puzzle(rows, columns)._clues
     bits = {letter: 1 << color for color, letter in enumerate(plain.letters)}
     known = [Given(cell, sum(bits.get(c, 0) for c in letters)) for cell, letters in givens.items()]
-    return Nonogram(replace(plain, givens=tuple(sorted(known))))
+    return Nonogram(plain._replace(givens=tuple(sorted(known))))
 
 
 def keeps(picture, givens):
