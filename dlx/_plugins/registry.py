@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dlx._plugins.hooks import Offer, implements, offer_of
 from dlx._plugins.installed import DISTRIBUTION, entry_points, resolve
 from dlx._reading import Choice, puzzle_called
-from dlx.errors import PluginError, SpecError, describe
+from dlx.errors import PluginError, SpecError, Stopped, describe
 from dlx.puzzle import Format, Puzzle
 from dlx.spec import File, Spec, named_puzzle
 
@@ -47,6 +47,8 @@ class Registry:
         for package, name, reference in entry_points():
             try:
                 self._accept(offer_of(resolve(reference)), package)
+            except Stopped:  # the timeout, which is no fault of the plugin's
+                raise
             except (Exception, SystemExit) as error:
                 self.failures.append(Failure(name, package, describe(error)))
                 _log.warning(
@@ -65,6 +67,8 @@ class Registry:
             raise SpecError("there is no such plugin file", file=str(path))
         try:
             self._accept(offer_of(_import_file(path)), str(path))
+        except Stopped:
+            raise
         except (Exception, SystemExit) as error:
             raise PluginError(f"plugin {path} cannot be loaded: {describe(error)}") from error
 

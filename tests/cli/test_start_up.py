@@ -104,3 +104,17 @@ def test_it_costs_nothing_where_another_puzzle_is_named(stranger, cli, tmp_path,
 def test_a_misspelt_command_is_told_the_right_one(cli):
     code, _, err = cli("sovle")
     assert (code, "solve" in err) == (2, True)
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_a_timeout_while_a_plugin_loads_is_not_its_fault(
+    is_installed, cli, specs, tmp_path, monkeypatch
+):
+    def stop(_):
+        raise dlx.Stopped
+
+    (tmp_path / "late.py").write_text("import dlx\nraise dlx.Stopped")
+    if is_installed:
+        monkeypatch.setattr("dlx._plugins.registry.offer_of", stop)
+    code, _, err = cli("count", specs / "cube.txt", "--plugin", tmp_path / "late.py")
+    assert (code, err) == (3, "dlx: stopped, out of time while reading the spec\n")
