@@ -42,6 +42,13 @@ def mutilated_board(side: int, holes: int, seed: int) -> Problem:
     return Problem.of(figure, _placed([(0, 0), (0, 1)], figure))
 
 
+def strip(rows: int, columns: int, smallest: int, largest: int) -> Problem:
+    """Any number of polyominoes, of a range of sizes. The cells are listed row by row."""
+    figure = cells_of(rows, columns)
+    pieces = [each for size in range(smallest, largest + 1) for each in shapes.polyominoes(size)]
+    return Problem.of(figure, [each for piece in pieces for each in _placed(piece, figure)])
+
+
 def _each_once(pieces: list[shapes.Piece], figure: list) -> Problem:
     options = [each for piece in pieces for each in _placed(piece.cells, figure, piece.name)]
     return Problem.of([*figure, *(piece.name for piece in pieces)], options)
