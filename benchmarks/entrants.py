@@ -10,7 +10,7 @@ from families import Problem, classics
 from families.catalogue import Instance, instances
 
 import dlx
-from dlx._engines import CHOICES
+from dlx._cover.engines import CHOICES
 from dlx._precompiling.exercises import of_engines
 
 FORCED_ENGINES = [name for name in CHOICES if name not in ("auto", "reference")]

@@ -6,13 +6,13 @@ TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from dlx._clauses import Clauses as Clauses
-    from dlx._cover import ExactCover as ExactCover
+    from dlx._cover.model.problem import ExactCover as ExactCover
+    from dlx._cover.results import Estimate as Estimate
+    from dlx._cover.results import Optimum as Optimum
+    from dlx._cover.results import Progress as Progress
+    from dlx._cover.results import Refutation as Refutation
     from dlx._plugins.hooks import hookimpl as hookimpl
-    from dlx._run.reports import Estimate as Estimate
-    from dlx._run.reports import Optimum as Optimum
-    from dlx._run.reports import Progress as Progress
-    from dlx._run.reports import Refutation as Refutation
-    from dlx._storage import replace_file as replace_file
+    from dlx._system.storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
     from dlx._xml import read_xml as read_xml
     from dlx.api import by_cost as by_cost
@@ -46,20 +46,20 @@ _HOMES = {
     "Cell": "dlx.picture",
     "Clauses": "dlx._clauses",
     "ClusterError": "dlx.errors",
-    "Estimate": "dlx._run.reports",
-    "ExactCover": "dlx._cover",
+    "Estimate": "dlx._cover.results",
+    "ExactCover": "dlx._cover.model.problem",
     "Figure": "dlx.spec",
     "File": "dlx.spec",
     "Format": "dlx.puzzle",
     "Limits": "dlx.limits",
     "Line": "dlx.spec",
     "ModelError": "dlx.errors",
-    "Optimum": "dlx._run.reports",
+    "Optimum": "dlx._cover.results",
     "Picture": "dlx.picture",
     "PluginError": "dlx.errors",
-    "Progress": "dlx._run.reports",
+    "Progress": "dlx._cover.results",
     "Puzzle": "dlx.puzzle",
-    "Refutation": "dlx._run.reports",
+    "Refutation": "dlx._cover.results",
     "Spec": "dlx.spec",
     "SpecError": "dlx.errors",
     "StateSpace": "dlx.space",
@@ -75,7 +75,7 @@ _HOMES = {
     "load": "dlx.api",
     "read_xml": "dlx._xml",
     "refute": "dlx.api",
-    "replace_file": "dlx._storage",
+    "replace_file": "dlx._system.storage",
     "sample": "dlx.api",
     "solutions": "dlx.api",
     "solve": "dlx.api",

@@ -10,14 +10,14 @@ def run() -> None:
         gc.set_threshold(200_000, 3, 50)
         # Or importing numpy would start a thread for each core, which dlx has no use for.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from dlx import _interrupts
+        from dlx._system import interrupts
 
-        with _interrupts.insisting():
+        with interrupts.insisting():
             from dlx import cli
 
             cli.run()
     except KeyboardInterrupt:
-        from dlx._interrupts import leave
+        from dlx._system.interrupts import leave
 
         leave()
 

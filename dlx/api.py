@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, TypeAlias
 
 from dlx._answers import drawable
-from dlx._cover import ExactCover
-from dlx._run.reports import Estimate, Optimum, Progress, Refutation
-from dlx._searches import Search, Settings, Symmetries, search_of
+from dlx._cover.model.problem import ExactCover
+from dlx._cover.results import Estimate, Optimum, Progress, Refutation
+from dlx._dispatch import Search, Settings, Symmetries, search_of
 from dlx.errors import SpecError, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle

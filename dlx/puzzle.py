@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
-from dlx._cover import ExactCover
-from dlx._lattice import Lattice
+from dlx._cover.model.problem import ExactCover
+from dlx._geometry.lattice import Lattice
 from dlx.errors import SpecError
 from dlx.limits import Limits
 from dlx.picture import Cell, Picture

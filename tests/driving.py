@@ -7,14 +7,14 @@ import pytest
 from hypothesis import settings
 
 import dlx
-from dlx import _engines
-from dlx._cover.parts import Part
-from dlx._cover.problem import flatten
-from dlx._engines.first_fit import InOrder
+from dlx._cover import engines
+from dlx._cover.engines.first_fit import InOrder
+from dlx._cover.model.parts import Part
+from dlx._cover.model.problem import flatten
 
 
 def able_to(abilities):
-    return [folder for folder in _engines.FOLDERS if abilities in _engines.load(folder).can]
+    return [folder for folder in engines.FOLDERS if abilities in engines.load(folder).can]
 
 
 def each_engine(abilities):
@@ -32,7 +32,7 @@ def matrix_of(problem):
 
 def engine_for(problem, folder, seed=0):
     """With a seed, an engine that has an order of items gets a random one."""
-    kind, matrix = _engines.load(folder), matrix_of(problem)
+    kind, matrix = engines.load(folder), matrix_of(problem)
     if seed and issubclass(kind, InOrder):
         return kind(matrix, np.random.default_rng(seed).permutation(matrix.exact))
     return kind.prepare(matrix, 1e7, dlx.Limits())[0]

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Ledger, Part
-from dlx._engines.interface import Can, Engine, walk_work
+from dlx._cover.engines.interface import Can, Engine, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.reasoning.symmetry.table import Group
 from dlx._planning.splitting import split_by_symmetry
-from dlx._reasoning.symmetry.table import Group
 from dlx.limits import Limits
 
 

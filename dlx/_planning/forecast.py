@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dlx._cover.parts import Part
-from dlx._engines.interface import Engine, walk_work
+from dlx._cover.engines.interface import Engine, walk_work
+from dlx._cover.model.parts import Part
 
 _LOOK_BACK, _LEAST_LOOK_BACK = 3, 1.5  # the trend is taken since a third of the work
 _FASTEST_RISE = 2  # of a forecast, as a power of the work

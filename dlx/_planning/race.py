@@ -8,16 +8,16 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dlx import _engines
-from dlx._cover.matrix import Matrix
-from dlx._engines.interface import Can, Engine, walk_work
+from dlx._cover import engines
+from dlx._cover.engines.interface import Can, Engine, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.reasoning.refuting.refuter import Refuter
 from dlx._planning import policy
 from dlx._planning.entry import AFRESH, Entrant, Start, variants
 from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival, Turn
 from dlx._planning.shortcuts import Folder, offers_of
-from dlx._reasoning.refuting.refuter import Refuter
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from dlx.limits import Limits
 
 
@@ -47,16 +47,16 @@ class Race:
         """Who found the last solution that was new."""
         self.retired: list[Rival] = []
         self.reductions: list[tuple[Matrix, Matrix]] = []
-        self._field = _engines.folders_for(rules.engine)
+        self._field = engines.folders_for(rules.engine)
         self._folders: list[Folder] = []
-        self._uses_symmetry = rules.uses_symmetry and _engines.is_compiled()
+        self._uses_symmetry = rules.uses_symmetry and engines.is_compiled()
         self._is_open = False
-        self._is_reduced = not _engines.is_compiled()
+        self._is_reduced = not engines.is_compiled()
         self._reviewing_work = 0
-        self._refuter = refuter if rules.engine == "auto" and _engines.is_compiled() else None
-        opener = _engines.opener(rules.engine)
+        self._refuter = refuter if rules.engine == "auto" and engines.is_compiled() else None
+        opener = engines.opener(rules.engine)
         start = starts[0]._replace(is_brief=True) if rules.engine == "auto" else starts[0]
-        entrant = Entrant(_engines.load(opener), matrix)
+        entrant = Entrant(engines.load(opener), matrix)
         self.rivals = [Rival(entrant, start, rules.threads, rules.limits)]
         opening = policy.SEEKING_OPENING if rules.is_listing else 0
         self._review_at: float = policy.OPENING * walk_work(matrix) + opening
@@ -106,7 +106,7 @@ class Race:
             self.winner = self.winner or rival
         elif rival.has_withdrawn and rival in self.rivals:
             is_last = all(each is rival or each.start.is_shortcut for each in self.rivals)
-            self._field = _engines.stand_ins() if is_last else self._field
+            self._field = engines.stand_ins() if is_last else self._field
             self._swap([rival], self._line_up(self._entrants()) if is_last else [])
         if self.known > policy.FEW and not self.is_seeking:
             for each in self.rivals:
@@ -153,7 +153,7 @@ class Race:
 
     def _shrink(self, work: float) -> bool:
         """Returns whether the matrix has shrunk enough for rivals to begin again."""
-        from dlx._reasoning.reduction import reduce
+        from dlx._cover.reasoning.presolve import reduce
 
         before = self.matrix
         budget = min(work, policy.REDUCING * policy.horizon(self.leader))
@@ -214,7 +214,7 @@ class Race:
         self.rivals = [rival for rival in self.rivals if rival not in old] + new
 
     def _entrants(self) -> list[Entrant]:
-        return [Entrant(_engines.load(folder), self.matrix) for folder in self._field]
+        return [Entrant(engines.load(folder), self.matrix) for folder in self._field]
 
     def _line_up(self, entrants: list[Entrant], starts: Sequence[Start] = ()) -> list[Rival]:
         rules, needed = self.rules, Can.LIST if self.rules.is_listing else Can.COUNT

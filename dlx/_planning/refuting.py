@@ -1,12 +1,12 @@
 """The rival that does not search: it looks for weights that refute the problem."""
 
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Ledger, Part, Solution
-from dlx._engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx._cover.reasoning.refuting.refuter import Refuter
 from dlx._planning.entry import Entrant, Start
 from dlx._planning.policy import Temper
 from dlx._planning.rival import Rival, Turn
-from dlx._reasoning.refuting.refuter import Refuter
 from dlx.limits import Limits
 
 

@@ -9,15 +9,15 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dlx._cover.parts import Ledger, Part, Solution
-from dlx._engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.model.parts import Ledger, Part, Solution
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start
 from dlx._planning.forecast import Probes, Trend
 from dlx._planning.policy import Temper
 from dlx._planning.scouts import Scouts
 from dlx._planning.splitting import split_evenly
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from dlx.limits import Limits
 
 _WORK_PER_SOLUTION = 1000  # of handing it to Python

@@ -6,9 +6,9 @@ seeded and measured in work, so every run finds the same solution.
 
 import numpy as np
 
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Part, Solution
-from dlx._engines.interface import Engine, Walk, walk_work
+from dlx._cover.engines.interface import Engine, Walk, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Part, Solution
 
 _RUN = 4  # set-ups' worth of search, in the shortest run
 _LEANINGS = (0, 30), (4, 0), (8, 30), (0, 0), (3, 30)

@@ -9,10 +9,10 @@ import math
 import random
 from collections.abc import Sequence
 
-from dlx import _engines
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Ledger
-from dlx._engines.interface import Folding, walk_work
+from dlx._cover import engines
+from dlx._cover.engines.interface import Folding, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Ledger
 from dlx._planning import policy
 from dlx._planning.entry import Entrant, Start
 from dlx._planning.policy import Temper
@@ -25,7 +25,7 @@ class Folder(Rival):
     """It has no forecast, and is judged by what it has gained."""
 
     def __init__(self, matrix: Matrix, start: Start, limits: Limits):
-        entrant = Entrant(_engines.load(_engines.FOR_SYMMETRY), matrix)
+        entrant = Entrant(engines.load(engines.FOR_SYMMETRY), matrix)
         super().__init__(entrant, start._replace(is_shortcut=True), 1, limits)
         self.promise = policy.UNFOLDED_PROMISE
         self.offers: list[Start] = []
@@ -75,7 +75,7 @@ class Folder(Rival):
         return bool(self._folding and 1 < self._folding.root_order <= policy.SMALL_GROUP)
 
     def _split_by_group(self, work_left: float) -> list[Start]:
-        from dlx._reasoning.symmetry.found import small_group
+        from dlx._cover.reasoning.symmetry.found import small_group
 
         self._has_tried_group = True
         group = small_group(self.entrant.matrix, policy.SMALL_GROUP, self._limits)

@@ -8,10 +8,10 @@ from itertools import count
 
 import numpy as np
 
-from dlx._cover.matrix import Flags, Ints, Matrix
-from dlx._cover.parts import Part
-from dlx._engines.interface import Engine
-from dlx._reasoning.symmetry.table import Group
+from dlx._cover.engines.interface import Engine
+from dlx._cover.model.matrix import Flags, Ints, Matrix
+from dlx._cover.model.parts import Part
+from dlx._cover.reasoning.symmetry.table import Group
 from dlx.limits import Limits
 
 _FEWEST_BRANCHES = 8

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dlx._plugins.hooks import Offer, implements, offer_of
 from dlx._plugins.installed import DISTRIBUTION, entry_points, resolve
-from dlx._reading import Choice, puzzle_called
+from dlx._plugins.reading import Choice, puzzle_called
 from dlx.errors import PluginError, SpecError, Stopped, describe
 from dlx.puzzle import Format, Puzzle
 from dlx.spec import File, Spec, named_puzzle

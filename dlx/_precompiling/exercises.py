@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dlx import _engines
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Part
-from dlx._cover.problem import ExactCover, flatten
-from dlx._engines.interface import Can
+from dlx._cover import engines
+from dlx._cover.engines.interface import Can
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Part
+from dlx._cover.model.problem import ExactCover, flatten
 from dlx._planning.scouts import Scouts
 from dlx.api import count
 from dlx.errors import blamed_on
@@ -39,7 +39,7 @@ def of_engines() -> Iterator[Exercise]:
     for option in range(2 * _ITEMS):
         problem.add([option // 2])
     matrix = flatten(problem).residual(Part())
-    for folder in _engines.FOLDERS:
+    for folder in engines.FOLDERS:
         if folder not in _WITHOUT_KERNELS:
             yield Exercise(folder.replace("_", " "), partial(_search, folder, matrix))
     yield Exercise("reduction", partial(_reduce, matrix))
@@ -63,20 +63,20 @@ def _search_a_space() -> None:
 
 
 def _reduce(matrix: Matrix) -> None:
-    from dlx._reasoning.reduction import reduce
+    from dlx._cover.reasoning.presolve import reduce
 
     reduce(matrix, math.inf, Limits())
 
 
 def _refute(matrix: Matrix) -> None:
-    from dlx._reasoning.refuting.modular import modular
+    from dlx._cover.reasoning.refuting.modular import modular
 
     list(modular(matrix))
 
 
 def _draw(matrix: Matrix) -> None:
-    from dlx._engines.memo import Memo
-    from dlx._engines.memo.diagram import Diagram
+    from dlx._cover.engines.memo import Memo
+    from dlx._cover.engines.memo.diagram import Diagram
 
     engine, _ = Memo.prepare(matrix, 0, Limits())
     diagram = engine and Diagram.build(engine, 2**_ITEMS, math.inf, Limits())
@@ -86,7 +86,7 @@ def _draw(matrix: Matrix) -> None:
 
 
 def _search(folder: str, matrix: Matrix) -> None:
-    engine, _ = _engines.load(folder).prepare(matrix, 0, Limits())
+    engine, _ = engines.load(folder).prepare(matrix, 0, Limits())
     assert engine is not None
     walk = Scouts(engine, Part()) if Can.SCOUT in engine.can else engine.walk(Part())
     for _ in range(_STEPS):

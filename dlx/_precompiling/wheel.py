@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dlx._plugins.hooks import offer_of
 from dlx._plugins.installed import resolve
 from dlx._precompiling import exercises
-from dlx._run.cores import usable_cores
+from dlx._system.resources import usable_cores
 from dlx.jit import for_every_cpu
 
 _MOST_PROCESSES = 8  # each takes some 400 MB

@@ -6,8 +6,8 @@ symmetries, of the solutions that they fix (Burnside's lemma).
 
 from typing import NamedTuple
 
-from dlx._cover.parts import Ledger
-from dlx._reasoning.symmetry.table import Factors
+from dlx._cover.model.parts import Ledger
+from dlx._cover.reasoning.symmetry.table import Factors
 
 
 class Account(NamedTuple):

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dlx import _engines
-from dlx._cover.matrix import Matrix
-from dlx._cover.parts import Part, Solution
-from dlx._engines.interface import fewest_options, walk_work
+from dlx._cover import engines
+from dlx._cover.engines.interface import fewest_options, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Part, Solution
+from dlx._cover.results import Progress
 from dlx._planning.entry import AFRESH
 from dlx._planning.race import Race
 from dlx._planning.splitting import branches_of
@@ -25,11 +26,10 @@ from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.listing import Listing
 from dlx._run.meter import Meter
-from dlx._run.reports import Progress
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 
 if TYPE_CHECKING:
-    from dlx._engines.memo.diagram import Diagram
+    from dlx._cover.engines.memo.diagram import Diagram
 
 FEW = 2000  # solutions, which are simply listed
 MOST_HELD = 3_000_000  # options, over all the solutions that are sorted at once
@@ -75,10 +75,10 @@ class Census:
     def _diagram(self, counting: float) -> "Diagram | None":
         """It may take as much work as would the next best way."""
         job, race = self._job, self._race
-        if self.total <= FEW or "memo" not in _engines.folders_for(job.rules.engine):
+        if self.total <= FEW or "memo" not in engines.folders_for(job.rules.engine):
             return None
-        from dlx._engines.memo import Memo
-        from dlx._engines.memo.diagram import Diagram
+        from dlx._cover.engines.memo import Memo
+        from dlx._cover.engines.memo.diagram import Diagram
 
         engine = race.hero.engine if isinstance(race.hero.engine, Memo) else None
         budget = math.inf
@@ -93,8 +93,8 @@ class Census:
         matrix, leaders = self._job.rest, np.full(self._job.whole.height, -1)
         leaders[matrix.option_numbers] = matrix.option_numbers
         if self._race.hero.start.is_shortcut:
-            from dlx._reasoning.symmetry.canon import Canon
-            from dlx._reasoning.symmetry.graph import Graph
+            from dlx._cover.reasoning.symmetry.canon import Canon
+            from dlx._cover.reasoning.symmetry.graph import Graph
 
             (canon := Canon(Graph.of(matrix)).finish(self._job.limits)).conclude()
             least = canon.orbits()[matrix.width : matrix.width + matrix.height] - matrix.width
@@ -145,8 +145,8 @@ class Census:
         return self._by_form[form]
 
     def _form(self, part: Part) -> bytes | None:
-        from dlx._reasoning.symmetry.canon import Canon
-        from dlx._reasoning.symmetry.graph import Graph
+        from dlx._cover.reasoning.symmetry.canon import Canon
+        from dlx._cover.reasoning.symmetry.graph import Graph
 
         rest = self._job.rest.residual(part)
         canon = Canon(Graph.of(rest)).restart()

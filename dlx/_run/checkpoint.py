@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from dlx._cover.matrix import Ints, Matrix
-from dlx._cover.parts import Ledger, Part
-from dlx._cover.sizes import UNLIMITED
-from dlx._reasoning.symmetry.table import Factors
+from dlx._cover.model.matrix import Ints, Matrix
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.model.sizes import UNLIMITED
+from dlx._cover.reasoning.symmetry.table import Factors
 from dlx._run.books import Account, Books
 from dlx._run.job import Job
-from dlx._storage import replace_file
+from dlx._system.storage import replace_file
 from dlx.errors import SpecError
 from dlx.limits import MAX_FILE_BYTES
 

@@ -13,14 +13,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from dlx._cover.matrix import Ints
-from dlx._cover.parts import Part, Solution
-from dlx._engines.interface import walk_work
-from dlx._reasoning.symmetry.found import FoundGroup
+from dlx._cover.engines.interface import walk_work
+from dlx._cover.model.matrix import Ints
+from dlx._cover.model.parts import Part, Solution
+from dlx._cover.reasoning.symmetry.found import FoundGroup
+from dlx._cover.results import Progress
 from dlx._run.job import Job
 from dlx._run.listing import Listing
 from dlx._run.meter import Meter
-from dlx._run.reports import Progress
 
 _WORK_PER_FORM = 60_000
 _FORM_BYTES = 1 << 27  # kept at hand; other forms are found again

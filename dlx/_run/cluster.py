@@ -15,14 +15,14 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from dlx._cover.parts import Ledger, Part
-from dlx._engines.interface import Engine, walk_work
+from dlx._cover.engines.interface import Engine, walk_work
+from dlx._cover.model.parts import Ledger, Part
 from dlx._planning.policy import LONGEST_TURN
 from dlx._planning.race import Race
 from dlx._planning.rival import Rival
 from dlx._run import crew
-from dlx._run.connecting import other_version
-from dlx._run.identity import IDENTITY
+from dlx._system.connecting import other_version
+from dlx._system.identity import IDENTITY
 from dlx.errors import ClusterError, describe
 
 TASK_SECONDS = 1.5

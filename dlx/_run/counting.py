@@ -6,16 +6,16 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
-from dlx._cover.parts import Ledger, Part
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.reasoning.symmetry.table import MAX_ORDER, Factors
+from dlx._cover.results import Progress
 from dlx._planning.entry import AFRESH, Start
 from dlx._planning.race import Race
 from dlx._planning.rival import Rival
-from dlx._reasoning.symmetry.table import MAX_ORDER, Factors
 from dlx._run.books import Account, Books
 from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.meter import Meter
-from dlx._run.reports import Progress
 from dlx.limits import clock
 
 SAVE_SECONDS = 2.0
@@ -157,7 +157,7 @@ class Count:
 def _connected(cluster: Any, threads: int) -> Any:
     if cluster is None:
         return nullcontext()
-    from dlx._run.connecting import connected
+    from dlx._system.connecting import connected
 
     return connected(cluster, threads)
 

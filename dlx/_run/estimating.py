@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from dlx import _engines
-from dlx._cover.parts import Part
-from dlx._engines.interface import Can, Engine, Sample
+from dlx._cover import engines
+from dlx._cover.engines.interface import Can, Engine, Sample
+from dlx._cover.model.parts import Part
+from dlx._cover.reasoning.symmetry.table import MAX_ORDER
+from dlx._cover.results import Estimate
 from dlx._planning.race import Race
 from dlx._planning.rival import Rival
-from dlx._reasoning.symmetry.table import MAX_ORDER
 from dlx._run.counting import Count
 from dlx._run.crew import Crew
 from dlx._run.job import Job
-from dlx._run.reports import Estimate
 from dlx.errors import UsageError
 from dlx.limits import Limits, clock
 
@@ -119,7 +119,7 @@ def _from_progress(value: float, rival: Rival) -> Guess:
 
 def _solutions(race: Race, seconds: float) -> Guess:
     """From whichever tree gives the surest figure, or else from the search's progress."""
-    kinds = [_engines.load(folder) for folder in _engines.folders_for("auto")]
+    kinds = [engines.load(folder) for folder in engines.folders_for("auto")]
     kinds, limits = [kind for kind in kinds if Can.PROBE in kind.can], race.rules.limits
     guesses = []
     for kind in kinds:

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dlx._cover.matrix import Ints, Matrix
-from dlx._cover.parts import Part
-from dlx._cover.problem import ExactCover, flatten
+from dlx._cover.model.matrix import Ints, Matrix
+from dlx._cover.model.parts import Part
+from dlx._cover.model.problem import ExactCover, flatten
+from dlx._cover.reasoning.refuting.refuter import Refuter
+from dlx._cover.reasoning.symmetry.table import MAX_ORDER, Factors, Group, item_permutations
+from dlx._cover.results import Refutation
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
-from dlx._reasoning.refuting.refuter import Refuter
-from dlx._reasoning.symmetry.table import MAX_ORDER, Factors, Group, item_permutations
-from dlx._run.reports import Refutation
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from dlx.errors import ModelError, shown_count
 
 if TYPE_CHECKING:
-    from dlx._reasoning.symmetry.found import FoundGroup
+    from dlx._cover.reasoning.symmetry.found import FoundGroup
 
 _KNOWN_PRODUCTS = 64  # of declared symmetries, which need no check of their own
 
@@ -108,7 +108,7 @@ class Job:
             table = self._stabiliser(table)
         if table and table.is_whole:
             return table
-        from dlx._reasoning.symmetry.found import FoundGroup
+        from dlx._cover.reasoning.symmetry.found import FoundGroup
 
         if table is None:
             group = FoundGroup(self.whole, self.limits, self.cost_classes)

@@ -8,15 +8,15 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 
-from dlx._cover.parts import Ledger, Part, Solution
-from dlx._engines.interface import Can
+from dlx._cover.engines.interface import Can
+from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx._cover.results import Progress
 from dlx._planning.entry import Start
 from dlx._planning.race import Race
 from dlx._planning.rival import Rival, Turn
 from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.meter import Meter
-from dlx._run.reports import Progress
 
 MOST_REMEMBERED = 500_000  # options, over all the solutions of one race
 DRY_SPELL = 2  # times the work up to the last solution

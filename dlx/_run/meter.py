@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable
 
-from dlx._cover.costs import Cost
-from dlx._run.reports import Progress
+from dlx._cover.model.costs import Cost
+from dlx._cover.results import Progress
 from dlx.limits import clock
 
 _INTERVAL = 0.2

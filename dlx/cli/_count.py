@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from dlx._searches import Settings
+from dlx._dispatch import Settings
 from dlx.cli._console import note, show
 from dlx.cli._options import (
     limit_option,

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dlx._run.reports import Estimate
-from dlx._searches import PuzzleSearch, Settings
+from dlx._cover.results import Estimate
+from dlx._dispatch import PuzzleSearch, Settings
 from dlx.cli._console import duration, rounded, show
 from dlx.cli._json import JsonObject
 from dlx.cli._options import search_options, spec_argument

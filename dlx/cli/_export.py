@@ -4,9 +4,9 @@ import sys
 
 import click
 
-from dlx._cover import ExactCover
-from dlx._cover.text_writer import lines
-from dlx._searches import model_of
+from dlx._cover.model.problem import ExactCover
+from dlx._cover.model.text_writer import lines
+from dlx._dispatch import model_of
 from dlx.cli._console import note
 from dlx.cli._options import spec_argument
 from dlx.cli._session import session, session_options
@@ -19,7 +19,7 @@ from dlx.puzzle import Puzzle
 @session_options
 def export(spec: str, name: str | None) -> None:
     """Write the puzzle in SPEC as an exact-cover problem, in Knuth's DLX text."""
-    from dlx._cover.knuth_limits import beyond_knuth
+    from dlx._cover.model.knuth_limits import beyond_knuth
 
     puzzle, *more = session().read(spec, name)
     if more:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from dlx._storage import replace_file
+from dlx._system.storage import replace_file
 from dlx.cli._console import note, unfinished_files
 from dlx.cli._session import session
 from dlx.errors import SpecError, UsageError

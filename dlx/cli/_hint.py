@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from dlx._searches import Search, Settings
-from dlx._searches.hints import Hint, next_move
+from dlx._dispatch import Search, Settings
+from dlx._dispatch.hints import Hint, next_move
 from dlx.cli._console import duration
 from dlx.cli._gallery import Gallery
 from dlx.cli._options import spec_argument, threads_option, timeout_option

@@ -4,7 +4,7 @@ import math
 
 import click
 
-from dlx._searches import ENGINES, MAX_THREADS
+from dlx._dispatch import ENGINES, MAX_THREADS
 from dlx.cli._session import Function, session_options
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from dlx._searches import PuzzleSearch, Search, Settings, puzzle_search
-from dlx._watchdog import within
+from dlx._dispatch import PuzzleSearch, Search, Settings, puzzle_search
+from dlx._system.watchdog import within
 from dlx.cli._console import counted, note
 from dlx.cli._json import JsonObject
 from dlx.cli._progress import progress_bar

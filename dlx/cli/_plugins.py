@@ -5,8 +5,8 @@ import textwrap
 
 import click
 
-from dlx._cover import ExactCover
-from dlx._reading import parse_with
+from dlx._cover.model.problem import ExactCover
+from dlx._plugins.reading import parse_with
 from dlx.cli._console import show
 from dlx.cli._session import session, session_options
 from dlx.puzzle import Format, Puzzle

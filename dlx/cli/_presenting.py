@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from dlx._cover.costs import Cost
-from dlx._run.reports import Optimum
-from dlx._searches import Search
+from dlx._cover.model.costs import Cost
+from dlx._cover.results import Optimum
+from dlx._dispatch import Search
 from dlx.cli._console import show
 from dlx.cli._gallery import Gallery
 from dlx.cli._outcome import Outcome

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dlx._cover.costs import Cost
-from dlx._run.reports import Progress
+from dlx._cover.model.costs import Cost
+from dlx._cover.results import Progress
 from dlx.cli._console import before_writing, duration, rounded
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from dlx._storage import replace_file
+from dlx._system.storage import replace_file
 from dlx.cli._console import note
 from dlx.cli._session import session
 from dlx.errors import PluginError, SpecError, blamed_on

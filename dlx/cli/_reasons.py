@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from dlx._cover import ExactCover
-from dlx._run.reports import Refutation
+from dlx._cover.model.problem import ExactCover
+from dlx._cover.results import Refutation
 from dlx.errors import blamed_on
 from dlx.picture import Picture
 from dlx.puzzle import Puzzle

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from dlx._searches import Search, Settings
+from dlx._dispatch import Search, Settings
 from dlx.cli._console import counted, note, show
 from dlx.cli._gallery import Gallery
 from dlx.cli._options import (

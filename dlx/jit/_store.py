@@ -11,7 +11,7 @@ from contextlib import suppress
 from importlib.util import source_hash
 from typing import Any
 
-from dlx._storage import replace_file
+from dlx._system.storage import replace_file
 
 SHIPPED = "__kernels__"
 """In a wheel, the folder beside a kernel's source."""

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from dlx._apart import Move, replay, stages, take_apart
-from dlx._lattice import CUBE
+from dlx._geometry.apart import Move, replay, stages, take_apart
+from dlx._geometry.lattice import CUBE
 from dlx.errors import Stopped
 from dlx.limits import Limits
 from dlx.picture._content import Content, Place

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 from manifold3d import Manifold, OpType
 
-from dlx._lattice import Lattice, Point
-from dlx._lattice.faces import faces_of, holds
-from dlx._lattice.vectors import plus, times
+from dlx._geometry.lattice import Lattice, Point
+from dlx._geometry.lattice.faces import faces_of, holds
+from dlx._geometry.lattice.vectors import plus, times
 
 _ROD = 0.2  # the rods of two pieces pass each other 0.5 apart
 _SEGMENTS = 32

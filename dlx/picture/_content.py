@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, Protocol
 
-from dlx._lattice import Lattice
+from dlx._geometry.lattice import Lattice
 
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from dlx._lattice.plans import Side, clearance
+from dlx._geometry.lattice.plans import Side, clearance
 from dlx.picture._content import Cell
 from dlx.picture._geometry import pip_places
 from dlx.picture._palette import Colors, background, fill, ink, mixed, text_on_color

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 from math import cos, dist, pi, sin, sqrt
 
-from dlx._lattice import SQUARE, Lattice
-from dlx._lattice.plans import Side, sides_of
-from dlx._lattice.vectors import NEAR, determinant, minus, times
+from dlx._geometry.lattice import SQUARE, Lattice
+from dlx._geometry.lattice.plans import Side, sides_of
+from dlx._geometry.lattice.vectors import NEAR, determinant, minus, times
 from dlx.picture._content import Cell, Cells, Labels, Place
 from dlx.picture._faces import READABLE, Outline, contents, decorations
 from dlx.picture._geometry import Area

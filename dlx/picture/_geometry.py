@@ -10,9 +10,9 @@ from itertools import islice, pairwise
 from math import ceil, prod
 from typing import Any, NamedTuple, TypeVar
 
-from dlx._lattice import CUBE, SQUARE, Lattice, lattice_of
-from dlx._lattice.plans import Frame, drift, plan_of, spot
-from dlx._lattice.vectors import minus, plus
+from dlx._geometry.lattice import CUBE, SQUARE, Lattice, lattice_of
+from dlx._geometry.lattice.plans import Frame, drift, plan_of, spot
+from dlx._geometry.lattice.vectors import minus, plus
 from dlx.picture._content import Cell, Cells, Content, Place
 
 MAX_PLACES = 4_000_000

@@ -9,8 +9,8 @@ from importlib.resources import files
 from itertools import pairwise
 from string import Template
 
-from dlx._lattice import SQUARE, Lattice
-from dlx._lattice.faces import faces_of
+from dlx._geometry.lattice import SQUARE, Lattice
+from dlx._geometry.lattice.faces import faces_of
 from dlx.picture import _geometry as geometry
 from dlx.picture._assembly import Assembler
 from dlx.picture._content import Cells, Content

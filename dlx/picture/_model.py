@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from operator import index
 from typing import Any, Self
 
-from dlx._lattice import SQUARE, Lattice
-from dlx._lattice.plans import plan_of, sides_of
+from dlx._geometry.lattice import SQUARE, Lattice
+from dlx._geometry.lattice.plans import plan_of, sides_of
 from dlx.picture._content import Cell
 from dlx.picture._formats import as_text, encode
 from dlx.picture._geometry import lattice_in

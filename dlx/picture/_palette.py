@@ -8,7 +8,7 @@ from numbers import Integral
 from string import ascii_lowercase
 from zlib import crc32
 
-from dlx._lattice import Lattice
+from dlx._geometry.lattice import Lattice
 from dlx.picture._content import Cell, Cells
 from dlx.picture._geometry import in_order, touching
 from dlx.picture._text import one_line

@@ -12,8 +12,8 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx._lattice import Lattice, Point
-from dlx._lattice.faces import is_convex
+from dlx._geometry.lattice import Lattice, Point
+from dlx._geometry.lattice.faces import is_convex
 from dlx.errors import UsageError
 from dlx.picture._bodies import body
 from dlx.picture._content import Content

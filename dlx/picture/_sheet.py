@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import hypot, inf, sqrt
 from textwrap import wrap
 
-from dlx._lattice.plans import plan_of
-from dlx._lattice.vectors import plus
+from dlx._geometry.lattice.plans import plan_of
+from dlx._geometry.lattice.vectors import plus
 from dlx.picture import _geometry as geometry
 from dlx.picture._assembly import Assembler, Step
 from dlx.picture._content import Cells, Content

@@ -7,9 +7,9 @@ from math import cos, dist, floor, hypot, pi, sin, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from dlx._lattice import Lattice
-from dlx._lattice.faces import Face, faces_of, hull
-from dlx._lattice.vectors import NEAR, Vector, mean, plus, times
+from dlx._geometry.lattice import Lattice
+from dlx._geometry.lattice.faces import Face, faces_of, hull
+from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._geometry import in_order, is_inside
 from dlx.picture._palette import BLANK, Colors, cell_text, fill, ink, mixed, text_on_color

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from dlx._lattice import CUBE, SPHERE, SQUARE
-from dlx._lattice.plans import Frame, drift, plan_of, spot
-from dlx._lattice.vectors import minus
+from dlx._geometry.lattice import CUBE, SPHERE, SQUARE
+from dlx._geometry.lattice.plans import Frame, drift, plan_of, spot
+from dlx._geometry.lattice.vectors import minus
 from dlx.picture import _geometry as geometry
 from dlx.picture._content import Cells, Content, Labels, kind
 from dlx.picture._palette import Colors, cell_text, edge_letters, piece_colors, text_on_color
@@ -146,7 +146,7 @@ def _footnotes(picture: Content, color: bool) -> Iterator[str]:
     if not color and (letters := edge_letters(picture.cells)):
         yield "Edges: " + ", ".join(f"{letter} {color}" for color, letter in letters.items())
     if picture.moves:
-        from dlx._apart import Move
+        from dlx._geometry.apart import Move
 
         for number, move in enumerate((Move(**each) for each in picture.moves), 1):
             pieces = ", ".join(one_line(str(piece)) for piece in move.pieces)

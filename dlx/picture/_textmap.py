@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
-from dlx._lattice import TRIANGLE, Lattice
-from dlx._lattice.plans import Frame, clearance, has_level_rows, sides_of, spot
-from dlx._lattice.vectors import NEAR, Vector, mean, plus, times
+from dlx._geometry.lattice import TRIANGLE, Lattice
+from dlx._geometry.lattice.plans import Frame, clearance, has_level_rows, sides_of, spot
+from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._faces import WITHIN_EDGES
 from dlx.picture._geometry import is_inside

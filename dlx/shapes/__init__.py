@@ -1,6 +1,6 @@
 """Shapes on lattices: their motions, the usual sets and figures, and packing them."""
 
-from dlx._lattice import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE, Lattice
+from dlx._geometry.lattice import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE, Lattice
 from dlx.shapes._figures import figure
 from dlx.shapes._lettering import lettered
 from dlx.shapes._moving import normalised as normalised

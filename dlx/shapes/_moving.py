@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, compress
 from typing import TypeAlias, TypeVar
 
-from dlx._lattice import Lattice, Point, lattice_of
-from dlx._lattice.motions import Coordinate, Motion
-from dlx._lattice.vectors import NEAR, cross, dot, minus
+from dlx._geometry.lattice import Lattice, Point, lattice_of
+from dlx._geometry.lattice.motions import Coordinate, Motion
+from dlx._geometry.lattice.vectors import NEAR, cross, dot, minus
 
 Shape: TypeAlias = tuple[Point, ...]
 """Cells in sorted order."""

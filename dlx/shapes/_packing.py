@@ -7,9 +7,9 @@ from itertools import chain, cycle
 from operator import itemgetter, sub
 from typing import Any, TypeAlias
 
-from dlx._cover.problem import ExactCover, add_in_bulk
-from dlx._cover.sizes import require_size
-from dlx._lattice import Lattice, Point, lattice_of
+from dlx._cover.model.problem import ExactCover, add_in_bulk
+from dlx._cover.model.sizes import require_size
+from dlx._geometry.lattice import Lattice, Point, lattice_of
 from dlx.picture import Cell, Picture
 from dlx.shapes._moving import Shape, interruptible, self_maps
 from dlx.shapes._obstacles import cells_called, miscounts, misfits

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
-from dlx._lattice import Lattice, Point
-from dlx._lattice.motions import Motion
+from dlx._geometry.lattice import Lattice, Point
+from dlx._geometry.lattice.motions import Motion
 from dlx.shapes._moving import Mover, Shape, allowed_motions, lifted
 
 Coloring = tuple[str | None, ...]

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 from dlx.picture import Picture
 from dlx.puzzle import Puzzle, shaded
 from dlx.shapes._packing import Packing, Placement

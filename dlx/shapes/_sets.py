@@ -3,7 +3,7 @@
 import functools
 from dataclasses import replace
 
-from dlx._lattice import CUBE, HEX, SQUARE, TRIANGLE, Lattice
+from dlx._geometry.lattice import CUBE, HEX, SQUARE, TRIANGLE, Lattice
 from dlx.shapes._moving import Shape, lifted, normalised, orientations
 from dlx.shapes._pieces import Piece
 

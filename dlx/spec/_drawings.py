@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import islice
 
-from dlx._lattice import CUBE, SQUARE, Lattice
+from dlx._geometry.lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
 from dlx.spec import _blanks, _layouts, _rows, _slanted, _walls
 from dlx.spec._figure import FILLED, PLAIN, Cell, Figure

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from dlx._lattice import HEX, TRIANGLE, Lattice, lattice_of
-from dlx._lattice.plans import plan_of, spot
+from dlx._geometry.lattice import HEX, TRIANGLE, Lattice, lattice_of
+from dlx._geometry.lattice.plans import plan_of, spot
 from dlx.spec._lines import Line
 
 FILLED, EMPTY = "1#*", "0.·"

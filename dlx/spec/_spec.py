@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from dlx._lattice import CUBE, SQUARE, Lattice
+from dlx._geometry.lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
 from dlx.spec import _drawings, _grids, _rows
 from dlx.spec._figure import Figure

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain, product
 from typing import NamedTuple
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 from dlx.testing._oracle import naive_solutions
 from dlx.testing._rows import Row, built, rows_of
 

@@ -14,10 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dlx import api
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
+from dlx._dispatch import Settings, model_of, model_search
 from dlx._plugins.hooks import check_puzzle_class
-from dlx._reading import parse_with
-from dlx._searches import Settings, model_of, model_search
+from dlx._plugins.reading import parse_with
 from dlx.errors import SpecError, Stopped
 from dlx.limits import Limits
 from dlx.picture import FORMATS, Picture, encode

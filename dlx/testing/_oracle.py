@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from dlx._cover.problem import ExactCover, Option
-from dlx._run.reports import Refutation
+from dlx._cover.model.problem import ExactCover, Option
+from dlx._cover.results import Refutation
 from dlx.space import StateSpace
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 
 
 class Row(NamedTuple):

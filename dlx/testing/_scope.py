@@ -9,7 +9,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 from dlx.testing import _cases as cases
 from dlx.testing._cases import SMALLEST, Case, Family
 from dlx.testing._rows import items_of, merged, trimmed

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 from dlx.testing._growth import Growth, patience
 from dlx.testing._scope import USUAL_EXAMPLES, Scope
 from dlx.testing._trials import Solver, Trial, trials

@@ -7,8 +7,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from dlx._cover import ExactCover
-from dlx._lattice import Point, lattice_of
+from dlx._cover.model.problem import ExactCover
+from dlx._geometry.lattice import Point, lattice_of
 from dlx.shapes import normalised
 from dlx.testing._rows import Row, built, items_of, rows_of
 

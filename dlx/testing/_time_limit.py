@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from dlx.errors import Stopped
 from dlx.limits import Limits
 

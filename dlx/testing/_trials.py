@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hypothesis.errors import UnsatisfiedAssumption
 
-from dlx._cover import ExactCover
+from dlx._cover.model.problem import ExactCover
 from dlx.testing._cases import Case
 from dlx.testing._rows import as_code
 from dlx.testing._sentinel import sentinel

@@ -10,7 +10,7 @@ from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
-from dlx._run.reports import Optimum
+from dlx._cover.results import Optimum
 from dlx.testing._cases import Case, Solution
 from dlx.testing._oracle import verify
 

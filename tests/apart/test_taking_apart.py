@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx import shapes
-from dlx._apart import Move, level, replay, stages, take_apart, taking
+from dlx._geometry.apart import Move, level, replay, stages, take_apart, taking
 from dlx.picture import _assembly
 from dlx.shapes import CUBE, PRISM, SPHERE
 from dlx_plugins.polyform import Polyform

@@ -83,7 +83,7 @@ def ending(*arguments, on_sigint=signal.SIG_DFL):
 @pytest.mark.parametrize(
     ("module", "how"),
     [
-        ("dlx._interrupts", "press"),
+        ("dlx._system.interrupts", "press"),
         ("click", "press"),
         ("click", "disguise"),
         ("click", "swallow"),

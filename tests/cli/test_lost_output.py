@@ -65,7 +65,7 @@ def test_a_timeout_before_any_solution_names_it_too(cli, specs, tmp_path, monkey
     def stop(*_):
         raise dlx.Stopped
 
-    monkeypatch.setattr("dlx._searches.base.Search.solutions", stop)
+    monkeypatch.setattr("dlx._dispatch.base.Search.solutions", stop)
     code, _, err = cli("solve", specs / "cube.txt", "-o", tmp_path / "g.png")
     assert (code, "g.png is not written" in err) == (3, True)
 
@@ -92,7 +92,7 @@ def test_a_thread_that_cannot_start_is_out_of_memory(cli, specs, monkeypatch, co
         raise RuntimeError("can't start new thread")
 
     name, spec, *flags = command.split()
-    monkeypatch.setattr("dlx._watchdog._watchdog._is_running", False)
+    monkeypatch.setattr("dlx._system.watchdog._watchdog._is_running", False)
     monkeypatch.setattr(threading.Thread, "start", refuse)
     code, _, err = cli(name, specs / spec, *flags)
     assert (code, err) == (3, "dlx: stopped, out of memory\n")

@@ -13,12 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.text_writer import lines
+from dlx._cover.model.text_writer import lines
+from dlx._cover.model.whole_costs import WholeCosts
+from dlx._dispatch import Settings, search_of
 from dlx._run import crew
 from dlx._run.cheapest import branching, search
-from dlx._run.cheapest.costs import WholeCosts
 from dlx._run.cheapest.ranking import Ranking
-from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, symmetric_covers, verify
 from problems import deeper, dominoes, partitioning, pigeons, total
 
@@ -318,7 +318,7 @@ def test_bad_costs_of_pieces(read, line, cause):
 
 
 def test_without_the_jit_every_solution_is_priced(cli, specs, monkeypatch):
-    monkeypatch.setattr("dlx._engines.is_compiled", lambda: False)
+    monkeypatch.setattr("dlx._cover.engines.is_compiled", lambda: False)
     result = cli("solve", specs / "crew_pairing.dlx", "--cheapest", "--stats")
     assert "Cost 3,610" in result.out
     assert "engine reference" in result.err

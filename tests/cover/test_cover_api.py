@@ -7,7 +7,7 @@ import pytest
 
 import dlx
 from dlx import limits
-from dlx._engines import CHOICES
+from dlx._cover.engines import CHOICES
 from dlx.testing import check_solver, verify
 from problems import built, dominoes, exams, langford, partridge, queens
 

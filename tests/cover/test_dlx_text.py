@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 
 import dlx
-from dlx._cover.knuth_limits import beyond_knuth
-from dlx._cover.text_writer import lines
+from dlx._cover.model.knuth_limits import beyond_knuth
+from dlx._cover.model.text_writer import lines
 from dlx.testing import covers, naive_solutions
 from problems import built
 

@@ -12,13 +12,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.problem import flatten
-from dlx._engines import folding
+from dlx._cover.engines import folding
+from dlx._cover.model.problem import flatten
+from dlx._cover.reasoning.symmetry.canon import Canon
+from dlx._cover.reasoning.symmetry.found import FoundGroup
+from dlx._cover.reasoning.symmetry.graph import Graph
+from dlx._dispatch import Settings, search_of
 from dlx._planning import policy
-from dlx._reasoning.symmetry.canon import Canon
-from dlx._reasoning.symmetry.found import FoundGroup
-from dlx._reasoning.symmetry.graph import Graph
-from dlx._searches import Settings, search_of
 from dlx.testing import naive_solutions, symmetric_covers, verify
 from driving import counted, engine_for
 from problems import (

@@ -16,14 +16,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.problem import flatten
-from dlx._highs import integer as child
-from dlx._highs import worker
+from dlx._cover.highs import integer as child
+from dlx._cover.highs import worker
+from dlx._cover.model.problem import flatten
+from dlx._cover.model.whole_costs import WholeCosts
+from dlx._dispatch import Settings, search_of
 from dlx._run.cheapest import branching, integer, search
-from dlx._run.cheapest.costs import WholeCosts
 from dlx._run.cheapest.ranking import Ranking
 from dlx._run.crew import Crew
-from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions
 from problems import partitioning, total
 
@@ -173,7 +173,7 @@ def test_it_takes_one_of_the_threads(launched, monkeypatch, threads):
 
 KILLED = """
 import os, sys, dlx, problems
-from dlx._highs.integer import IntegerSearch
+from dlx._cover.highs.integer import IntegerSearch
 pause = IntegerSearch.pause
 def watched(self):
     if sys.argv[1] == "paused" or not self.reports:
@@ -218,7 +218,7 @@ def test_the_callers_own_highs_works_before_and_after():
     def both():
         for _ in range(2):
             programme = integer._programme(flatten(dlx.ExactCover.from_sets(["a"])), [1.0])
-            (simplex := dlx._highs.Simplex(programme)).advance(dlx.Limits())
+            (simplex := dlx._cover.highs.Simplex(programme)).advance(dlx.Limits())
             results.append((simplex.is_optimal, own(3)))
 
     results = []

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 
 import dlx
-from dlx._cover.text_writer import lines
+from dlx._cover.model.text_writer import lines
 from dlx.testing import naive_solutions
 
 KNUTH = {

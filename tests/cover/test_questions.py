@@ -10,11 +10,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.problem import flatten, plain_arrays
-from dlx._engines import CHOICES
-from dlx._engines.memo import diagram
+from dlx._cover.engines import CHOICES
+from dlx._cover.engines.memo import diagram
+from dlx._cover.model.problem import flatten, plain_arrays
+from dlx._dispatch import Settings, hints, search_of
 from dlx._run import census, quick, tiny
-from dlx._searches import Settings, hints, search_of
 from dlx.testing import covers, naive_solutions, verify
 from problems import built, dominoes, latin, mirrors, queens, strip, unions
 

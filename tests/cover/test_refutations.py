@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 
 import dlx
-from dlx import _highs, shapes
+from dlx import shapes
+from dlx._cover import highs
+from dlx._cover.reasoning.refuting import linear, modular
+from dlx._dispatch import Settings, search_of
 from dlx._planning import policy
-from dlx._reasoning.refuting import linear, modular
-from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, verify_refutation
 from problems import built, dominoes, exams, langford, opaque, pigeons
 
@@ -105,7 +106,7 @@ def test_elimination_misses_no_weights_that_trying_all_finds(problem):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(modular, "_FIRST_CAPACITY", 1)
-        patch.setattr(_highs, "is_available", lambda: False)
+        patch.setattr(highs, "is_available", lambda: False)
         assert dlx.refute(problem) or not any(map(is_refuted, (4, 3, 5)))
 
 
@@ -153,7 +154,7 @@ def test_the_checker_refuses_false_ones(problem, weights, modulus):
 
 def test_a_search_goes_on_without_highs(monkeypatch, caplog):
     monkeypatch.setitem(sys.modules, "highspy", None)
-    monkeypatch.setattr(_highs, "is_available", _highs.is_available.__wrapped__)
+    monkeypatch.setattr(highs, "is_available", highs.is_available.__wrapped__)
     assert dlx.refute(pigeons(5, 4)) is None
     assert "HiGHS cannot be loaded" in caplog.text
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.problem import flatten
+from dlx._cover.model.problem import flatten
+from dlx._cover.reasoning.symmetry.table import Group, item_permutations
 from dlx._planning.splitting import split_by_symmetry
-from dlx._reasoning.symmetry.table import Group, item_permutations
 from dlx.testing import covers
 from driving import counted, engine_for
 from problems import built, dominoes, mirrors
@@ -104,7 +104,7 @@ def test_tilings_that_are_themselves_symmetric(side, distinct):
 
 
 def test_listing_stays_distinct_once_it_stops_remembering(monkeypatch):
-    monkeypatch.setattr("dlx._reasoning.symmetry.table._MAX_SEEN", 50)
+    monkeypatch.setattr("dlx._cover.reasoning.symmetry.table._MAX_SEEN", 50)
     found = dlx.solutions(dominoes(6, 6), distinct=True, symmetries=mirrors(6, 6))
     assert sum(1 for _ in found) == 930
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import dlx
-from dlx._engines import CHOICES, FOLDERS
+from dlx._cover.engines import CHOICES, FOLDERS
 from driving import counted, engine_for
 
 MOST = 2**31 - 1

@@ -5,8 +5,8 @@ from itertools import product
 
 import pytest
 
-from dlx._cover.parts import Part
-from dlx._engines import components, memo
+from dlx._cover.engines import components, memo
+from dlx._cover.model.parts import Part
 from driving import counted, engine_for, listed
 from problems import built, dominoes, queens, union
 

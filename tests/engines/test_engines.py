@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.parts import Part
-from dlx._engines.bits import Handover, handover
-from dlx._engines.bits import walk as bits
-from dlx._engines.interface import Can
+from dlx._cover.engines.bits import Handover, handover
+from dlx._cover.engines.bits import walk as bits
+from dlx._cover.engines.interface import Can
+from dlx._cover.model.parts import Part
 from dlx._planning.scouts import Scouts, luby
 from dlx._planning.splitting import split_evenly
 from dlx.testing import covers, naive_solutions, wide_covers

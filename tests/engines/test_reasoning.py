@@ -8,10 +8,10 @@ from hypothesis import given
 
 import dlx
 from dlx import shapes
-from dlx._cover.parts import Part
-from dlx._engines.sparse.kernel import WINDOW
-from dlx._reasoning import reduction
-from dlx._reasoning.reduction import reduce
+from dlx._cover.engines.sparse.kernel import WINDOW
+from dlx._cover.model.parts import Part
+from dlx._cover.reasoning import presolve as reduction
+from dlx._cover.reasoning.presolve import reduce
 from dlx.testing import covers, naive_solutions
 from driving import counted, engine_for, examples, listed, matrix_of
 from problems import built, deeper, pigeons, strip, union, unions

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx import _engines
-from dlx._cover.parts import Ledger, Part
-from dlx._engines.interface import Can, Engine, Sample, Walk
+from dlx._cover import engines
+from dlx._cover.engines.interface import Can, Engine, Sample, Walk
+from dlx._cover.model.parts import Ledger, Part
 from dlx._planning import policy
 from dlx._planning.entry import Start
 from dlx._planning.policy import Temper
@@ -55,8 +55,8 @@ def race(monkeypatch):
 
     def run(*kinds, until=math.inf):
         by_name = {kind.name: kind for kind in (fake("links", 10**30), *kinds)}
-        monkeypatch.setattr(_engines, "FOLDERS", {kind.name: ("auto",) for kind in kinds})
-        monkeypatch.setattr(_engines, "load", by_name.get)
+        monkeypatch.setattr(engines, "FOLDERS", {kind.name: ("auto",) for kind in kinds})
+        monkeypatch.setattr(engines, "load", by_name.get)
         race = Race(
             matrix_of(queens(8)),
             [Start(Ledger(0, [Part()]))],

@@ -11,19 +11,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.parts import Ledger, Part
-from dlx._engines import CHOICES, components, sat
-from dlx._engines.first_fit import layout, tables
+from dlx._cover.engines import CHOICES, components, sat
+from dlx._cover.engines.first_fit import layout, tables
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.reasoning import presolve as reduction
+from dlx._cover.reasoning.refuting.refuter import Refuter
+from dlx._dispatch import Settings, search_of
 from dlx._planning import policy
 from dlx._planning.entry import Start
 from dlx._planning.race import Race, Rules
 from dlx._planning.refuting import Sceptic
 from dlx._planning.rival import Rival
 from dlx._planning.story import story
-from dlx._reasoning import reduction
-from dlx._reasoning.refuting.refuter import Refuter
 from dlx._run import crew, listing
-from dlx._searches import Settings, search_of
 from dlx.testing import covers, naive_solutions, verify
 from driving import matrix_of
 from problems import built, deeper, dominoes, mirrors, pigeons, queens, union, unions

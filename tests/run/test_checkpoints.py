@@ -19,8 +19,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.parts import Ledger, Part
-from dlx._cover.text_writer import lines
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.model.text_writer import lines
+from dlx._dispatch import Settings, search_of
 from dlx._planning.entry import AFRESH
 from dlx._planning.race import Rules
 from dlx._planning.rival import Rival
@@ -28,7 +29,6 @@ from dlx._run import checkpoint, crew
 from dlx._run.books import Account, Books
 from dlx._run.counting import Count
 from dlx._run.job import Job
-from dlx._searches import Settings, search_of
 from problems import dominoes, mirrors, queens, strip
 
 FIXTURES = Path(__file__).parent

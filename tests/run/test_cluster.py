@@ -17,7 +17,7 @@ import pytest
 
 import dlx
 from dlx import ClusterError
-from dlx._cover.parts import Part
+from dlx._cover.model.parts import Part
 from dlx._run import cluster, connecting, identity
 from driving import counted, engine_for
 from problems import dominoes, mirrors, queens, steiner
@@ -70,7 +70,7 @@ def test_a_killed_workers_tasks_run_again_and_count_once(farm, cli, specs, tmp_p
     flags = ["--cluster", client.scheduler.address, "--checkpoint", tmp_path / "state.json"]
     assert cli("count", specs / "pentomino_6x10.txt", *flags).out == "9356\n"
 
-    client.run(lambda: setattr(sys.modules["dlx._run.identity"], "IDENTITY", "0.0.1"))
+    client.run(lambda: setattr(sys.modules["dlx._system.identity"], "IDENTITY", "0.0.1"))
     with pytest.raises(ClusterError, match=r"has dlx 0\.0\.1"):
         dlx.count(queens(8), cluster=client)
 

@@ -13,10 +13,10 @@ from contextlib import suppress
 import pytest
 
 import dlx
-from dlx._cover.parts import Part
+from dlx._cover.model.parts import Part
 from dlx._planning.rival import Rival
 from dlx._run import cores
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from driving import engine_for
 from problems import built, queens, strip
 

@@ -6,8 +6,8 @@ from unittest.mock import Mock
 import pytest
 
 import dlx
-from dlx._cover.parts import Part
-from dlx._cover.text_writer import lines
+from dlx._cover.model.parts import Part
+from dlx._cover.model.text_writer import lines
 from dlx._run import estimating
 from driving import engine_for, matrix_of
 from problems import dominoes, exams, mirrors, queens
@@ -38,13 +38,13 @@ def test_an_estimate_is_near_the_published_count():
 
 
 def test_rare_solutions_are_estimated_too(specs, monkeypatch):
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 6)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 6)
     found = dlx.estimate(dlx.load(specs / "one_sided_9x10.txt"), distinct=True)
     assert 10_440_433 / 30 < found.solutions < 10_440_433 * 30
 
 
 def test_no_probe_reaching_a_solution_is_not_zero(cli, monkeypatch):
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.3)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 0.3)
     text = "".join(lines(exams(20)))
     assert "no probe reached one" in cli("estimate", "-", "--no-symmetry", stdin=text).out
     assert (
@@ -72,7 +72,7 @@ def test_a_quick_distinct_count_is_exact():
 
 
 def test_an_engine_that_cannot_be_probed_is_estimated_from_its_progress(monkeypatch):
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 1)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 1)
     found = dlx.estimate(queens(18), engine="sparse")
     assert found.solutions_range[0] < 666090624 < found.solutions_range[1]
     assert 1 < found.seconds_range[0] < found.seconds < found.seconds_range[1]
@@ -81,21 +81,21 @@ def test_an_engine_that_cannot_be_probed_is_estimated_from_its_progress(monkeypa
 def test_a_puzzles_own_search_is_run_and_not_predicted_from_its_model(cli, specs, monkeypatch):
     found = dlx.estimate(dlx.load(specs / "nonogram_hard.non"))
     assert (found.solutions, found.exact) == (1, True)
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.2)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 0.2)
     permutations = "puzzle: nonogram\nrows\n" + "1\n" * 20 + "columns\n" + "1\n" * 20
     code, _, err = cli("estimate", "-", stdin=permutations)
     assert (code, "search of its own" in err) == (2, True)
 
 
 def test_a_count_past_the_range_of_floats_is_not_understated(monkeypatch):
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.5)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 0.5)
     problem = dlx.ExactCover.from_sets([[option // 10] for option in range(5800)])
     with pytest.raises(dlx.UsageError, match="too many to estimate"):
         dlx.estimate(problem, engine="links", symmetries=[])
 
 
 def test_a_time_that_nothing_foretells_is_not_made_up(monkeypatch):
-    monkeypatch.setattr("dlx._searches.base.ESTIMATE_SECONDS", 0.2)
+    monkeypatch.setattr("dlx._dispatch.base.ESTIMATE_SECONDS", 0.2)
     with pytest.raises(dlx.UsageError, match="sat shows no progress"):
         dlx.estimate(queens(20), engine="sat", symmetries=[])
 

@@ -9,11 +9,11 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from dlx import _highs
-from dlx._cover.matrix import Matrix, Words
-from dlx._engines.bounding import Bounding, Tariff
-from dlx._engines.bounding.prices import HUGE, highest_price
-from dlx._engines.interface import walk_work
+from dlx._cover import highs
+from dlx._cover.engines.bounding import Bounding, Tariff
+from dlx._cover.engines.bounding.prices import HUGE, highest_price
+from dlx._cover.engines.interface import walk_work
+from dlx._cover.model.matrix import Matrix, Words
 from dlx._planning.race import Rules, Solo
 from dlx._run.cheapest.ranking import Ranking
 from dlx._run.crew import Crew
@@ -61,10 +61,10 @@ class Branching:
 
     def _best_prices(self) -> Generator[float, None, Words]:
         matrix, prices = self._linear, np.zeros(self._linear.width)
-        if _highs.is_available():
+        if highs.is_available():
             scale = 2.0 ** (self._power - min(PROGRAMME_BITS - self._bits, 0))
             costs, most = self._costs[self._matrix.option_numbers] / scale, np.ones(matrix.height)
-            simplex = _highs.Simplex(_highs.Programme(costs, most, *matrix.arrays))
+            simplex = highs.Simplex(highs.Programme(costs, most, *matrix.arrays))
             while not simplex.is_over:
                 yield simplex.advance(self._rules.limits)
             if simplex.is_optimal:

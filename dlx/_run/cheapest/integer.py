@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from dlx import _highs
-from dlx._cover.matrix import Matrix, offsets
-from dlx._highs.integer import IntegerSearch
+from dlx._cover import highs
+from dlx._cover.highs.integer import IntegerSearch
+from dlx._cover.model.matrix import Matrix, offsets
 from dlx._run.cheapest.branching import PROGRAMME_BITS
 from dlx._run.cheapest.ranking import Ranking
 
@@ -65,7 +65,7 @@ class IntegerRival:
         return self._divisor == 1 or (costs.are_floats and _DWARFED * bulk > self._largest)
 
 
-def _programme(matrix: Matrix, costs: list[float]) -> _highs.Programme:
+def _programme(matrix: Matrix, costs: list[float]) -> highs.Programme:
     """Each (item, colour) is a further column, which uses the item, and which its options need."""
     is_colored = matrix.colored
     codes = matrix.items[is_colored].astype(np.int64) << 32 | matrix.values[is_colored]
@@ -82,7 +82,7 @@ def _programme(matrix: Matrix, costs: list[float]) -> _highs.Programme:
         np.ones(len(kinds)),
     )
     order, spare = columns.argsort(kind="stable"), np.zeros(matrix.width - matrix.primary)
-    return _highs.Programme(
+    return highs.Programme(
         costs=np.append(costs, np.zeros(len(kinds))),
         most=np.ones(matrix.height + len(kinds)),
         starts=offsets(np.bincount(columns)),

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from dlx._cover.costs import Cost
-from dlx._cover.parts import Solution
-from dlx._run.cheapest.costs import WholeCosts
+from dlx._cover.model.costs import Cost
+from dlx._cover.model.parts import Solution
+from dlx._cover.model.whole_costs import WholeCosts
+from dlx._cover.results import Optimum, Progress
 from dlx._run.cheapest.ranking import Ranking
 from dlx._run.cheapest.search import Cheapest
 from dlx._run.job import Job
-from dlx._run.reports import Optimum, Progress
 
 _GROWTH = 8
 

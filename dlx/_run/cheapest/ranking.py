@@ -4,8 +4,8 @@ import bisect
 import math
 from collections.abc import Iterable
 
-from dlx._cover.costs import Cost
-from dlx._run.cheapest.costs import WholeCosts
+from dlx._cover.model.costs import Cost
+from dlx._cover.model.whole_costs import WholeCosts
 
 
 class Ranking:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dlx import _engines, _highs
-from dlx._cover.matrix import Matrix
-from dlx._highs.integer import CAN_PAUSE
+from dlx._cover import engines, highs
+from dlx._cover.highs.integer import CAN_PAUSE
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.results import Progress
 from dlx._planning.entry import AFRESH
 from dlx._run.cheapest.branching import SLICE, Branching
 from dlx._run.cheapest.integer import IntegerRival
@@ -20,8 +21,7 @@ from dlx._run.crew import Crew
 from dlx._run.job import Job
 from dlx._run.listing import Listing
 from dlx._run.meter import Meter
-from dlx._run.reports import Progress
-from dlx._watchdog import within
+from dlx._system.watchdog import within
 from dlx.limits import clock
 
 HEAD_START, HEAD_START_AN_ENTRY = 0.06, 1e-6  # seconds
@@ -39,7 +39,7 @@ class Cheapest:
         self._rival_due = 0.0
 
     def run(self) -> None:
-        if _engines.is_compiled() and self._job.rules.engine == "auto":
+        if engines.is_compiled() and self._job.rules.engine == "auto":
             matrix = self._job.rest
             while not self._search(matrix):
                 matrix = self._affordable(matrix)
@@ -111,7 +111,7 @@ class Cheapest:
     @property
     def _is_rivals_turn(self) -> bool:
         has_room = CAN_PAUSE or self._job.rules.threads > 1
-        return has_room and clock() > self._rival_due and _highs.is_available()
+        return has_room and clock() > self._rival_due and highs.is_available()
 
     def _let_run(self, rival: IntegerRival, branching: Branching) -> None:
         """It takes one of the threads. If there is only one, it runs while that waits."""

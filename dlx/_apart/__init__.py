@@ -1,7 +1,0 @@
-"""Taking a solid apart, by sliding its pieces. Turning moves are not tried."""
-
-from dlx._apart.moves import Move, level, stages
-from dlx._apart.replay import replay
-from dlx._apart.taking import take_apart
-
-__all__ = ["Move", "level", "replay", "stages", "take_apart"]

@@ -1,0 +1,59 @@
+"""Algorithm X on bit vectors. It suits dense problems: few items, with many options each."""
+
+import numpy as np
+
+from dlx._cover.engines.bits.handover import HandoverWalk
+from dlx._cover.engines.bits.walk import MAX_PRIMARY, BitsWalk, suits_bits
+from dlx._cover.engines.interface import Can, Engine, Walk
+from dlx._cover.engines.links import DancingLinks
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Part
+from dlx.limits import Limits
+
+_MOST_DELAY = 6
+_MEMORY = 0.7  # of the blame from earlier scouts
+
+
+class BitVectors(Engine):
+    name = "bits"
+    method = "fewest options"
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE | Can.SCOUT
+
+    @classmethod
+    def promise(cls, matrix: Matrix) -> float:
+        return min(max(matrix.crowding / 50, 0.2), 1.0) if matrix.primary <= MAX_PRIMARY else 0.2
+
+    @classmethod
+    def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine, int]:
+        return cls(matrix.grouped()) if suits_bits(matrix) else Handover(matrix), 0
+
+    def walk(self, part: Part) -> Walk:
+        return BitsWalk(self.rest(part), part)
+
+    def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+        """Two scouts in three cover first the items that have caused dead ends."""
+        blame = np.zeros(shuffled.exact)
+        if isinstance(last, BitsWalk):
+            failures = last.state.failures[: shuffled.exact]
+            blame = _MEMORY * last.blame + failures / max(failures.sum(), 1)
+        walk = BitsWalk(shuffled, Part(), blame)
+        if run % 3:
+            delay = np.log2((blame.max(initial=0) + 1e-9) / (blame + 1e-9)).clip(0, _MOST_DELAY)
+            walk.state.shift[: shuffled.exact] += delay.astype(np.int64)
+        return walk
+
+
+class Handover(DancingLinks):
+    """For a matrix that is too large for bit vectors as a whole."""
+
+    method = "fewest options, then bits"
+
+    def walk(self, part: Part) -> Walk:
+        rest = self.rest(part)
+        return BitsWalk(rest, part) if suits_bits(rest) else HandoverWalk(rest, part)
+
+    def prober(self, part: Part) -> Walk:
+        return super().walk(part)
+
+
+ENGINE = BitVectors

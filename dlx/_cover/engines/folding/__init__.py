@@ -1,0 +1,173 @@
+"""A count that goes level by level, and *folds* isomorphic subproblems into one by adding weights.
+
+A node is slow, since it needs a canonical form. But where there is much symmetry, the few nodes of
+a level stand for billions. It can count to the end, or leave its weighted nodes to a quicker
+engine.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dlx._cover.engines.first_fit.orders import frontiers, item_orders
+from dlx._cover.engines.first_fit.tables import building_work
+from dlx._cover.engines.folding.kernel import BARREN, Remainder, branch, settle
+from dlx._cover.engines.interface import Can, Engine, Folding, Walk, walk_work
+from dlx._cover.model.matrix import Indices, Matrix
+from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx._cover.reasoning.symmetry.canon import Canon
+from dlx._cover.reasoning.symmetry.graph import Graph
+
+MEMORY_BYTES = 1 << 30
+_NODE_BYTES = 500  # besides its form and decisions
+_PATIENCE = 3000  # work for each edge, after which a form that may not be canonical will do
+_STEP, _WORK_PER_NODE = 2_000_000, 12_000
+_ORDERS = 4
+_HUGE = 1e100
+
+
+class Folds(Engine):
+    name = "folding"
+    method = "isomorphic subproblems"
+    can = Can.COUNT | Can.RESUME | Can.FOLD
+
+    @classmethod
+    def entry_work(cls, matrix: Matrix) -> int:
+        return 3 * walk_work(matrix)
+
+    def walk(self, part: Part) -> Walk:
+        return self.fold([part])
+
+    def fold(self, parts: Sequence[Part]) -> Folding:
+        return _FoldingWalk(self.matrix, parts)
+
+
+@dataclass(slots=True)
+class _Node:
+    decisions: tuple[int, ...]  # by the matrix's own numbers
+    weight: int
+    share: float
+    gain: float = 1.0  # its weight, but for subproblems that were equal and not just isomorphic
+    sketch: int = 0
+    branches: list[int] = field(default_factory=list)
+
+    def absorb(self, twin: "_Node") -> None:
+        self.weight, self.share = self.weight + twin.weight, max(self.share, twin.share)
+        is_same = self.sketch == twin.sketch
+        self.gain = max(self.gain, twin.gain) if is_same else self.gain + twin.gain
+
+    def children(self) -> Iterator["_Node"]:
+        decisions, counts = self.branches[::2], self.branches[1::2]
+        share, gain = self.share / sum(counts), min(self.gain, _HUGE)
+        for decision, count in zip(decisions, counts, strict=True):
+            yield _Node((*self.decisions, decision), self.weight * count, share, gain * count)
+
+
+class _FoldingWalk(Folding):
+    """The largest node goes first, so all that would fold into it has come by then.
+
+    Past the limit of memory the smallest goes first instead, and less folds.
+    """
+
+    def __init__(self, matrix: Matrix, parts: Sequence[Part]):
+        weight = math.gcd(*(part.weight for part in parts)) or 1
+        self.part, self.done = Part(weight=weight, share=sum(part.share for part in parts)), False
+        self.found = self.nodes = self.work = self._bytes = self._other_work = 0
+        self._matrix, graph = matrix, Graph.of(matrix)
+        self._canon, self._patience = Canon(graph), _PATIENCE * len(graph.neighbours)
+        self._remainder = Remainder(matrix, graph, self._canon)
+        self._given, self._is_ordered = list(parts), False
+        self._unseen: list[_Node] = []
+        self._levels: dict[int, dict[bytes, _Node]] = {}  # by the options left, and then by form
+        self._steps = self._run()
+
+    def advance(self, work: int, wanted: int = 0) -> list[Solution]:
+        pause_at, live = self.work + work, self._remainder.propagator.live
+        self._latest: list[Solution] = []
+        while not self.done and self.work < pause_at:
+            self.done = next(self._steps, True)
+            self.work = self._canon.work + live.work + self._other_work
+            if not self._is_ordered and self.root_order < math.inf:
+                break
+        return self._latest[:wanted]
+
+    def ledger(self) -> Ledger:
+        weight = self.part.weight
+        waiting = (node for level in self._levels.values() for node in level.values())
+        parts = [
+            Part((), 0, self._matrix.named(node.decisions), weight * node.weight, node.share)
+            for node in (*waiting, *self._unseen)
+        ]
+        return Ledger(weight * self.found, parts + self._given)
+
+    def _run(self) -> Iterator[bool]:
+        """It yields wherever the ledger is sound."""
+        while self._given or self._unseen or self._levels:
+            if self._unseen:
+                yield from self._examine(self._unseen[-1])
+                self._unseen.pop()
+                yield False
+            elif self._given:
+                self._admit(self._given.pop())
+            else:
+                self._expand()
+
+    def _admit(self, part: Part) -> None:
+        if self._matrix.holds(part):
+            take, omit = (
+                np.flatnonzero(self._matrix.among(each)) for each in (part.take, part.omit)
+            )
+            decisions = (*take.tolist(), *(~omit).tolist())
+            self._unseen.append(_Node(decisions, part.weight // self.part.weight, part.share))
+
+    def _expand(self) -> None:
+        size = (max if self._bytes < MEMORY_BYTES else min)(self._levels)
+        form, node = self._levels[size].popitem()
+        if not self._levels[size]:
+            del self._levels[size]
+        self._bytes -= _bytes_of(form, node)
+        self.gain = max(self.gain, node.gain)
+        self._unseen += node.children()
+
+    def _examine(self, node: _Node) -> Iterator[bool]:
+        r, canon = self._remainder, self._canon
+        r.decisions[: len(node.decisions)], r.decision_count = node.decisions, len(node.decisions)
+        size, self.nodes = settle(r), self.nodes + 1
+        self._other_work += _WORK_PER_NODE
+        if size == 0:
+            self.found += node.weight
+            live = r.propagator.live
+            self._latest = [self._matrix.option_numbers[live.taken[: live.taken_count]].tolist()]
+        if size in (BARREN, 0):
+            return
+        patient_until = canon.restart().work + self._patience
+        while not canon.advance(_STEP) and (canon.work < patient_until or not canon.has_leaf):
+            yield False
+        form, node.sketch = canon.conclude(), r.sketch
+        if self.nodes == 1 and canon.is_finished:
+            self.root_order = canon.order()
+        if not self._is_ordered:
+            yield False  # most matrices are now known to have no symmetry, and go no further
+            r.order, self._is_ordered = _thinnest_order(self._matrix), True
+            self._other_work += _ORDERS * building_work(self._matrix)
+        if (twin := self._levels.setdefault(size, {}).setdefault(form, node)) is node:
+            node.branches = r.branches[: branch(r)].tolist()
+            self._bytes += _bytes_of(form, node)
+        else:
+            twin.absorb(node)
+
+
+def _bytes_of(form: bytes, node: _Node) -> int:
+    return _NODE_BYTES + len(form) + 8 * len(node.decisions) + 20 * len(node.branches)
+
+
+def _thinnest_order(matrix: Matrix) -> Indices:
+    """The less of the problem is half done, the fewer ways there are for it to differ."""
+    orders = item_orders(matrix) if matrix.height else [np.arange(matrix.exact)]
+    thinnest = min(orders, key=lambda order: matrix.height and frontiers(matrix, order).sum())
+    return thinnest.astype(np.int32)
+
+
+ENGINE = Folds

@@ -1,0 +1,161 @@
+"""All that the rest of dlx knows of an engine."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import Flag, auto
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from dlx._cover.model.matrix import Ints, Matrix
+from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx.limits import Limits
+
+
+class Can(Flag):
+    COUNT = auto()
+    LIST = auto()
+    RESUME = auto()
+    """A walk's ledger leaves out what it has searched, and all that it has listed."""
+    SPLIT = auto()
+    """Its walks may run side by side, and give away what they have not begun."""
+    PROBE = auto()
+    """Its tree does not depend on what it has seen, so random probes can measure it."""
+    SCOUT = auto()
+    """It searches another tree when its options are shuffled, so starting again may pay."""
+    ONLY_FEW = auto()
+    """Each solution costs it dearly, and it cannot tell how far it has come."""
+    FOLD = auto()
+    """It makes one of isomorphic subproblems, so its ledger is a better start for other engines."""
+
+
+class Sample(NamedTuple):
+    """The size of a tree, as the mean over some random probes."""
+
+    nodes: float
+    solutions: float
+    square: float = 0.0
+    """The mean square of the probes' last weights, which tells how far to trust the rest."""
+
+
+class Walk(ABC):
+    """One engine's search of one part, which runs in steps.
+
+    It counts its effort as *work*, in units of a nanosecond or two, without looking at a clock.
+    """
+
+    part: Part
+    done: bool
+    found: int
+    nodes: int
+    work: int
+
+    @abstractmethod
+    def advance(self, work: int, wanted: int = 0) -> list[Solution]:
+        """Do about so much more work. With `wanted`, list solutions and pause after so many."""
+
+    @property
+    def share_done(self) -> float:
+        """A guess at the share of the whole search that it has done."""
+        return self.part.share * self.done
+
+    def ledger(self) -> Ledger:
+        """Its state, for any engine to go on from. Without `Can.RESUME`, that is the start."""
+        return Ledger(self.part.weight * self.found, []) if self.done else Ledger(0, [self.part])
+
+    def donate(self) -> Part | None:
+        """With `Can.SPLIT`: give up the largest piece that it has not begun, if there is one."""
+        return None
+
+    def probe(self, probes: int, seed: int) -> Sample:
+        """With `Can.PROBE`, and only before it has begun, which it leaves so."""
+        raise NotImplementedError
+
+
+class Folding(Walk):
+    """A walk of several parts at once. Its `part` has the weight that they all share.
+
+    If solutions are wanted, it gives those that it comes upon, which are not all.
+    """
+
+    gain = 1.0
+    """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
+    root_order = math.inf
+    """How many symmetries its first node has, once that is known."""
+
+
+class Engine(ABC):
+    """A way of searching, made ready for one matrix. It can be pickled for a worker."""
+
+    name: ClassVar[str]
+    """The value of `engine=` that asks for it."""
+    method: ClassVar[str]
+    """For `--stats`."""
+    can: ClassVar[Can]
+
+    def __init__(self, matrix: Matrix):
+        self.matrix = matrix
+
+    @classmethod
+    def entry_work(cls, matrix: Matrix) -> int:
+        """About the least that `prepare` and a first `walk` take."""
+        return walk_work(matrix)
+
+    @classmethod
+    def promise(cls, matrix: Matrix) -> float:
+        """Above 0 and at most 1, by the look of the matrix. It weighs its claims and forecasts."""
+        return 1.0
+
+    @classmethod
+    def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple["Engine | None", int]:
+        """The engine, or None if the matrix is too large for it; and the work that this took.
+
+        It may spend about `budget` on finding a better way to search.
+        """
+        return cls(matrix), 0
+
+    def improved(self, budget: float, limits: Limits) -> tuple["Engine | None", int]:
+        """As `prepare`, now that there is more to spend; None if it finds nothing better."""
+        return None, 0
+
+    @abstractmethod
+    def walk(self, part: Part) -> Walk:
+        """`part` must be one that the matrix holds."""
+
+    def prober(self, part: Part) -> Walk:
+        """With `Can.PROBE`: a walk whose probes measure the part's tree."""
+        return self.walk(part)
+
+    def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+        """With `Can.SCOUT`: a walk of a shuffled matrix, wiser for the scout that went before."""
+        return type(self)(shuffled).walk(Part())
+
+    def fold(self, parts: Sequence[Part]) -> Folding:
+        """With `Can.FOLD`."""
+        raise NotImplementedError
+
+    def first_item(self, rest: Matrix) -> int:
+        """The exact item on which it would branch."""
+        return fewest_options(rest)
+
+    def lateness(self, whole: Matrix) -> Ints:
+        """For each option, how late it would come to it. Early choices prune the most."""
+        return np.zeros(whole.height, np.int64)
+
+    def rest(self, part: Part) -> Matrix:
+        return self.matrix if part.is_whole else self.matrix.residual(part)
+
+
+def fewest_options(rest: Matrix) -> int:
+    return int(rest.sizes[: rest.exact].argmin())
+
+
+def walk_work(matrix: Matrix) -> int:
+    """About what it takes to make a part and begin its walk."""
+    return 250_000 + 50 * len(matrix.items)
+
+
+def sparseness(matrix: Matrix) -> float:
+    """The promise of an engine that pays for every option that a move rules out."""
+    return min(max(80 / (matrix.crowding + 1), 0.15), 1.0)

@@ -1,0 +1,163 @@
+"""A cover as clauses, with a variable for each option."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+
+from dlx._clauses import Clauses
+from dlx._cover.model.matrix import Matrix
+
+Clause = tuple[int, ...]
+Counter = dict[int, int]
+"""For each value that a sum may have, from 0 up, a literal which says that it is at least that."""
+
+_MOST_PAIRWISE = 16
+_BATCH = 2000
+
+
+def clause_count(matrix: Matrix) -> float:
+    """Roughly, and on the high side."""
+    bounded = slice(matrix.exact, matrix.primary)
+    sizes = matrix.sizes[bounded].astype(np.float64)
+    supply = sizes * matrix.heaviest[bounded]
+    top = np.where(matrix.high[bounded] < supply, matrix.high[bounded], matrix.low[bounded]) + 2.0
+    top = np.minimum(top, np.minimum(supply, 2 ** sizes.clip(max=40)) + 1)
+    return float(
+        3 * len(matrix.items) + (top * np.minimum(top, 4 * supply / sizes.clip(1))) @ sizes
+    )
+
+
+class Encoding:
+    def __init__(self, matrix: Matrix, clauses: Clauses):
+        self._matrix, self._clauses = matrix, clauses
+        self._options = clauses.variables(matrix.height)
+        self._groups: list[int] = matrix.groups().tolist()
+
+    def batches(self) -> Iterator[list[Clause]]:
+        every = self._every_clause()
+        while batch := list(islice(every, _BATCH)):
+            yield batch
+
+    def take_solution(self) -> list[int]:
+        """The options of the solution just found, which will not be found again."""
+        holds, options = self._clauses.solution(), self._options
+        chosen = [index for index, option in enumerate(options) if option in holds]
+        # Only an option that has no exact item could join them all in another solution.
+        loose = [o for o, group in zip(options, self._groups, strict=True) if group < 0]
+        others = [option for option in loose if option not in holds]
+        self._clauses.add([[*(-options[index] for index in chosen), *others]])
+        return chosen
+
+    def _every_clause(self) -> Iterator[Clause]:
+        matrix, (first, owners) = self._matrix, self._matrix.columns
+        literals = (owners + self._options.start).tolist()
+        values, exact, primary = (
+            matrix.values[matrix.by_item].tolist(),
+            matrix.exact,
+            matrix.primary,
+        )
+        for item, (start, end) in enumerate(pairwise(first.tolist())):
+            options = literals[start:end]
+            if item < exact:
+                yield tuple(options)
+                yield from self._at_most_one(options)
+            elif item < primary:
+                yield from self._bounded(item, options, values[start:end])
+            elif any(values[start:end]):
+                yield from self._one_color(options, values[start:end])
+            else:
+                yield from self._at_most_one(options)
+
+    def _at_most_one(self, literals: Sequence[int]) -> Iterator[Clause]:
+        """Many are laid out in a square, of which at most one row and one column may be used."""
+        if len(literals) <= _MOST_PAIRWISE:
+            yield from combinations([-literal for literal in literals], 2)
+            return
+        side = math.isqrt(len(literals) - 1) + 1
+        rows, columns = self._clauses.variables(side), self._clauses.variables(side)
+        for place, literal in enumerate(literals):
+            yield -literal, rows[place // side]
+            yield -literal, columns[place % side]
+        yield from self._at_most_one(rows)
+        yield from self._at_most_one(columns)
+
+    def _one_color(self, options: list[int], colors: list[int]) -> Iterator[Clause]:
+        users, by_group = defaultdict(list), defaultdict(list)
+        for option, color in zip(options, colors, strict=True):
+            users[color or -option].append(option)  # plain use is a colour of the option's own
+            by_group[self._groups[option - self._options.start]].append((option, color or -option))
+        literals = {}
+        for color, alike in users.items():
+            literals[color] = alike[0] if len(alike) == 1 else self._clauses.variables(1)[0]
+            yield from ((-option, literals[color]) for option in alike if len(alike) > 1)
+        yield from self._at_most_one(list(literals.values()))
+        # If all of an exact item's options have this item, a colour needs one of them to have it.
+        for group, members in by_group.items():
+            if group >= 0 and len(members) == self._matrix.sizes[group]:
+                supports = defaultdict(list)
+                for option, color in members:
+                    supports[color].append(option)
+                yield from ((-literals[c], *supports[c]) for c in users if len(users[c]) > 1)
+
+    def _bounded(self, item: int, options: list[int], weights: list[int]) -> Iterator[Clause]:
+        """A totalizer: counters for the groups, merged two by two, up to the value that matters."""
+        low, high = int(self._matrix.low[item]), int(self._matrix.high[item])
+        if high == 1 or (low == 1 and high >= sum(weights)):
+            yield from [tuple(options)] * low
+            yield from self._at_most_one(options * (high == 1))
+            return
+        top, groups = high + 1 if high < sum(weights) else low, defaultdict(list)
+        for option, weight in zip(options, weights, strict=True):
+            groups[self._groups[option - self._options.start]].append((option, min(weight, top)))
+        counters: deque[Counter] = deque()
+        for members in groups.values() if top else ():
+            counters.append(counter := self._counter({weight for _, weight in members}))
+            yield from _counting(counter, members)
+        while len(counters) > 1:
+            one, other = counters.popleft(), counters.popleft()
+            counters.append(both := self._counter({min(a + b, top) for a in one for b in other}))
+            yield from _adding(both, one, other, top, is_tight=low > 0)
+        total = counters[0] if counters else {0: Clauses.TRUE}
+        yield (_at_least(total, low),)
+        yield (-_at_least(total, high + 1),)
+
+    def _counter(self, values: set[int]) -> Counter:
+        listed = sorted(values - {0})
+        return {0: Clauses.TRUE} | dict(
+            zip(listed, self._clauses.variables(len(listed)), strict=True)
+        )
+
+
+def _at_least(counter: Counter, value: int) -> int:
+    return next(
+        (literal for reached, literal in counter.items() if reached >= value), Clauses.FALSE
+    )
+
+
+def _counting(counter: Counter, members: list[tuple[int, int]]) -> Iterator[Clause]:
+    """The counter of options that exclude each other."""
+    yield from ((-option, counter[weight]) for option, weight in members)
+    yield from ((-more, less) for less, more in pairwise(counter.values()))
+    for value, literal in islice(counter.items(), 1, None):
+        yield -literal, *(option for option, weight in members if weight >= value)
+
+
+def _adding(
+    both: Counter, one: Counter, other: Counter, top: int, is_tight: bool
+) -> Iterator[Clause]:
+    """`both` is at least the sum of the two; if `is_tight`, it is no more either."""
+    next_one, next_other, next_both = map(_successors, (one, other, both))
+    yield from ((-more, less) for less, more in pairwise(both.values()))
+    for a, a_literal in one.items():
+        for b, b_literal in other.items():
+            yield -a_literal, -b_literal, both[min(a + b, top)]
+            if is_tight and a + b < top:
+                yield next_one[a], next_other[b], -next_both[a + b]
+
+
+def _successors(counter: Counter) -> Counter:
+    """For each value, the literal which says that the sum is more."""
+    return dict(zip(counter, [*islice(counter.values(), 1, None), Clauses.FALSE], strict=True))

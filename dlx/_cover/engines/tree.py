@@ -1,0 +1,135 @@
+"""What every compiled walk can do, worked out from its kernel's stack."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from dlx._cover.engines.interface import Sample, Walk
+from dlx._cover.engines.stack import NO_OPTION, Stack
+from dlx._cover.model.matrix import Matrix, Reals
+from dlx._cover.model.parts import Ledger, Part, Solution
+
+State = TypeVar("State", bound=Stack)
+
+_BUFFER = 1 << 18
+
+
+class TreeWalk(Walk, Generic[State]):
+    """`state` numbers its options as `matrix` does."""
+
+    def __init__(self, matrix: Matrix, part: Part, state: State, search: Callable[[State], Any]):
+        self.matrix, self.part, self.state, self._search = matrix, part, state, search
+        self.done = False
+        self.found = self.nodes = self.work = 0
+        self._share_given = 0.0
+
+    def advance(self, work: int, wanted: int = 0) -> list[Solution]:
+        s, longest = self.state, len(self.state.mark)
+        if wanted and not len(s.out):
+            s.out = np.empty(_BUFFER + longest, np.int32)
+        s.pause_at, s.wanted, s.written = s.work + work, min(wanted, len(s.out) // longest), 0
+        self._search(s)
+        self.done, self.found, self.nodes, self.work = s.level < 0, s.found, s.nodes, s.work
+        return list(self._written()) if s.written else []
+
+    def probe(self, probes: int, seed: int) -> Sample:
+        s = self.state
+        s.probes, s.seed, s.pause_at = probes, seed << 32, 2**62
+        s.probed_nodes = s.probed_solutions = s.probed_squares = 0.0
+        self._search(s)
+        s.level = s.mark[1] = s.probes = 0
+        self.nodes, self.work = s.nodes, s.work
+        sums = s.probed_nodes, s.probed_solutions, s.probed_squares
+        return Sample(*(each / probes for each in sums))
+
+    @property
+    def share_done(self) -> float:
+        if self.done:
+            return max(self.part.share - self._share_given, 0.0)
+        passed, current = self._fractions()
+        return float(self._shares(current) @ passed)
+
+    def ledger(self) -> Ledger:
+        parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(self.depth)]
+        return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
+
+    def donate(self) -> Part | None:
+        levels = [] if self.done else self._open_levels()[:1]
+        return self.give_up(levels)[0] if levels else None
+
+    def give_up(self, levels: list[int]) -> list[Part]:
+        """The branches that these levels have not begun, which it will now pass over."""
+        parts = self._unbegun(levels)
+        self.state.left[levels] = 0
+        self._share_given += sum(part.share for part in parts)
+        return parts
+
+    def node_at(self, level: int) -> Part:
+        """The subtree that the walk is in at a level, which holds all that is left below it."""
+        trail, _ = self._trail(level)
+        passed, current = self._fractions()
+        share = float(self._shares(current)[level] * (1 - passed[level]))
+        return Part(trail, len(trail), (), self.part.weight, share)
+
+    @property
+    def depth(self) -> int:
+        """How many levels of the stack hold decisions that a part may repeat."""
+        return self.state.level
+
+    def _fractions(self) -> tuple[Reals, Reals]:
+        """Of each level's node, down to `depth`: the shares passed, and in its current branch."""
+        s, depth = self.state, self.depth
+        passed, current = np.zeros(depth + 1), 1 / s.degree[:depth]
+        passed[:depth] = (s.mark[1 : depth + 1] - s.mark[:depth] - 1) * current
+        return passed, current
+
+    def _shares(self, current: Reals) -> Reals:
+        """For each level, its node's share of the whole search."""
+        return np.concatenate([[self.part.share], current]).cumprod()
+
+    def _open_levels(self) -> list[int]:
+        return np.flatnonzero(self.state.left[: self.depth]).tolist()
+
+    def _unbegun(self, levels: list[int]) -> list[Part]:
+        """For each level, the decisions down to its current one, and then that one reversed."""
+        if not levels:
+            return []
+        trail, lengths = self._trail(levels[-1] + 1)
+        passed, current = self._fractions()
+        shares = (self._shares(current)[:-1] * (1 - passed[:-1] - current).clip(0)).tolist()
+        weight, parts = self.part.weight, []
+        for level in levels:
+            last = lengths[level] - 1
+            parts.append(Part(trail, last, (~trail[last],), weight, shares[level]))
+        return parts
+
+    def _trail(self, level: int) -> tuple[tuple[int, ...], list[int]]:
+        """The decisions that lead to a level's node, and their number by the end of each level.
+
+        Each level above it has taken its current option, and omitted those that it tried before.
+        """
+        s, own = self.state, self.part.decisions
+        end = s.mark[level + 1 if level == s.level else level]
+        tried, is_current = s.tried[:end], np.zeros(end, np.bool_)
+        is_current[s.mark[1 : level + 1] - 1] = True
+        is_option = tried != NO_OPTION
+        numbers = self.matrix.option_numbers[tried[is_option]]
+        decisions = np.where(is_current[is_option], numbers, ~numbers)
+        lengths = len(own) + is_option.cumsum()[s.mark[1 : level + 1] - 1]
+        return own + tuple(decisions.tolist()), lengths.tolist()
+
+    @cached_property
+    def _taken(self) -> list[int]:
+        return self.part.take
+
+    def _written(self) -> Iterator[Solution]:
+        out = self.state.out[: self.state.written]
+        lengths, taken = out.tolist(), self._taken
+        # The lengths get renamed too, harmlessly: that is quicker than picking them out.
+        names = self.matrix.option_numbers.take(out, mode="clip") if self.matrix.height else out
+        options, at = names.tolist(), 0
+        while at < len(lengths):
+            start, at = at + 1, at + 1 + lengths[at]
+            yield taken + options[start:at]

@@ -1,0 +1,402 @@
+"""The exact-cover problem as its author states it."""
+
+import copy
+import operator
+import warnings
+from array import array
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from itertools import chain, compress, count, filterfalse, repeat
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+
+from dlx._cover.model.costs import Cost, Costs, checked_cost, read_costs
+from dlx._cover.model.holdings import in_order, is_boolean, read_matrix, read_sets
+from dlx._cover.model.sizes import MAX_UNITS
+from dlx._cover.model.store import Arrays, Store
+from dlx.errors import ModelError, UsageError, shown
+from dlx.spec import Spec
+
+if TYPE_CHECKING:
+    from dlx._cover.model.matrix import Matrix
+
+_INDEX: Any = object()
+_FREE = 0
+
+
+class Option(NamedTuple):
+    """An option as `ExactCover.add` takes it: `problem.add(**option._asdict())`."""
+
+    items: tuple[Hashable, ...]
+    colors: dict[Hashable, Hashable]
+    weights: dict[Hashable, int]
+    label: Any
+
+
+class ExactCover:
+    """Items, and options that cover them. A solution is a set of options.
+
+    It covers each primary item exactly once, or within the item's `bounds`: a number, or a pair
+    (low, high), where high may be None. It covers each secondary item at most once, or else always
+    in the same colour.
+    """
+
+    def __init__(
+        self,
+        primary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] = (),
+        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
+    ):
+        if isinstance(primary, dict):
+            _warn_of_values(primary, "give how often an item is covered in `bounds`")
+        self.primary = tuple(primary)
+        self.secondary = tuple(secondary)
+        self._names = self.primary + self.secondary
+        self._numbers: dict[Hashable, int] = dict(zip(self._names, count(), strict=False))
+        if len(self._numbers) < len(self._names):
+            twice = next(item for k, item in enumerate(self._names) if self._numbers[item] != k)
+            raise ModelError(f"item {shown(twice)} is declared twice")
+        self._bounds: dict[Hashable, tuple[int, int | None]] = {}
+        for item, span in (bounds or {}).items():
+            self._bounds[item] = self._span(item, span)
+        self._colors: dict[Hashable, int] = {}
+        self._labels: dict[int, Any] = {}
+        self._costs: dict[int, Cost] = {}
+        self._labellers: list[tuple[range, Callable[[tuple[Any, ...]], Any]]] = []
+        self._store = Store()
+        self._has_weights = False
+        self._flat: Matrix | None = None
+
+    @classmethod
+    def from_sets(
+        cls,
+        sets: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        costs: Costs | None = None,
+    ) -> Self:
+        """Each set is an option, labelled by its key or its place.
+
+        Unless `primary` lists them, all the elements that are not secondary are primary items.
+        """
+        labels, options = read_sets(sets)
+        secondary = in_order(secondary)
+        if primary is None:
+            primary = filterfalse(set(secondary).__contains__, dict.fromkeys(chain(*options)))
+        problem = cls(in_order(primary), secondary)
+        problem._add_all(options)
+        problem._describe(labels, costs)
+        return problem
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, *, secondary: Iterable[Hashable] = (), costs: Costs | None = None
+    ) -> Self:
+        """Rows of zeros and ones are the options; the columns are items 0, 1, ...
+
+        It may be sparse, or a DataFrame, whose names then label the options and name the items.
+        """
+        import numpy as np
+
+        labels, names, lengths, columns = read_matrix(matrix)
+        secondary, known = in_order(secondary), set(names)
+        for item in filterfalse(known.__contains__, secondary):
+            raise ModelError(f"the secondary item {shown(item)} is no column of the matrix")
+        if any(map(is_boolean, secondary)) and not any(map(is_boolean, names)):
+            raise ModelError("secondary holds booleans; list the columns, and not a mask of them")
+        problem = cls(filterfalse(set(secondary).__contains__, names), secondary)
+        numbers = np.array([problem._numbers[name] for name in names], np.int32)
+        problem._extend(lengths, numbers[columns], np.zeros_like(columns))
+        problem._describe(labels, costs)
+        return problem
+
+    @classmethod
+    def from_dlx(cls, source: str | Spec) -> "ExactCover":
+        """Read Knuth's DLX text. Raises `SpecError` with the line."""
+        from dlx._cover.model.text_reader import DlxText
+
+        text = DlxText(Spec(source, "<text>") if isinstance(source, str) else source)
+        problem = ExactCover(text.primary, text.secondary, text.bounds)
+        for lengths, items, values, costs in text.options():
+            problem._costs.update((len(problem) + index, cost) for index, cost in costs)
+            problem._extend(lengths, items, values)
+        problem._colors.update(text.colors.items())
+        return problem
+
+    def copy(self) -> Self:
+        """The same problem. Options that are added to either do not reach the other."""
+        twin = object.__new__(type(self))
+        for name, value in vars(self).items():
+            setattr(twin, name, copy.copy(value) if isinstance(value, dict | list) else value)
+        twin._store = self._store.copy()
+        return twin
+
+    __copy__ = copy
+
+    def add(
+        self,
+        items: Iterable[Hashable] = (),
+        *,
+        colors: Mapping[Any, Hashable] | None = None,
+        weights: Mapping[Any, int] | None = None,
+        label: Any = _INDEX,
+        cost: Cost = _FREE,
+    ) -> int:
+        """Add an option and return its index, which is also its label unless one is given.
+
+        `colors` names secondary items that it shares with options of the same colour. `weights`
+        names primary items of which it takes several units. An option that takes nothing of any
+        primary item is never chosen.
+        """
+        if isinstance(items, dict):
+            _warn_of_values(items, "give them as `weights` or `colors`")
+        store, known, numbers = self._store, self._numbers, []
+        index, values = store.count, None
+        try:
+            for item in items:  # which is quicker than a comprehension
+                numbers.append(known[item])
+            if colors or weights:
+                values = [0] * len(numbers)
+                self._add_colors(colors or {}, numbers, values)
+                self._add_weights(weights or {}, numbers, values)
+        except KeyError as error:
+            raise ModelError(
+                f"option {index} uses the unknown item {shown(error.args[0])}; "
+                "declare it as primary or secondary"
+            ) from None
+        length = len(numbers)
+        if len({*numbers}) < length:
+            twice = next(number for number in numbers if numbers.count(number) > 1)
+            raise ModelError(f"option {index} uses item {shown(self._names[twice])} twice")
+        if index >= store.full_at:
+            store.make_room()
+        if cost is not _FREE:
+            self._costs[index] = checked_cost(cost, index)
+        if label is not _INDEX:
+            self._labels[index] = label
+        if values:
+            store.note_values(values)
+        store.new_items.extend(numbers)
+        store.new_lengths.append(length)
+        store.count = index + 1
+        return index
+
+    @property
+    def bounds(self) -> dict[Hashable, tuple[int, int]]:
+        """(low, high) for each primary item that was given bounds.
+
+        Where no high was given, it is what all the options together take.
+        """
+        supply = Counter[int]()
+        if any(high is None for _, high in self._bounds.values()):
+            _, items, values = self._store.arrays()
+            supply.update(items)
+            for number, value in compress(zip(items, values, strict=True), values):
+                supply[number] += value - 1
+        return {
+            item: (low, max(low, supply[self._numbers[item]]) if high is None else high)
+            for item, (low, high) in self._bounds.items()
+        }
+
+    @property
+    def costs(self) -> list[Cost]:
+        """By option."""
+        return list(map(self._costs.get, range(len(self)), repeat(0)))
+
+    def options(self, indices: Iterable[int] | None = None) -> list[Option]:
+        """The options with these indices, or all of them in the order they were added."""
+        names, colors, every = self._names, [None, *self._colors], range(len(self))
+        (starts, items, values), found = self._store.arrays(), []
+        for given in every if indices is None else indices:
+            if is_boolean(given):
+                raise UsageError("the indices hold booleans; list the options, and not a mask")
+            index = every[given]
+            span = slice(starts[index], starts[index + 1])
+            entries = list(zip(items[span], values[span], strict=True))
+            valued = [(number, value) for number, value in entries if value]
+            found.append(
+                Option(
+                    tuple(names[number] for number, value in entries if not value),
+                    {names[n]: colors[value] for n, value in valued if n >= len(self.primary)},
+                    {names[n]: value for n, value in valued if n < len(self.primary)},
+                    self._label(index),
+                )
+            )
+        return found
+
+    def __len__(self) -> int:
+        """The number of options."""
+        return self._store.count
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return (
+            f"<ExactCover: {len(self.primary)} primary and {len(self.secondary)} secondary items, "
+            f"{len(self)} options>"
+        )
+
+    def _add_all(self, options: Sequence[Sequence[Hashable]]) -> None:
+        """As `add` does, which is left to find any fault."""
+        lengths, numbers = [*map(len, options)], [*map(self._numbers.get, chain(*options))]
+        if (
+            None in numbers
+            or dict in map(type, options)
+            or sum(map(len, map(set, options))) < len(numbers)
+        ):
+            for option in options:
+                self.add(option)
+        else:
+            self._store.extend_from_lists(lengths, cast(list[int], numbers))
+
+    def _describe(self, labels: Sequence[Any] | None, costs: Costs | None) -> None:
+        self._labels = dict(enumerate(labels or ()))
+        self._costs = read_costs(costs, labels or range(len(self)))
+
+    def _label(self, index: int) -> Any:
+        run = bisect_right(self._labellers, index, key=lambda each: each[0].stop)
+        if run == len(self._labellers) or index not in self._labellers[run][0]:
+            return self._labels.get(index, index)
+        starts, items, _ = self._store.arrays()
+        numbers = items[starts[index] : starts[index + 1]]
+        return self._labellers[run][1](tuple(map(self._names.__getitem__, numbers)))
+
+    def _span(self, item: Hashable, span: Any) -> tuple[int, int | None]:
+        if self._numbers.get(item, len(self.primary)) >= len(self.primary):
+            raise ModelError(f"item {shown(item)} has bounds, but is not declared as primary")
+        try:
+            fewest, most = span if isinstance(span, Iterable) else (span, span)
+            low, high = operator.index(fewest), MAX_UNITS if most is None else operator.index(most)
+        except (TypeError, ValueError):
+            low = high = -1
+        if not 0 <= low <= high <= MAX_UNITS:
+            raise ModelError(
+                f"item {shown(item)} has the bounds {span!r}; "
+                f"give whole numbers with 0 <= low <= high <= {MAX_UNITS}, or None for high"
+            )
+        if isinstance(span, Set | range) and high - low > 1:
+            warnings.warn(
+                f"item {shown(item)} has the bounds {span!r}, which allow every number from {low} "
+                f"to {high}; write ({low}, {high}) if that is meant",
+                stacklevel=3,
+            )
+        return low, None if most is None else high
+
+    def _add_colors(
+        self, colors: Mapping[Any, Hashable], numbers: list[int], values: list[int]
+    ) -> None:
+        for item, color in colors.items():
+            number = self._numbers[item]
+            if number < len(self.primary):
+                raise ModelError(
+                    f"option {len(self)} colours the primary item {shown(item)}; "
+                    "only secondary items take colours"
+                )
+            numbers.append(number)
+            values.append(self._colors.setdefault(color, len(self._colors) + 1))
+
+    def _add_weights(
+        self, weights: Mapping[Any, int], numbers: list[int], values: list[int]
+    ) -> None:
+        for item, weight in weights.items():
+            number = self._numbers[item]
+            if number >= len(self.primary):
+                raise ModelError(
+                    f"option {len(self)} weighs the secondary item {shown(item)}; "
+                    "only primary items take weights"
+                )
+            if not hasattr(weight, "__index__") or not 0 <= weight <= MAX_UNITS:
+                raise ModelError(
+                    f"option {len(self)} gives item {shown(item)} the weight {weight!r}; "
+                    f"give a whole number from 0 to {MAX_UNITS}"
+                )
+            if weight:
+                numbers.append(number)
+                values.append(0 if weight == 1 else operator.index(weight))
+                self._has_weights |= weight > 1
+
+    def _extend(self, lengths: Any, items: Any, values: Any) -> None:
+        """Append options from numpy arrays that are known to be sound."""
+        self._store.extend(lengths, items, values)
+        self._has_weights |= bool(values[items < len(self.primary)].any())
+
+
+def add_in_bulk(
+    problem: ExactCover,
+    numbers: "array[int]",
+    width: int,
+    label: Callable[[tuple[Any, ...]], Any],
+    cost: Cost = 0,
+) -> None:
+    """Add options of `width` items each, from item numbers that are known to be sound.
+
+    `label` makes an option's label from its items, when that is first wanted.
+    """
+    first = len(problem)
+    problem._store.extend_evenly(numbers, width)
+    problem._labellers.append((range(first, len(problem)), label))
+    if cost := checked_cost(cost, first):
+        problem._costs.update(dict.fromkeys(range(first, len(problem)), cost))
+
+
+def _warn_of_values(items: dict[Any, Any], mend: str) -> None:
+    """A dict may serve as an ordered set, but a number in it was meant to count."""
+    for item, value in items.items():
+        if value is not None and not (hasattr(value, "__index__") and value == 1):
+            message = f"the items are a dict, and only its keys count: {shown(item)} loses"
+            warnings.warn(f"{message} its {value!r}; {mend}", stacklevel=3)
+            return
+
+
+def plain_obstacle(problem: ExactCover) -> str | None:
+    """Names the primary items that must be covered and are in no option."""
+    used = set(problem._store.arrays().items)
+    bare = [
+        item
+        for number, item in enumerate(problem.primary)
+        if number not in used and problem._bounds.get(item, (1, 1))[0]
+    ]
+    if not bare:
+        return None
+    more = f" (nor {len(bare) - 1:,} more)" if len(bare) > 1 else ""
+    return f"no option covers the item {shown(bare[0])}{more}"
+
+
+def item_numbers(problem: ExactCover) -> Mapping[Hashable, int]:
+    return problem._numbers
+
+
+def labels_of(problem: ExactCover, options: Iterable[int]) -> tuple[Any, ...]:
+    chosen = sorted(options)
+    if problem._labellers:
+        for index in filterfalse(problem._labels.__contains__, chosen):
+            problem._labels[index] = problem._label(index)
+    return tuple(map(problem._labels.get, chosen, chosen))
+
+
+def plain_arrays(problem: ExactCover) -> Arrays | None:
+    """None if it has bounds or weights."""
+    return None if problem._bounds or problem._has_weights else problem._store.arrays()
+
+
+def flatten(problem: ExactCover) -> "Matrix":
+    """A copy in flat arrays, which options added later do not touch. It is kept until then."""
+    if problem._flat is None or problem._flat.height != len(problem):
+        problem._flat = _flattened(problem)
+    return problem._flat
+
+
+def _flattened(problem: ExactCover) -> "Matrix":
+    import numpy as np
+
+    from dlx._cover.model.matrix import Matrix
+
+    low = np.ones(len(problem.primary), np.int64)
+    high = low.copy()
+    for item, span in problem.bounds.items():
+        low[problem._numbers[item]], high[problem._numbers[item]] = span
+    starts, items, values = (np.array(each, np.int32) for each in problem._store.arrays())
+    values[(values == 0) & (items < len(low))] = 1
+    return Matrix(starts, items, values, low, high, len(problem._numbers))

@@ -1,0 +1,215 @@
+"""The options that are still possible, kept so that a move costs only what it touches.
+
+Every entry has a *slot*, one bit, and an item's slots lie side by side, sorted by colour. So the
+options that conflict with a move are the live bits of a few ranges. Each item counts its options,
+and joins a queue when the count forces a move; nothing is ever scanned for that.
+"""
+
+import numpy as np
+
+from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
+from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
+from dlx.jit.lanes import padded
+from dlx.jit.words import first_bits, without_lowest
+
+# An item that needs nothing, or has weights, has DORMANT added to its spare options. No count can
+# then bring it near zero, nor clear its DORMANT_BIT.
+DORMANT, DORMANT_BIT = 3 << 29, 1 << 30
+NONE = -1
+
+_ENTRIES_IN_CACHE = 300_000
+
+
+class Live(Struct):
+    exact: Constant
+    primary: Constant
+    options: Constant
+    option_work: Constant  # of hiding one and bringing it back
+    starts: Indices
+    # By entry:
+    items: Indices
+    values: Indices
+    slot: Indices
+    alike: Indices  # for a colour, where the item's slots of that colour begin and end
+    # By slot:
+    option: Indices
+    bits: Words
+    # By item:
+    first_slot: Indices
+    spare: Indices  # its live options, less those that it needs
+    room: Words  # the units that a bounded item can still take
+    slack: Words  # high - low
+    heaviest: Words
+
+    hidden: Indices  # the trail: options that are taken or ruled out
+    hidden_count: int
+    taken: Indices
+    taken_at: Indices  # the trail's height when each was taken
+    taken_for: Indices  # the item for whose sake it was
+    taken_count: int
+    hidden_by: Indices  # by option: how many had been taken when it was hidden
+    queue: Indices  # items that have had no option to spare
+    queue_start: int
+    queue_end: int
+    least_spare: int  # negative once some item has too few options
+    work: int
+
+    def __init__(self, matrix: Matrix, by_slot: Ints):
+        """`by_slot` lists the entries, sorted by item and then by colour."""
+        super().__init__()
+        self.exact, self.primary, self.options = matrix.exact, matrix.primary, matrix.height
+        self.starts, self.items, self.values = matrix.starts, matrix.items, matrix.values
+        entries = len(matrix.items)
+        per_entry = 2 if entries < _ENTRIES_IN_CACHE else 8
+        self.option_work = 8 + per_entry * entries // max(matrix.height, 1)
+
+        self.slot = np.empty(entries, np.int32)
+        self.slot[by_slot] = np.arange(entries, dtype=np.int32)
+        self.option, self.first_slot = matrix.owners[by_slot], offsets(matrix.sizes)
+        self.bits, self.alike = np.full(entries // 64 + 2, -1), _alike(matrix, by_slot, self.slot)
+
+        self.room, self.slack = matrix.high.copy(), matrix.high - matrix.low
+        self.heaviest = matrix.heaviest
+        is_needy = (matrix.low > 0) & (matrix.heaviest == 1)
+        spare = (matrix.sizes[: matrix.primary] - matrix.low).clip(-1)
+        self.spare = np.full(padded(matrix.width), DORMANT, np.int32)
+        self.spare[: matrix.primary][is_needy] = spare[is_needy]
+
+        by_option = np.empty((5, matrix.height + 1), np.int32)
+        self.hidden, self.taken, self.taken_at, self.taken_for, self.hidden_by = by_option
+        self.queue = np.empty(entries + matrix.primary + 1, np.int32)
+        forced = np.flatnonzero(self.spare <= 0)
+        self.queue[: len(forced)], self.queue_end = forced, len(forced)
+
+
+def _alike(matrix: Matrix, by_slot: Ints, slot: Ints) -> Indices:
+    if not matrix.has_colors:
+        return np.empty(0, np.int32)
+    items, values = matrix.items[by_slot], matrix.values[by_slot]
+    is_first = np.concatenate([[True], (items[1:] != items[:-1]) | (values[1:] != values[:-1])])
+    edges = np.append(np.flatnonzero(is_first), len(items)).astype(np.int32)
+    run = is_first.cumsum()[slot]
+    return np.stack([edges[run - 1], edges[run]], axis=1).ravel()
+
+
+@inline
+def is_live_slot(s: Live, slot: int) -> bool:
+    return bool(s.bits[slot >> 6] >> (slot & 63) & 1)
+
+
+@inline
+def is_live(s: Live, option: int) -> bool:
+    return is_live_slot(s, s.slot[s.starts[option]])
+
+
+@inline
+def live_bits(s: Live, start: int, end: int) -> int:
+    """The first 64 of the slots start:end, wherever they lie in the words."""
+    low, high, shift = s.bits[start >> 6], s.bits[(start >> 6) + 1], start & 63
+    both = (low >> shift) & first_bits(64 - shift) | high << 1 << (63 - shift)
+    return int(both & first_bits(end - start))
+
+
+@inline
+def next_live(s: Live, start: int, end: int) -> int:
+    """The first live slot among start:end, or `end`."""
+    bits = live_bits(s, start, end)
+    while bits == 0 and start + 64 < end:
+        start += 64
+        bits = live_bits(s, start, end)
+    return min(start + trailing_zeros(bits), end)
+
+
+@inline
+def hide(s: Live, option: int) -> None:
+    end, least = s.queue_end, s.least_spare
+    for entry in range(s.starts[option], s.starts[option + 1]):
+        item, slot = s.items[entry], s.slot[entry]
+        s.bits[slot >> 6] ^= 1 << (slot & 63)
+        spare = s.spare[item] = s.spare[item] - 1
+        s.queue[end] = item
+        end, least = end + (spare <= 0), least | spare
+    s.queue_end, s.least_spare = end, least
+    s.hidden[s.hidden_count], s.hidden_by[option] = option, s.taken_count
+    s.hidden_count += 1
+
+
+@inline
+def hide_slots(s: Live, start: int, end: int) -> None:
+    """They are all one item's, so hiding one option hides no other of them."""
+    while start < end:
+        bits = live_bits(s, start, end)
+        while bits:
+            hide(s, s.option[start + trailing_zeros(bits)])
+            bits = without_lowest(bits)
+        start += 64
+
+
+@inline
+def take(s: Live, option: int, for_item: int) -> None:
+    """Hide it and all that conflicts with it, but stop as soon as some item has too few options."""
+    s.taken[s.taken_count], s.taken_at[s.taken_count] = option, s.hidden_count
+    s.taken_for[s.taken_count] = for_item
+    s.taken_count += 1
+    _book(s, option, 1)
+    hide(s, option)
+    for entry in range(s.starts[option], s.starts[option + 1]):
+        item = s.items[entry]
+        start, end = s.first_slot[item], s.first_slot[item + 1]
+        if item >= s.primary and s.values[entry]:
+            hide_slots(s, start, s.alike[2 * entry])
+            start = s.alike[2 * entry + 1]
+        elif s.exact <= item < s.primary and s.room[item] > 0:
+            continue
+        hide_slots(s, start, end)
+        if s.least_spare < 0:
+            break
+
+
+@inline
+def _book(s: Live, option: int, sign: int) -> None:
+    """Charge an option to its primary items, or with a sign of -1 refund it."""
+    for entry in range(s.starts[option], s.starts[option + 1]):
+        item = s.items[entry]
+        if item < s.exact:
+            s.spare[item] += sign * DORMANT
+        elif item < s.primary:
+            room = s.room[item] - sign * s.values[entry]
+            is_last_needed = min(room, s.room[item]) == s.slack[item] and s.heaviest[item] == 1
+            s.room[item] = room
+            s.spare[item] += sign * (1 + DORMANT * is_last_needed)
+
+
+@inline
+def make_forced_moves(s: Live) -> int:
+    """Returns an item that has too few options, or NONE."""
+    while s.queue_start < s.queue_end and s.least_spare >= 0:
+        item = s.queue[s.queue_start]
+        s.queue_start += 1
+        if s.spare[item] < 0:
+            return int(item)
+        if s.spare[item] == 0:
+            take(s, s.option[next_live(s, s.first_slot[item], s.first_slot[item + 1])], item)
+    for at in range(s.queue_start, s.queue_end):
+        if s.spare[s.queue[at]] < 0:
+            return int(s.queue[at])
+    s.queue_start = s.queue_end = 0
+    return NONE
+
+
+@routine
+def undo(s: Live, height: int) -> None:
+    """Go back to where the trail had this height, and nothing was waiting."""
+    s.work += s.option_work * (s.hidden_count - height)
+    for index in range(height, s.hidden_count):
+        option = s.hidden[index]
+        for entry in range(s.starts[option], s.starts[option + 1]):
+            slot = s.slot[entry]
+            s.bits[slot >> 6] ^= 1 << (slot & 63)
+            s.spare[s.items[entry]] += 1
+    while s.taken_count and s.taken_at[s.taken_count - 1] >= height:
+        s.taken_count -= 1
+        _book(s, s.taken[s.taken_count], -1)
+        s.work += 2 * s.option_work
+    s.hidden_count = height
+    s.queue_start = s.queue_end = s.least_spare = 0

@@ -1,0 +1,201 @@
+"""Shrinking a problem before its search. Solutions and option numbers stay as they are.
+
+An option is *blocked* if it conflicts with every way to cover some item. Dropping it may force
+moves and block others, so this goes on to a fixed point, looking again only at items that have
+lost options.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dlx._cover.model.matrix import Flags, Indices, Matrix, Words
+from dlx._cover.reasoning.implied import implied_items
+from dlx._cover.reasoning.live import DORMANT_BIT, NONE, hide, next_live
+from dlx._cover.reasoning.propagation import Propagator, propagate
+from dlx.jit import Struct, inline, kernel, routine
+from dlx.limits import Limits
+
+_STEP = 5_000_000  # work between looks at the clock
+_WORK_PER_DROPPED = 200  # times that of hiding it
+_STRIDE = 7919  # a prime
+
+
+class Reduction(NamedTuple):
+    matrix: Matrix
+    work: int
+    is_finished: bool
+
+
+def reduction_work(matrix: Matrix) -> int:
+    """About what it takes where little can be dropped."""
+    return 200_000 + 40 * len(matrix.items)
+
+
+def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
+    """As far as the budget of work allows, and further for as long as that bears fruit."""
+    r = _Reducer(matrix)
+    live = r.propagator.live
+    while True:
+        limits.check()
+        r.pause_at = live.work + int(min(budget + 1, _STEP))
+        is_finished = _drop_blocked(r)
+        if (
+            is_finished
+            or live.work >= budget + _WORK_PER_DROPPED * live.option_work * live.hidden_count
+        ):
+            break
+    dropped = np.full(matrix.height, r.is_impossible, np.bool_)
+    if not r.is_impossible:
+        dropped[live.hidden[: live.hidden_count]] = True
+        dropped[live.taken[: live.taken_count]] = False
+    if dropped.any():
+        matrix = matrix.without(dropped, np.zeros(matrix.width, np.bool_))
+    limits.check()
+    if (implied := implied_items(matrix)).any():
+        matrix = matrix.without(np.zeros(matrix.height, np.bool_), implied)
+    return Reduction(matrix, live.work + reduction_work(matrix) // 2, is_finished)
+
+
+class _Reducer(Struct):
+    propagator: Propagator
+    pause_at: int
+    is_impossible: int
+    due: Indices  # a ring of the exact items to look at
+    due_start: int
+    due_end: int
+    is_due: Flags
+    noticed: int  # the trail's height up to which they have been listed
+
+    stamp: int  # rises with each item and each of its options, so that no mark needs clearing
+    ways: Indices  # the live options of the item at hand
+    suspects: Indices  # the options that conflict with all those seen so far
+    listed_at: Words  # by option
+    used_at: Words  # by item: when the option at hand was seen to use it up
+    color: Indices  # and in which colour, if any
+
+    def __init__(self, matrix: Matrix):
+        super().__init__()
+        self.propagator = Propagator(matrix)
+        self.due, self.due_end = np.arange(matrix.exact + 1, dtype=np.int32), matrix.exact
+        self.is_due = np.ones(matrix.exact, np.bool_)
+        self.ways, self.suspects = np.empty((2, matrix.height + 1), np.int32)
+        self.listed_at = np.zeros(matrix.height, np.int64)
+        self.used_at = np.zeros(matrix.width, np.int64)
+        self.color = np.empty(matrix.width, np.int32)
+
+
+@kernel
+def _drop_blocked(r: _Reducer) -> bool:
+    """Returns whether it has come to the end."""
+    live = r.propagator.live
+    while live.work < r.pause_at:
+        if propagate(r.propagator) != NONE:
+            r.is_impossible = True
+            return True
+        _notice_losses(r)
+        if r.due_start == r.due_end:
+            return True
+        item = r.due[r.due_start]
+        r.due_start, r.is_due[item] = (r.due_start + 1) % len(r.due), False
+        if live.spare[item] < DORMANT_BIT:
+            for index in range(_find_blocked(r, item)):
+                hide(live, r.suspects[index])
+    return False
+
+
+@inline
+def _notice_losses(r: _Reducer) -> None:
+    live = r.propagator.live
+    for index in range(r.noticed, live.hidden_count):
+        option = live.hidden[index]
+        for entry in range(live.starts[option], live.starts[option + 1]):
+            item = live.items[entry]
+            if item < live.exact and not r.is_due[item]:
+                r.due[r.due_end], r.is_due[item] = item, True
+                r.due_end = (r.due_end + 1) % len(r.due)
+    live.work += live.option_work * (live.hidden_count - r.noticed)
+    r.noticed = live.hidden_count
+
+
+@inline
+def _find_blocked(r: _Reducer, item: int) -> int:
+    """List as suspects the options that leave an item uncoverable, and return their number."""
+    live = r.propagator.live
+    r.stamp += 1
+    ways = _list_slots(r, r.ways, 0, live.first_slot[item], live.first_slot[item + 1])
+    first = _shortest(r, ways)
+    suspects = _list_conflicts(r, r.ways[first], item)
+    # Options that lie far apart in the list have least in common, which ends this soonest.
+    stride = _STRIDE if ways % _STRIDE else 1
+    for turn in range(1, ways):
+        if suspects == 0:
+            break
+        suspects = _keep_conflicts(r, r.ways[(first + turn * stride) % ways], suspects)
+    return suspects
+
+
+@inline
+def _shortest(r: _Reducer, ways: int) -> int:
+    starts, best, least = r.propagator.live.starts, 0, 1 << 62
+    for index in range(ways):
+        length = starts[r.ways[index] + 1] - starts[r.ways[index]]
+        if length < least:
+            best, least = index, length
+    return best
+
+
+@routine
+def _list_slots(r: _Reducer, options: Indices, count: int, start: int, end: int) -> int:
+    """Add the live options of some slots to a list, but for those listed since the last stamp."""
+    live = r.propagator.live
+    slot = next_live(live, start, end)
+    while slot < end:
+        option = options[count] = live.option[slot]
+        count += r.listed_at[option] != r.stamp
+        r.listed_at[option] = r.stamp
+        slot = next_live(live, slot + 1, end)
+    live.work += 10 + 2 * (end - start)
+    return count
+
+
+@inline
+def _uses_up(r: _Reducer, entry: int) -> bool:
+    live, item = r.propagator.live, r.propagator.live.items[entry]
+    return bool(item >= live.primary or live.values[entry] >= live.room[item])
+
+
+@inline
+def _list_conflicts(r: _Reducer, option: int, own_item: int) -> int:
+    live, count = r.propagator.live, 0
+    for entry in range(live.starts[option], live.starts[option + 1]):
+        item = live.items[entry]
+        if item != own_item and _uses_up(r, entry):
+            start, end = live.first_slot[item], live.first_slot[item + 1]
+            if item >= live.primary and live.values[entry]:
+                count = _list_slots(r, r.suspects, count, start, live.alike[2 * entry])
+                start = live.alike[2 * entry + 1]
+            count = _list_slots(r, r.suspects, count, start, end)
+    return count
+
+
+@inline
+def _keep_conflicts(r: _Reducer, option: int, suspects: int) -> int:
+    live, kept = r.propagator.live, 0
+    r.stamp += 1
+    for entry in range(live.starts[option], live.starts[option + 1]):
+        if _uses_up(r, entry):
+            item, value = live.items[entry], live.values[entry]
+            r.used_at[item], r.color[item] = (
+                r.stamp,
+                value if item >= live.primary and value else -1,
+            )
+    for index in range(suspects):
+        suspect, conflicts = r.suspects[index], False
+        for entry in range(live.starts[suspect], live.starts[suspect + 1]):
+            item = live.items[entry]
+            conflicts |= (r.used_at[item] == r.stamp) & (r.color[item] != live.values[entry])
+        r.suspects[kept] = suspect
+        kept += conflicts
+    live.work += live.option_work * (suspects + 2) // 2
+    return kept

@@ -1,0 +1,204 @@
+"""A small group of symmetries, as a table of where each one sends the items and the options."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dlx._cover.model.matrix import Ints, Matrix, offsets
+from dlx._cover.model.problem import ExactCover, item_numbers
+from dlx._cover.model.sizes import MAX_UNITS
+from dlx._cover.reasoning.symmetry.graph import scrambled
+from dlx._cover.reasoning.symmetry.permutations import MAX_TABLE, cycle_leaders
+from dlx.errors import ModelError, shown
+
+Factors = tuple[int, ...]
+"""A symmetry, as the declared ones that make it, in the order they are applied."""
+
+MAX_ORDER = 2000
+_MAX_SEEN = 100_000
+
+
+def item_permutations(
+    problem: ExactCover, symmetries: Iterable[Mapping[Any, Hashable]]
+) -> list[Ints]:
+    numbers, permutations = item_numbers(problem), []
+    for index, renaming in enumerate(symmetries):
+        image = np.arange(len(numbers), dtype=np.int32)
+        try:
+            image[[numbers[item] for item in renaming]] = [numbers[i] for i in renaming.values()]
+        except KeyError as error:
+            raise ModelError(
+                f"symmetry {index} names the unknown item {shown(error.args[0])}"
+            ) from None
+        if len(set(image.tolist())) < len(image):
+            raise ModelError(f"symmetry {index} sends two items to the same one")
+        permutations.append(image)
+    return permutations
+
+
+class Element(NamedTuple):
+    factors: Factors
+    items: Ints
+    options: Ints
+
+    def then(self, other: "Element") -> "Element":
+        return Element(
+            self.factors + other.factors, other.items[self.items], other.options[self.options]
+        )
+
+
+class Group:
+    """All that some symmetries generate, or as much of it as is within the limits.
+
+    Each is given by where it sends the items, and then any other points that tell it apart.
+    `element` makes the rest of it, unless it is a product of earlier ones.
+    """
+
+    def __init__(
+        self, matrix: Matrix, given: Sequence[Ints], element: Callable[[int], Element], most: int
+    ):
+        self.matrix, self.signature = matrix, given
+        points = np.arange(len(given[0]) if given else matrix.width, dtype=np.int32)
+        self._identity = Element((), points, np.arange(matrix.height, dtype=np.int32))
+        self._elements = {points.tobytes(): self._identity}
+        self.generators: list[Element] = []
+        self.is_whole, most = True, min(most, MAX_TABLE // max(matrix.height, 1))
+        for index, items in enumerate(given):
+            if items.tobytes() not in self._elements:
+                self.generators.append(element(index))
+                self.is_whole = self.is_whole and self._close(most)
+        self.items = np.stack([element.items for element in self._elements.values()])
+        self.options = np.stack([element.options for element in self._elements.values()])
+
+    @classmethod
+    def declared(cls, matrix: Matrix, given: Sequence[Ints], most: int = MAX_ORDER) -> "Group":
+        """Raises `ModelError` for a renaming that is no symmetry."""
+
+        def element(index: int) -> Element:
+            options = _option_permutation(matrix, given[index])
+            if options is None:
+                raise ModelError(
+                    f"symmetry {index} is not one: it must carry each option to an option, "
+                    "and each item to one with the same bounds"
+                )
+            return Element((index,), given[index], options)
+
+        return cls(matrix, given, element, most)
+
+    @property
+    def order(self) -> int:
+        return len(self._elements)
+
+    def knows(self, factors: Factors) -> bool:
+        return all(0 <= index < len(self.signature) for index in factors)
+
+    def conjugacy_classes(self) -> Iterator[tuple[Factors, int]]:
+        """A member and the size of each."""
+        inverses, seen = np.argsort(self.items), set()
+        for key, element in self._elements.items():
+            if key not in seen:
+                conjugates = np.take_along_axis(self.items, element.items[inverses], axis=1)
+                twins = {conjugate.tobytes() for conjugate in conjugates}
+                seen |= twins
+                yield element.factors, len(twins)
+
+    def fixed_by(self, factors: Factors) -> Matrix:
+        items = self._identity.items
+        for index in factors:
+            items = self.signature[index][items]
+        return merge_orbits(self.matrix, self._elements[items.tobytes()].options)
+
+    def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
+        """One solution from each orbit, given all of them.
+
+        At first that is whichever comes first, so the first solution costs no more than usual.
+        Later it is the orbit's least member, which needs no memory.
+        """
+        seen: set[tuple[int, ...]] = set()
+        for solution in solutions:
+            images = np.sort(self.options[:, solution]).tolist()
+            least = tuple(min(images))
+            if least in seen:
+                continue
+            if len(seen) < _MAX_SEEN:
+                seen.add(least)
+                yield solution
+            elif least == tuple(images[0]):
+                yield solution
+
+    def _close(self, most: int) -> bool:
+        elements = dict(self._elements)
+        queue = list(elements.values())
+        for element in queue:
+            for step in self.generators:
+                if (key := step.items[element.items].tobytes()) not in elements:
+                    if len(elements) >= most:
+                        return False
+                    elements[key] = element.then(step)
+                    queue.append(elements[key])
+        self._elements = elements
+        return True
+
+
+def _option_permutation(matrix: Matrix, image: Ints) -> Ints | None:
+    """Where each option goes when the items are renamed. Identical options keep their order."""
+    primary = image[: matrix.primary]
+    if (primary >= matrix.primary).any():
+        return None
+    if (matrix.low[primary] != matrix.low).any() or (matrix.high[primary] != matrix.high).any():
+        return None
+    before, after = _entries(matrix, matrix.items), _entries(matrix, image[matrix.items])
+    places = np.empty(matrix.height, np.int32)
+    places[_by_content(matrix, after)] = _by_content(matrix, before)
+    # Hashes have only proposed this pairing; the entries themselves decide.
+    lengths = np.diff(matrix.starts)
+    if (lengths[places] != lengths).any():
+        return None
+    shifts = np.repeat(matrix.starts[places] - matrix.starts[:-1], lengths)
+    return places if (before[np.arange(len(before)) + shifts] == after).all() else None
+
+
+def _entries(matrix: Matrix, items: Ints) -> Ints:
+    """Each entry as one number, with each option's in the order of their items."""
+    order = np.argsort(matrix.owners.astype(np.int64) << 32 | items, kind="stable")
+    return (items.astype(np.int64) << 32 | matrix.values).take(order)
+
+
+def _by_content(matrix: Matrix, entries: Ints) -> Ints:
+    """The options, sorted by a hash of their entries."""
+    sums = np.concatenate([np.zeros(1, np.uint64), scrambled(entries).cumsum()])
+    return np.argsort(np.diff(sums[matrix.starts]), kind="stable")
+
+
+def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
+    """The problem of the solutions that a symmetry fixes: they take whole cycles of options.
+
+    A cycle becomes one option, numbered as its least member, unless it conflicts with itself.
+    """
+    codes = cycle_leaders(image)[matrix.owners].astype(np.int64) << 32 | matrix.items
+    order = np.argsort(codes)
+    codes, first, uses = np.unique(codes[order], return_index=True, return_counts=True)
+    values = matrix.values[order].astype(np.int64)
+    owners, items = codes >> 32, codes & 0xFFFFFFFF
+    summed, least, most = (op.reduceat(values, first) for op in (np.add, np.minimum, np.maximum))
+    is_primary = items < matrix.primary
+    clash = np.where(
+        is_primary,
+        summed > np.pad(matrix.high, (0, matrix.width - matrix.primary))[items],
+        (uses > 1) & ((least == 0) | (least != most)),
+    )
+    kept = ~np.isin(owners, owners[clash])
+    numbers, lengths = np.unique(owners[kept], return_counts=True)
+    values = np.where(is_primary, summed.clip(max=MAX_UNITS), most)[kept]  # which meets any low
+    origin = numbers.astype(np.int32), matrix.item_numbers
+    items = items[kept].astype(np.int32)
+    return Matrix(
+        offsets(lengths),
+        items,
+        values.astype(np.int32),
+        matrix.low,
+        matrix.high,
+        matrix.width,
+        origin,
+    )

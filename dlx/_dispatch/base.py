@@ -1,0 +1,217 @@
+"""What every search is told, and what it can do."""
+
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal, Protocol, TypeAlias
+
+from dlx._cover.engines import CHOICES
+from dlx._cover.model.costs import Cost
+from dlx._cover.model.parts import Solution
+from dlx._cover.model.problem import ExactCover
+from dlx._cover.results import Estimate, Optimum, Progress, Refutation
+from dlx.errors import Stopped, UsageError
+from dlx.limits import Limits
+from dlx.space import ENGINES as SPACE_ENGINES
+
+Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]] | Literal["auto"]
+
+ENGINES = CHOICES + SPACE_ENGINES
+MAX_THREADS = 1024
+ESTIMATE_SECONDS = 3.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Settings:
+    """How one search is to be made."""
+
+    engine: str = "auto"
+    threads: int | None = None
+    distinct: bool = False
+    symmetries: Symmetries | None = None
+    progress: Callable[[Progress], object] | None = None
+    checkpoint: str | os.PathLike[str] | None = None
+    cluster: Any = None
+    uses_symmetry: bool = True
+    """To cut the search down. It has no bearing on what is distinct."""
+    take: Sequence[int] = ()
+    omit: Sequence[int] = ()
+    rotations_only: bool = False
+    """Mirror images are distinct."""
+    apart: bool = False
+    tries_python: bool = False
+    """For a process that wants a few solutions, and no word of how they were found."""
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise UsageError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
+        if isinstance(self.symmetries, str) and self.symmetries != "auto":
+            raise UsageError(f'symmetries must be renamings or "auto", not {self.symmetries!r}')
+        if self.rotations_only:
+            object.__setattr__(self, "distinct", True)
+        if self.threads is not None:
+            if self.threads not in range(1, MAX_THREADS + 1):
+                raise UsageError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads!r}")
+            object.__setattr__(self, "threads", int(self.threads))  # it may be 2.0
+
+    @property
+    def cover_only(self) -> list[str]:
+        """The settings in use that only the exact-cover engine has."""
+        used = {
+            f"the engine {self.engine}": self.engine not in ("auto", *SPACE_ENGINES),
+            "distinct": self.distinct,
+            "checkpoint": self.checkpoint is not None,
+            "cluster": self.cluster is not None,
+            "take": bool(self.take),
+            "omit": bool(self.omit),
+        }
+        return [name for name, is_used in used.items() if is_used]
+
+    @property
+    def packing_only(self) -> list[str]:
+        """The settings in use that need pieces in a figure."""
+        used = {"apart": self.apart, "rotations only": self.rotations_only}
+        return [name for name, is_used in used.items() if is_used]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether an answer is all that is asked for."""
+        extras = self.distinct or self.symmetries or self.progress
+        return self.engine == "auto" and not extras and self.is_here_and_now
+
+    @property
+    def is_here_and_now(self) -> bool:
+        return self.checkpoint is None and self.cluster is None
+
+
+class Cover(Protocol):
+    """It speaks of options by their indices."""
+
+    problem: ExactCover
+    bound: Cost
+
+    def options(self, limit: int | None) -> Iterator[Solution]: ...
+    def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
+    def without(self, option: int, limits: Limits) -> "Cover": ...
+    def sample(self, size: int, seed: int | None) -> list[Solution]: ...
+    def frequencies(self) -> list[int]: ...
+    def refutation(self) -> Refutation | None: ...
+
+
+class Search(ABC):
+    """Used once. `found` stays true even if it ends before it is `complete`."""
+
+    def __init__(self, settings: Settings, limits: Limits):
+        self.settings = settings
+        self.limits = limits
+        self.found = 0
+        self.complete = False
+        self.bound: Cost = -math.inf
+        """After `cheapest`: what no solution costs less than."""
+        self.unproved: list[Optimum] = []
+        """If `cheapest` was stopped: the best that it had still to yield."""
+
+    @property
+    @abstractmethod
+    def engine(self) -> str:
+        """What has searched."""
+
+    @property
+    def method(self) -> str:
+        """The engine, and how it went about it."""
+        return self.engine
+
+    @abstractmethod
+    def _solutions(self, limit: int | None) -> Iterator[Any]: ...
+
+    def _count(self, limit: int | None) -> None:
+        for _ in self.solutions(limit):
+            pass
+
+    def solutions(self, limit: int | None = None) -> Iterator[Any]:
+        return self._tallied(self._solutions, limit)
+
+    def cheapest(self, limit: int | None = None) -> Iterator[Optimum]:
+        """In order of cost."""
+        return self._tallied(self._cheapest, limit)
+
+    def random(self, size: int, seed: int | None) -> Iterator[Any]:
+        """None, if there is no solution."""
+        return self._tallied(lambda _: self._random(size, seed), size)
+
+    def cover(self) -> "Cover":
+        """The search that can answer what only an exact cover can be asked."""
+        raise UsageError("only an exact-cover problem can be asked that, and this is a state space")
+
+    def answer(self, options: Iterable[int]) -> Any:
+        """What a solution of the cover is to the caller."""
+        raise NotImplementedError
+
+    def _random(self, size: int, seed: int | None) -> Iterator[Any]:
+        return map(self.answer, () if self._is_ruled_out else self.cover().sample(size, seed))
+
+    def _cheapest(self, limit: int | None) -> Iterator[Optimum]:
+        if self._is_ruled_out:
+            return
+        cover, unproved = self.cover(), list[Optimum]()
+        try:
+            for found in cover.ranked(limit, unproved):
+                yield Optimum(self.answer(found.solution), found.cost)
+        except (Stopped, KeyboardInterrupt) as stop:
+            self.bound = cover.bound
+            self.unproved = [Optimum(self.answer(each.solution), each.cost) for each in unproved]
+            vars(stop).update(best=next(iter(self.unproved), None), bound=self.bound)
+            raise
+
+    @property
+    def _is_ruled_out(self) -> bool:
+        """Whether it is plain, without a model, that there is no solution."""
+        return False
+
+    def _tallied(
+        self, find: Callable[[int | None], Iterator[Any]], limit: int | None
+    ) -> Iterator[Any]:
+        limit = limit if limit is None else min(limit, 2**62)
+        try:
+            for solution in islice(find(limit), limit):
+                self.found += 1
+                yield solution
+                if self.found != limit:
+                    self.limits.check()
+            self.complete = self.found != limit
+        except Stopped as stop:
+            self._note(stop)
+            raise
+
+    def count(self, limit: int | None = None) -> int:
+        try:
+            self._count(limit)
+        except Stopped as stop:
+            self._note(stop)
+            raise
+        if limit is not None and self.found > limit:
+            self.found, self.complete = limit, False
+        return self.found
+
+    def estimate(self) -> Estimate:
+        return self._estimate(min(ESTIMATE_SECONDS, self.limits.seconds_left / 2))
+
+    def _estimate(self, seconds: float) -> Estimate:
+        raise UsageError("only exact-cover problems can be estimated")
+
+    def obstacle(self) -> str | None:
+        """Why there is no solution, where that is plain without a search."""
+        return None
+
+    def sizes(self) -> dict[str, int]:
+        return {}
+
+    def story(self) -> Iterable[str]:
+        """What was tried, and how it fared."""
+        return ()
+
+    def _note(self, stop: Stopped) -> None:
+        stop.count = self.found = max(self.found, stop.count)

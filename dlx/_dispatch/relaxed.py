@@ -1,0 +1,91 @@
+"""Searching a model that may have more solutions than its puzzle."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from dlx._cover.model.parts import Solution
+from dlx._cover.model.problem import ExactCover
+from dlx._cover.results import Optimum
+from dlx._dispatch.base import Settings
+from dlx._dispatch.covers import CoverSearch
+from dlx._system.watchdog import within
+from dlx.errors import UsageError
+from dlx.limits import Limits
+
+Found = TypeVar("Found")
+
+
+class Filter:
+    """It keeps the solutions whose labels pass the puzzle's check.
+
+    Given the puzzle's `own` search, it runs that in step, and refuses if their numbers differ.
+    """
+
+    def __init__(self, name: str, passes: Callable[[Any], bool], own: Iterator[Any] | None):
+        self.passes, self._name, self._own = passes, name, own
+        self._own_count = 0
+
+    def apply(
+        self, found: Iterable[Found], labels: Callable[[Found], Any], limits: Limits, is_all: bool
+    ) -> Iterator[Found]:
+        count = 0
+        for solution in found:
+            limits.check()
+            if within(limits, partial(self.passes, labels(solution))):
+                self._require_own(count := count + 1, True)
+                yield solution
+        if is_all:
+            self._require_own(count + 1, False)
+
+    def _require_own(self, number: int, is_there: bool) -> None:
+        if self._own is None:
+            return
+        self._own_count += sum(1 for _ in islice(self._own, max(number - self._own_count, 0)))
+        if (self._own_count >= number) != is_there:
+            more = "more" if is_there else "fewer"
+            raise UsageError(
+                f"this needs the model of {self._name}, where {more} answers pass `check` than "
+                "its own search gives; only a plain solve or count can be trusted"
+            )
+
+
+class RelaxedSearch(CoverSearch):
+    """Every question is answered by listing the solutions."""
+
+    def __init__(self, problem: ExactCover, settings: Settings, limits: Limits, only: Filter):
+        super().__init__(problem, settings, limits)
+        self._filter = only
+
+    def options(self, limit: int | None) -> Iterator[Solution]:
+        from dlx._run.listing import Listing
+
+        yield from self._kept(Listing(self._begin(), 1, self.settings.progress))
+
+    def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]:
+        try:
+            yield from super().ranked(limit, unproved)
+        finally:
+            unproved[:] = [
+                each for each in unproved if self._filter.passes(self.answer(each.solution))
+            ]
+
+    def sample(self, size: int, seed: int | None) -> list[Solution]:
+        """Sorted, so that the order of the listing has no say."""
+        from random import Random
+
+        listed, rng = sorted(map(sorted, self.options(None))), Random(seed)
+        return [rng.choice(listed) for _ in range(size if listed else 0)]
+
+    def frequencies(self) -> list[int]:
+        uses = Counter(chain.from_iterable(self.options(None)))
+        return [uses[option] for option in range(len(self.problem))]
+
+    def without(self, option: int, limits: Limits) -> CoverSearch:
+        return RelaxedSearch(self.problem, self._omitting(option), limits, self._filter)
+
+    def _kept(self, found: Iterable[Solution]) -> Iterable[Solution]:
+        is_all = not self._take and not self._omit
+        return super()._kept(self._filter.apply(found, self.answer, self.limits, is_all))

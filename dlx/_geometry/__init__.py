@@ -1,0 +1,1 @@
+"""Lattices, and sliding solids apart."""

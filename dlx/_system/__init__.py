@@ -1,0 +1,1 @@
+"""What dlx needs of the machine: interrupts, deadlines, cores, memory and atomic writing."""
