@@ -1,18 +1,23 @@
-"""How long a search may run, and how large an input may be."""
+"""How long a search may run, how much memory it may take, and how large an input may be."""
 
 import math
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from numbers import Real
+from typing import Any
+from weakref import WeakKeyDictionary
 
-from dlx.errors import Stopped
+from dlx.errors import Stopped, UsageError
 
 MAX_FILE_BYTES = 1 << 30
 MAX_SPEC_LINES = 1_000_000
 MAX_CELLS = 1_000_000
 MAX_OPTIONS = 20_000_000
 MAX_ENTRIES = 200_000_000
+MAX_DEFAULT_MEMORY = 4 << 30
 
 
 class _SearchClock:
@@ -50,15 +55,52 @@ class _SearchClock:
 clock = _SearchClock()
 
 
+class Memory:
+    """The bytes that all the caches of one search share. A claim ends when its owner is freed."""
+
+    def __init__(self, size: int | None = None):
+        self._size, self._lock = size, threading.Lock()
+        self._claims = WeakKeyDictionary[object, float]()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker has a budget of its own."""
+        return Memory, (self._size,)
+
+    @cached_property
+    def size(self) -> float:
+        if self._size is not None:
+            return self._size
+        from dlx._system.resources import usable_memory
+
+        return min(usable_memory() / 2, MAX_DEFAULT_MEMORY)
+
+    def claim(self, owner: object, wanted: float) -> int:
+        """What the owner may now hold in all. A share is always left for those who come later."""
+        with self._lock:
+            held = self._claims.pop(owner, 0)
+            free = max(self.size - sum(self._claims.values()), 0)
+            granted = self._claims[owner] = min(wanted, max(held, 0.8 * free))
+        return int(granted)
+
+    def shrink(self, owner: object) -> None:
+        """The system has refused what the owner was granted, so there is less than it seemed."""
+        with self._lock:
+            half = self._claims.pop(owner, 0) / 2
+            self.size = sum(self._claims.values()) + half
+
+
 class Limits:
     """The deadline of one search. Call `check` every few milliseconds, from Python.
 
     That also lets Ctrl-C through. Add the nodes you visit to `nodes`, for `--stats`.
     """
 
-    def __init__(self, timeout: float | None = None):
+    def __init__(self, timeout: float | None = None, memory: int | None = None):
         if timeout is not None and not timeout >= 0:
             raise ValueError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
+        if memory is not None and not (isinstance(memory, Real) and 0 < memory < math.inf):
+            raise UsageError(f"memory must be a number of bytes, above 0, not {memory!r}")
+        self.memory = Memory(None if memory is None else math.ceil(memory))
         self._deadline = math.inf if timeout is None else clock() + float(timeout)
         self.nodes = 0
         self.bound: float | None = None

@@ -1,4 +1,4 @@
-"""Working with addresses: calling a kernel by its own, and shortening the waits for memory."""
+"""Working with addresses: calling a kernel by its own, sharing words, and fetching them early."""
 
 import mmap
 from contextlib import suppress
@@ -29,6 +29,16 @@ def paged_zeros(length: int, dtype: Any) -> NDArray[Any]:
             pages.madvise(mmap.MADV_HUGEPAGE)
             return np.frombuffer(pages, dtype, length)
     return np.frombuffer(aligned(size // 8 + 1).data, dtype, length)
+
+
+@intrinsic
+def fetch_add(words: NDArray[np.int64], index: int, amount: int) -> Any:
+    """Add to a word that threads share, and return what it was. It orders all other accesses."""
+
+
+@intrinsic
+def exchange(words: NDArray[np.int64], index: int, value: int) -> Any:
+    """As `fetch_add`, but the word is replaced."""
 
 
 @intrinsic

@@ -33,6 +33,11 @@ def mix(seed: int, value: int) -> Any:
 
 
 @intrinsic
+def product_bits(first: int, second: int, start: int) -> Any:
+    """64 bits, from bit `start` up, of the whole product of two words taken as unsigned."""
+
+
+@intrinsic
 def signed_like(words: Any, model: Any) -> Any:
     """An integer, or a tuple of them, as int64. It compiles only if it has the model's form."""
     return words

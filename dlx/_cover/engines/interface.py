@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from enum import Flag, auto
 from typing import ClassVar, NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Ledger, Part, Solution
-from dlx.limits import Limits
+from dlx.limits import Limits, Memory
 
 
 class Can(Flag):
@@ -22,12 +21,12 @@ class Can(Flag):
     """Its walks may run side by side, and give away what they have not begun."""
     PROBE = auto()
     """Its tree does not depend on what it has seen, so random probes can measure it."""
-    SCOUT = auto()
+    RESTART = auto()
     """It searches another tree when its options are shuffled, so starting again may pay."""
     ONLY_FEW = auto()
     """Each solution costs it dearly, and it cannot tell how far it has come."""
-    FOLD = auto()
-    """It makes one of isomorphic subproblems, so its ledger is a better start for other engines."""
+    SWEEP = auto()
+    """Threads share one walk. What it leaves are layers, which only it can finish."""
 
 
 class Sample(NamedTuple):
@@ -42,7 +41,7 @@ class Sample(NamedTuple):
 class Walk(ABC):
     """One engine's search of one part, which runs in steps.
 
-    It counts its effort as *work*, in units of a nanosecond or two, without looking at a clock.
+    It counts its effort as *work*, without looking at a clock. `solver/tuning.py` has the unit.
     """
 
     part: Part
@@ -60,6 +59,21 @@ class Walk(ABC):
         """A guess at the share of the whole search that it has done."""
         return self.part.share * self.done
 
+    @property
+    def log_done(self) -> float:
+        """The logarithm of `share_done`, which on a deep tree is too small for a float."""
+        return math.log(share) if (share := self.share_done) > 0 else -math.inf
+
+    @property
+    def work_left(self) -> float | None:
+        """A forecast, if it has a better one than its progress gives."""
+        return None
+
+    @property
+    def capacity(self) -> int:
+        """How many threads may advance it at once."""
+        return 1
+
     def ledger(self) -> Ledger:
         """Its state, for any engine to go on from. Without `Can.RESUME`, that is the start."""
         return Ledger(self.part.weight * self.found, []) if self.done else Ledger(0, [self.part])
@@ -73,18 +87,6 @@ class Walk(ABC):
         raise NotImplementedError
 
 
-class Folding(Walk):
-    """A walk of several parts at once. Its `part` has the weight that they all share.
-
-    If solutions are wanted, it gives those that it comes upon, which are not all.
-    """
-
-    gain = 1.0
-    """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
-    root_order = math.inf
-    """How many symmetries its first node has, once that is known."""
-
-
 class Engine(ABC):
     """A way of searching, made ready for one matrix. It can be pickled for a worker."""
 
@@ -94,8 +96,8 @@ class Engine(ABC):
     """For `--stats`."""
     can: ClassVar[Can]
 
-    def __init__(self, matrix: Matrix):
-        self.matrix = matrix
+    def __init__(self, matrix: Matrix, memory: Memory):
+        self.matrix, self.memory = matrix, memory
 
     @classmethod
     def entry_work(cls, matrix: Matrix) -> int:
@@ -104,7 +106,7 @@ class Engine(ABC):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        """Above 0 and at most 1, by the look of the matrix. It weighs its claims and forecasts."""
+        """From 0 to 1: its chances, by the look of the matrix. With 0 it stays out of a race."""
         return 1.0
 
     @classmethod
@@ -113,7 +115,7 @@ class Engine(ABC):
 
         It may spend about `budget` on finding a better way to search.
         """
-        return cls(matrix), 0
+        return cls(matrix, limits.memory), 0
 
     def improved(self, budget: float, limits: Limits) -> tuple["Engine | None", int]:
         """As `prepare`, now that there is more to spend; None if it finds nothing better."""
@@ -127,13 +129,9 @@ class Engine(ABC):
         """With `Can.PROBE`: a walk whose probes measure the part's tree."""
         return self.walk(part)
 
-    def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
-        """With `Can.SCOUT`: a walk of a shuffled matrix, wiser for the scout that went before."""
-        return type(self)(shuffled).walk(Part())
-
-    def fold(self, parts: Sequence[Part]) -> Folding:
-        """With `Can.FOLD`."""
-        raise NotImplementedError
+    def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+        """With `Can.RESTART`: a walk of a shuffled matrix, wiser for the one that went before."""
+        return type(self)(shuffled, self.memory).walk(Part())
 
     def first_item(self, rest: Matrix) -> int:
         """The exact item on which it would branch."""

@@ -51,6 +51,15 @@ class TreeWalk(Walk, Generic[State]):
         passed, current = self._fractions()
         return float(self._shares(current) @ passed)
 
+    @property
+    def log_done(self) -> float:
+        if self.done or self.part.share <= 0:
+            return super().log_done
+        passed, current = self._fractions()
+        with np.errstate(divide="ignore"):
+            shares = np.log(np.concatenate([[self.part.share], current])).cumsum()
+            return float(np.logaddexp.reduce(shares + np.log(passed.clip(0))))
+
     def ledger(self) -> Ledger:
         parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(self.depth)]
         return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
@@ -101,12 +110,16 @@ class TreeWalk(Walk, Generic[State]):
         shares = (self._shares(current)[:-1] * (1 - passed[:-1] - current).clip(0)).tolist()
         weight, parts = self.part.weight, []
         for level in levels:
-            last = lengths[level] - 1
-            parts.append(Part(trail, last, (~trail[last],), weight, shares[level]))
+            reversal = self._reversal(level, trail, lengths[level])
+            parts.append(Part(trail, lengths[level], reversal, weight, shares[level]))
         return parts
 
+    def _reversal(self, level: int, trail: tuple[int, ...], depth: int) -> tuple[int, ...]:
+        """The opposite of a level's current decision, which is at that depth of the trail."""
+        return (~trail[depth],)
+
     def _trail(self, level: int) -> tuple[tuple[int, ...], list[int]]:
-        """The decisions that lead to a level's node, and their number by the end of each level.
+        """The decisions that lead to a level's node, and how many precede each current one.
 
         Each level above it has taken its current option, and omitted those that it tried before.
         """
@@ -117,7 +130,7 @@ class TreeWalk(Walk, Generic[State]):
         is_option = tried != NO_OPTION
         numbers = self.matrix.option_numbers[tried[is_option]]
         decisions = np.where(is_current[is_option], numbers, ~numbers)
-        lengths = len(own) + is_option.cumsum()[s.mark[1 : level + 1] - 1]
+        lengths = len(own) - 1 + is_option.cumsum()[s.mark[1 : level + 1] - 1]
         return own + tuple(decisions.tolist()), lengths.tolist()
 
     @cached_property

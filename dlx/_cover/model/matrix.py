@@ -105,6 +105,25 @@ class Matrix:
         return self.width > self.primary and bool(self.colored.any())
 
     @cached_property
+    def color_codes(self) -> tuple[Ints, Ints]:
+        """Each entry's colour, counted from 0 for its item, or -1; and each item's colours."""
+        kinds, kind = self.kinds
+        first = np.searchsorted(kinds >> 32, np.arange(self.width + 1))
+        counts = np.diff(first) * (np.arange(self.width) >= self.primary)
+        return np.where(self.colored, kind - first[self.items], -1), counts
+
+    @cached_property
+    def loose(self) -> Ints:
+        """The options that have no exact item."""
+        return np.flatnonzero(~self.options_with(self.items < self.exact))
+
+    @cached_property
+    def count_bits(self) -> int:
+        """A solution picks one option for each exact item, and any of those that have none."""
+        bits = np.log2(self.sizes[: self.exact].clip(1)).sum() + len(self.loose)
+        return int(min(bits, self.height)) + 2
+
+    @cached_property
     def crowding(self) -> float:
         """About how many options a move rules out: tens in a Latin square, hundreds in a tiling."""
         sizes = self.sizes.astype(np.float64)
@@ -131,6 +150,7 @@ class Matrix:
         best = np.minimum.reduceat(keys, self.starts[:-1])
         return np.where(best < 1 << 62, best & 0xFFFFFFFF, ~np.arange(self.height)).astype(np.int32)
 
+    @cached_property
     def kinds(self) -> tuple[Ints, Indices]:
         """Each (item, colour) and (item, weight above 1), sorted, as `item << 32 | value`.
 
@@ -138,7 +158,14 @@ class Matrix:
         """
         special = self.values > (self.items < self.primary)
         codes = self.items[special].astype(np.int64) << 32 | self.values[special]
-        kinds, which = np.unique(codes, return_inverse=True)
+        pitch = int(self.values.max(initial=0)) + 1
+        if self.width * pitch > 8 * len(codes):
+            kinds, which = np.unique(codes, return_inverse=True)
+        else:  # a table is far quicker than a sort
+            cells = (codes >> 32) * pitch + self.values[special]
+            is_used = np.bincount(cells) > 0
+            items, values = np.divmod(np.flatnonzero(is_used), pitch)
+            kinds, which = items << 32 | values, (is_used.cumsum() - 1)[cells]
         kind_of_entry = np.full(len(self.items), len(kinds), np.int32)
         kind_of_entry[special] = which
         return kinds, kind_of_entry

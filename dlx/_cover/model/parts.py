@@ -1,9 +1,27 @@
 """The pieces into which a search divides, which threads, checkpoints and clusters pass around."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Ints = NDArray[Any]
 
 Solution = list[int]
+
+
+class Layer(NamedTuple):
+    """The states that wait at one stage of a sweep, with all that gives them their meaning."""
+
+    method: str
+    options: "Ints"
+    """Those that presolve left, by the whole problem's numbers."""
+    items: "Ints"
+    order: "Ints"
+    stage: int
+    rows: "Ints"
+    """Each is a state's key, and then its count."""
 
 
 class Part(NamedTuple):
@@ -21,6 +39,8 @@ class Part(NamedTuple):
     """How many times its solutions count: more than once where it stands for symmetric twins."""
     share: float = 1.0
     """A guess at its share of the whole search."""
+    layer: Layer | None = None
+    """If given, only the solutions that pass through these states. Only a sweep can search it."""
 
     @property
     def decisions(self) -> tuple[int, ...]:
@@ -36,7 +56,7 @@ class Part(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return not self.depth and not self.own
+        return not self.depth and not self.own and self.layer is None
 
     def narrowed(self, take: Iterable[int], omit: Iterable[int], share: float) -> "Part":
         own = (*self.own, *take, *(~option for option in omit))

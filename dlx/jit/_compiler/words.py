@@ -48,6 +48,12 @@ def _mix(builder: Any, seed: Operand, value: Operand) -> Any:
     return builder.lshr(builder.xor(state, word), WORD(1))
 
 
+@instruction(words.product_bits, types.int64, types.Integer, types.Integer, types.Integer)
+def _product_bits(builder: Any, *operands: Operand) -> Any:
+    first, second, start = (builder.zext(each.word, ir.IntType(128)) for each in operands)
+    return builder.trunc(builder.lshr(builder.mul(first, second), start), WORD)
+
+
 def _type_like(given: Any, model: Any) -> Any:
     def form(kind: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
@@ -69,6 +75,16 @@ def _call_kernel(builder: Any, code: Operand, struct: Operand) -> Any:
     function = builder.inttoptr(code.word, pointer)
     status, result = convention.call_function(builder, function, types.int64, kinds, [struct.value])
     return builder.select(status.is_error, WORD(memory.FAILED), result)
+
+
+@instruction(memory.fetch_add, types.int64, ArrayType, types.Integer, types.Integer)
+def _fetch_add(builder: Any, array: Operand, index: Operand, amount: Operand) -> Any:
+    return builder.atomic_rmw("add", address(array, index.word), amount.word, "seq_cst")
+
+
+@instruction(memory.exchange, types.int64, ArrayType, types.Integer, types.Integer)
+def _exchange(builder: Any, array: Operand, index: Operand, value: Operand) -> Any:
+    return builder.atomic_rmw("xchg", address(array, index.word), value.word, "seq_cst")
 
 
 @instruction(memory.prefetch, types.none, ArrayType, types.Integer)

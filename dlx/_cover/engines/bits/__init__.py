@@ -11,13 +11,13 @@ from dlx._cover.model.parts import Part
 from dlx.limits import Limits
 
 _MOST_DELAY = 6
-_MEMORY = 0.7  # of the blame from earlier scouts
+_MEMORY = 0.7  # of the blame from earlier runs
 
 
 class BitVectors(Engine):
     name = "bits"
     method = "fewest options"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE | Can.SCOUT
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE | Can.RESTART
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
@@ -25,13 +25,15 @@ class BitVectors(Engine):
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine, int]:
-        return cls(matrix.grouped()) if suits_bits(matrix) else Handover(matrix), 0
+        if suits_bits(matrix):
+            return cls(matrix.grouped(), limits.memory), 0
+        return Handover(matrix, limits.memory), 0
 
     def walk(self, part: Part) -> Walk:
         return BitsWalk(self.rest(part), part)
 
-    def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
-        """Two scouts in three cover first the items that have caused dead ends."""
+    def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+        """Two runs in three cover first the items that have caused dead ends."""
         blame = np.zeros(shuffled.exact)
         if isinstance(last, BitsWalk):
             failures = last.state.failures[: shuffled.exact]

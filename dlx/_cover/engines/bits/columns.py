@@ -47,7 +47,7 @@ class Columns(Struct):
 
     def __init__(self, matrix: Matrix):
         super().__init__()
-        kinds, kind_of_entry = matrix.kinds()
+        kinds, kind_of_entry = matrix.kinds
         self.exact, self.primary, self.options = matrix.exact, matrix.primary, matrix.height
         self.needy, self.blank = matrix.needy, matrix.width + len(kinds)
         self.entries_per_option = len(matrix.items) // max(matrix.height, 1) + 1

@@ -15,11 +15,11 @@ MAX_PRIMARY = 4096
 def suits_bits(matrix: Matrix) -> bool:
     if matrix.primary > MAX_PRIMARY or (matrix.width + matrix.max_depth) * matrix.height > MAX_BITS:
         return False
-    return (matrix.width + len(matrix.kinds()[0])) * max(matrix.height, 512) <= MAX_BITS
+    return (matrix.width + len(matrix.kinds[0])) * max(matrix.height, 512) <= MAX_BITS
 
 
 class BitsWalk(TreeWalk[Bits]):
-    """A scout is given each exact item's `blame` for earlier dead ends, and passes it on."""
+    """A restart is given each exact item's `blame` for earlier dead ends, and passes it on."""
 
     def __init__(self, matrix: Matrix, part: Part, blame: Reals | None = None):
         super().__init__(matrix, part, Bits(matrix), search)

@@ -10,6 +10,7 @@ from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix, Reals, Words
 from dlx._cover.model.parts import Part, Solution
+from dlx.limits import Memory
 
 
 class Tariff(NamedTuple):
@@ -31,8 +32,8 @@ class Bounding(Engine):
     method = "reduced costs"
     can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT
 
-    def __init__(self, matrix: Matrix, tariff: Tariff | None = None):
-        super().__init__(matrix)
+    def __init__(self, matrix: Matrix, memory: Memory, tariff: Tariff | None = None):
+        super().__init__(matrix, memory)
         self.tariff = tariff or _all_free(matrix)
         self.cutoff = HUGE // 2
 

@@ -19,9 +19,8 @@ class Cache(Struct):
     end: int
 
     def __init__(self, words: int):
-        """`words` is a power of two."""
         super().__init__()
-        self.chains = np.zeros(max(words // _WORDS_PER_CHAIN, 1), np.int32)
+        self.chains = np.zeros(1 << max(words // _WORDS_PER_CHAIN, 1).bit_length() - 1, np.int32)
         self.entries, self.end = np.empty(words, np.int64), 1
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from dlx._cover.engines.components.cache import MISSING, Cache, find, remember
 from dlx._cover.engines.components.finding import Components, divide, first_option, most_levels
 from dlx._cover.engines.components.numbers import (
-    LIMB_BITS,
     Numbers,
     add,
     is_zero,
     multiply,
     set_small,
 )
+from dlx._cover.engines.limbs import LIMB_BITS
 from dlx._cover.engines.stack import (
     NO_OPTION,
     Stack,
@@ -66,10 +66,7 @@ class Counting(Stack):
 
 
 def number_words(matrix: Matrix) -> int:
-    """A solution picks one option for each exact item, and any of those that have none."""
-    loose = matrix.height - np.count_nonzero(matrix.options_with(matrix.items < matrix.exact))
-    bits = np.log2(matrix.sizes[: matrix.exact].clip(1)).sum() + loose
-    return int(min(bits, matrix.height)) // LIMB_BITS + 4
+    return matrix.count_bits // LIMB_BITS + 4
 
 
 @kernel

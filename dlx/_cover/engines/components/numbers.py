@@ -1,20 +1,13 @@
-"""Whole numbers of any size, in arrays of words: a length, and then so many limbs, least first."""
+"""Counts as the search keeps them: a length, and then so many limbs."""
 
+from dlx._cover.engines import limbs
 from dlx._cover.model.matrix import Words
 from dlx.jit import Struct, inline, routine
-
-LIMB_BITS = 31  # so that a product of two limbs, and two more limbs, fit in a word
-_LIMB = (1 << LIMB_BITS) - 1
 
 
 class Numbers(Struct):
     words: Words
     scratch: Words
-
-
-def value_of(words: Words, at: int) -> int:
-    limbs = words[at + 1 : at + 1 + words[at]].tolist()
-    return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
 
 
 @inline
@@ -30,27 +23,23 @@ def is_zero(n: Numbers, at: int) -> bool:
 
 @inline
 def add(n: Numbers, to: int, other: int) -> None:
-    words, carry = n.words, 0
-    length = max(words[to], words[other])
-    for place in range(1, length + 1):
-        carry += words[to + place] * (place <= words[to])
-        carry += words[other + place] * (place <= words[other])
-        words[to + place], carry = carry & _LIMB, carry >> LIMB_BITS
+    words, length = n.words, max(n.words[to], n.words[other])
+    for at in (to, other):
+        for place in range(words[at], length):
+            words[at + 1 + place] = 0
+    carry = limbs.add(words, to + 1, words, other + 1, length)
     words[to], words[to + length + 1] = length + carry, carry
 
 
 @routine
 def multiply(n: Numbers, to: int, others: Words, other: int) -> None:
-    words, scratch = n.words, n.scratch
-    length = words[to] + others[other]
+    words, scratch, theirs = n.words, n.scratch, others[other]
+    length = words[to] + theirs
     for place in range(length):
         scratch[place] = 0
     for mine in range(words[to]):
-        carry = 0
-        for theirs in range(others[other]):
-            carry += scratch[mine + theirs] + words[to + 1 + mine] * others[other + 1 + theirs]
-            scratch[mine + theirs], carry = carry & _LIMB, carry >> LIMB_BITS
-        scratch[mine + others[other]] = carry
+        factor = words[to + 1 + mine]
+        scratch[mine + theirs] = limbs.add_multiple(scratch, mine, others, other + 1, theirs, factor)
     while length and scratch[length - 1] == 0:
         length -= 1
     words[to] = length

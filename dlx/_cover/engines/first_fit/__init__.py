@@ -4,47 +4,42 @@ Its trees are larger than those of the fewest options, but a node takes a few na
 tilings.
 """
 
-import math
-from abc import abstractmethod
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from dlx._cover.engines.first_fit.candidates import Candidate, compare_orders
+from dlx._cover.engines.first_fit.candidates import compare_orders
 from dlx._cover.engines.first_fit.kernel import Batched, search
 from dlx._cover.engines.first_fit.tables import Tables, build_tables, building_work
 from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
-from dlx.limits import Limits
+from dlx.limits import Limits, Memory
 
 _SHORT_STATE = 400  # items
-_CLEARLY_BETTER = 0.3
+_CLEARLY_BETTER = 0.8  # of a forecast
 
 
-class InOrder(Engine):
-    """An engine that covers the exact items in one order."""
+class FirstFit(Engine):
+    name = "bits"
+    method = "first fit"
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE
 
-    def __init__(self, matrix: Matrix, order: Ints):
-        super().__init__(matrix)
+    def __init__(self, matrix: Matrix, memory: Memory, order: Ints):
+        super().__init__(matrix, memory)
         self.order = order
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy builds its own tables, and has its own cache."""
-        return type(self), (self.matrix, self.order)
+        """A worker builds its own tables."""
+        return type(self), (self.matrix, self.memory, self.order)
 
     @cached_property
     def tables(self) -> Tables:
         tables = build_tables(self.matrix, self.order)
         assert tables is not None
         return tables
-
-    @classmethod
-    @abstractmethod
-    def cost(cls, matrix: Matrix, candidate: Candidate) -> float:
-        """As a logarithm to base 2. The order with the least is chosen."""
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
@@ -60,17 +55,19 @@ class InOrder(Engine):
         candidates, work = compare_orders(matrix, budget, limits)
         if not candidates:
             return None, work
-        best = min(candidates, key=lambda each: cls.cost(matrix, each))
-        engine = cls(matrix, best.order)
+        best = min(candidates, key=lambda each: each.forecast)
+        engine = cls(matrix, limits.memory, best.order)
         engine.tables = best.tables
         return engine, work
 
     def improved(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
         candidates, work = compare_orders(self.matrix, budget, limits)
-        costs = [self.cost(self.matrix, each) for each in candidates]
-        own = next(k for k, each in enumerate(candidates) if each.order is self.order)
-        is_better = min(costs) < costs[own] - _CLEARLY_BETTER
+        own = next(each.forecast for each in candidates if each.order is self.order)
+        is_better = min(each.forecast for each in candidates) < _CLEARLY_BETTER * own
         return self.prepare(self.matrix, 0, limits)[0] if is_better else None, work
+
+    def walk(self, part: Part) -> Walk:
+        return TreeWalk(self.matrix, part, Batched(self.matrix, part, self.tables), search)
 
     def first_item(self, rest: Matrix) -> int:
         """It may be one that was bounded, and has one unit left."""
@@ -82,23 +79,10 @@ class InOrder(Engine):
 
     def _ranks(self, numbers: Ints) -> Ints:
         """The places in the order of items that are given by the whole problem's numbers."""
-        own = self.matrix.item_numbers
-        ranks = np.full(max(own.max(initial=0), numbers.max(initial=0)) + 1, len(self.order))
-        ranks[own[self.order]] = np.arange(len(self.order))
+        own, order = self.matrix.item_numbers, self.order[self.order < self.matrix.exact]
+        ranks = np.full(max(own.max(initial=0), numbers.max(initial=0)) + 1, len(order))
+        ranks[own[order]] = np.arange(len(order))
         return ranks[numbers]
-
-
-class FirstFit(InOrder):
-    name = "bits"
-    method = "first fit"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE
-
-    @classmethod
-    def cost(cls, matrix: Matrix, candidate: Candidate) -> float:
-        return math.log2(candidate.forecast + 1)
-
-    def walk(self, part: Part) -> Walk:
-        return TreeWalk(self.matrix, part, Batched(self.matrix, part, self.tables), search)
 
 
 ENGINE = FirstFit

@@ -1,17 +1,18 @@
-"""Comparing orders by probes. The findings last as long as the matrix, and serve the memo too."""
+"""Comparing orders by probes. The findings last as long as the matrix."""
 
 import math
 import threading
 from weakref import WeakKeyDictionary
 
 from dlx._cover.engines.first_fit.kernel import Batched, bulk_work, search
-from dlx._cover.engines.first_fit.orders import item_orders
 from dlx._cover.engines.first_fit.tables import Tables, build_tables, building_work
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
+from dlx._cover.reasoning.orders import orders_of
 from dlx.limits import Limits
 
+_RULES = "greedy", "fewest neighbours", "fewest options", "board", "Sloan"
 _REORDERING_PAYS = 15  # another order is tried if the search looks so many times longer than that
 _CLOSE = 5  # orders within this factor of the best deserve more probes
 _PROBING_SHARE, _MOST_PROBING = 0.003, 50_000_000  # of an order's forecast; and in any case
@@ -41,7 +42,7 @@ class Candidate:
 class _Findings:
     def __init__(self, matrix: Matrix):
         self.lock = threading.Lock()
-        self.untried = item_orders(matrix)
+        self.untried = orders_of(matrix).distinct(*_RULES)
         self.candidates: list[Candidate] = []
 
     @property

@@ -75,7 +75,7 @@ def build_tables(matrix: Matrix, order: Ints) -> Tables | None:
 
 def building_work(matrix: Matrix) -> int:
     """About what it takes to find one order and build its tables."""
-    return 400_000 + 90 * len(matrix.items) + matrix.width * min(matrix.width, 3000) * 2
+    return 400_000 + 90 * len(matrix.items)
 
 
 @kernel

@@ -11,37 +11,29 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dlx._cover.engines.first_fit.orders import frontiers, item_orders
-from dlx._cover.engines.first_fit.tables import building_work
 from dlx._cover.engines.folding.kernel import BARREN, Remainder, branch, settle
-from dlx._cover.engines.interface import Can, Engine, Folding, Walk, walk_work
+from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.model.matrix import Indices, Matrix
 from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx._cover.reasoning.orders import frontiers, orders_of
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import Graph
+from dlx.limits import Memory
 
-MEMORY_BYTES = 1 << 30
+_SPARE_BYTES = 1 << 22
 _NODE_BYTES = 500  # besides its form and decisions
 _PATIENCE = 3000  # work for each edge, after which a form that may not be canonical will do
 _STEP, _WORK_PER_NODE = 2_000_000, 12_000
-_ORDERS = 4
 _HUGE = 1e100
 
 
 class Folds(Engine):
     name = "folding"
     method = "isomorphic subproblems"
-    can = Can.COUNT | Can.RESUME | Can.FOLD
-
-    @classmethod
-    def entry_work(cls, matrix: Matrix) -> int:
-        return 3 * walk_work(matrix)
+    can = Can.COUNT | Can.RESUME
 
     def walk(self, part: Part) -> Walk:
-        return self.fold([part])
-
-    def fold(self, parts: Sequence[Part]) -> Folding:
-        return _FoldingWalk(self.matrix, parts)
+        return Folding(self.matrix, [part], self.memory)
 
 
 @dataclass(slots=True)
@@ -65,13 +57,20 @@ class _Node:
             yield _Node((*self.decisions, decision), self.weight * count, share, gain * count)
 
 
-class _FoldingWalk(Folding):
-    """The largest node goes first, so all that would fold into it has come by then.
+class Folding(Walk):
+    """A walk of several parts at once. Its `part` has the weight that they all share.
 
-    Past the limit of memory the smallest goes first instead, and less folds.
+    The largest node goes first, so all that would fold into it has come by then. Past the limit of
+    memory the smallest goes first instead, and less folds. If solutions are wanted, it gives those
+    that it comes upon, which are not all.
     """
 
-    def __init__(self, matrix: Matrix, parts: Sequence[Part]):
+    def __init__(self, matrix: Matrix, parts: Sequence[Part], memory: Memory):
+        self.gain = 1.0
+        """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
+        self.root_order = math.inf
+        """How many symmetries its first node has, once that is known."""
+        self._memory, self._room = memory, 0
         weight = math.gcd(*(part.weight for part in parts)) or 1
         self.part, self.done = Part(weight=weight, share=sum(part.share for part in parts)), False
         self.found = self.nodes = self.work = self._bytes = self._other_work = 0
@@ -86,6 +85,7 @@ class _FoldingWalk(Folding):
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
         pause_at, live = self.work + work, self._remainder.propagator.live
         self._latest: list[Solution] = []
+        self._room = self._memory.claim(self, 1.25 * self._bytes + _SPARE_BYTES)
         while not self.done and self.work < pause_at:
             self.done = next(self._steps, True)
             self.work = self._canon.work + live.work + self._other_work
@@ -123,7 +123,7 @@ class _FoldingWalk(Folding):
             self._unseen.append(_Node(decisions, part.weight // self.part.weight, part.share))
 
     def _expand(self) -> None:
-        size = (max if self._bytes < MEMORY_BYTES else min)(self._levels)
+        size = (max if self._bytes < self._room else min)(self._levels)
         form, node = self._levels[size].popitem()
         if not self._levels[size]:
             del self._levels[size]
@@ -151,7 +151,7 @@ class _FoldingWalk(Folding):
         if not self._is_ordered:
             yield False  # most matrices are now known to have no symmetry, and go no further
             r.order, self._is_ordered = _thinnest_order(self._matrix), True
-            self._other_work += _ORDERS * building_work(self._matrix)
+            self._other_work += orders_of(self._matrix).work
         if (twin := self._levels.setdefault(size, {}).setdefault(form, node)) is node:
             node.branches = r.branches[: branch(r)].tolist()
             self._bytes += _bytes_of(form, node)
@@ -165,9 +165,9 @@ def _bytes_of(form: bytes, node: _Node) -> int:
 
 def _thinnest_order(matrix: Matrix) -> Indices:
     """The less of the problem is half done, the fewer ways there are for it to differ."""
-    orders = item_orders(matrix) if matrix.height else [np.arange(matrix.exact)]
+    orders = orders_of(matrix).distinct("greedy", "fewest neighbours", "fewest options", "board")
     thinnest = min(orders, key=lambda order: matrix.height and frontiers(matrix, order).sum())
-    return thinnest.astype(np.int32)
+    return thinnest[thinnest < matrix.exact].astype(np.int32)
 
 
 ENGINE = Folds

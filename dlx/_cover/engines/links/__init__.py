@@ -10,7 +10,7 @@ from dlx._cover.model.parts import Part
 class DancingLinks(Engine):
     name = "links"
     method = "fewest options"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE | Can.SCOUT
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.PROBE | Can.RESTART
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:

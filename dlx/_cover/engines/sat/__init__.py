@@ -10,7 +10,7 @@ from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part, Solution
 from dlx.limits import Limits
 
-_MAX_CLAUSES = 10_000_000  # about a gigabyte
+_MAX_CLAUSES, _BYTES_PER_CLAUSE = 10_000_000, 150
 _WORK_PER_CLAUSE, _WORK_PER_PROPAGATION, _WORK_PER_CONFLICT = 800, 80, 10_000
 _WORK_PER_SLICE, _WORK_PER_VARIABLE = 100_000, 100
 
@@ -31,7 +31,9 @@ class Sat(Engine):
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine | None, int]:
-        return cls(matrix) if clause_count(matrix) <= _MAX_CLAUSES else None, 0
+        engine, clauses = cls(matrix, limits.memory), clause_count(matrix)
+        size = _BYTES_PER_CLAUSE * clauses
+        return engine if clauses <= _MAX_CLAUSES and limits.memory.claim(engine, size) == size else None, 0
 
     def walk(self, part: Part) -> Walk:
         return _SatWalk(self.rest(part), part)

@@ -10,18 +10,19 @@ from dlx._cover.engines.sparse.kernel import WINDOW, Learning, search
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix, Reals
 from dlx._cover.model.parts import Part
-from dlx._cover.reasoning.wavefront import wavefront
+from dlx._cover.reasoning.orders import orders_of
+from dlx.limits import Memory
 
-_WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one scout in so many looks only at so many items of one
+_WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one restart in so many looks only at so many items of one
 
 
 class Sparse(Engine):
     name = "sparse"
     method = "learning"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.SCOUT
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART
 
-    def __init__(self, matrix: Matrix):
-        super().__init__(matrix)
+    def __init__(self, matrix: Matrix, memory: Memory):
+        super().__init__(matrix, memory)
         self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
         """By the whole problem's item: what the walk that ran last has learnt, for the next."""
 
@@ -32,10 +33,14 @@ class Sparse(Engine):
     def walk(self, part: Part) -> Walk:
         return _SparseWalk(self.rest(part), part, self.blame)
 
-    def scout(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+    def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
         blame = last.blame if isinstance(last, _SparseWalk) else self.blame.copy()
         if run % _WAVEFRONT_EVERY == 1 and shuffled.exact > 4 * _WAVEFRONT:
-            return _SparseWalk(shuffled.renumbered(wavefront(shuffled)), Part(), blame, _WAVEFRONT)
+            # The fewest options would tile a large board from all its edges inward, and cut the
+            # middle into regions whose faults are too large to find. A wavefront ends in a corner.
+            (order,) = orders_of(self.matrix).distinct("wavefront")
+            in_order = shuffled.renumbered(order[order < shuffled.exact])
+            return _SparseWalk(in_order, Part(), blame, _WAVEFRONT)
         return _SparseWalk(shuffled, Part(), blame)
 
 

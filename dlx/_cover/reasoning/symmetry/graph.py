@@ -40,7 +40,7 @@ class Graph(NamedTuple):
     @classmethod
     def of(cls, matrix: Matrix, shared_colors: bool = False) -> "Graph":
         """Each item's colours may be renamed by themselves, unless they are `shared_colors`."""
-        kinds, kind_of_entry = matrix.kinds()
+        kinds, kind_of_entry = matrix.kinds
         items, values, first_kind = kinds >> 32, kinds & 0xFFFFFFFF, matrix.width + matrix.height
         kind_vertices, is_color = first_kind + np.arange(len(kinds)), items >= matrix.primary
         labels: list[Ints] = [

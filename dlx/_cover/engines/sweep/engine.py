@@ -1,0 +1,124 @@
+"""What both sweeps share: choosing an order, and the questions that a sweep can answer."""
+
+import math
+from abc import abstractmethod
+from typing import Self, TypeVar
+
+import numpy as np
+
+from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.engines.limbs import LIMB
+from dlx._cover.engines.sweep.walk import DrawingSweep, Plan, Sweep
+from dlx._cover.model.matrix import Ints, Matrix, Reals
+from dlx._cover.model.parts import Layer, Part
+from dlx._cover.reasoning.orders import frontiers, orders_of
+from dlx.errors import SpecError
+from dlx.limits import Limits, Memory
+
+Kind = TypeVar("Kind", bound=Sweep)
+
+_RULES = "file", "Sloan", "greedy", "spectral", "fewest neighbours"
+_ENTROPY = 0.5  # of a frontier, for each of its bits: a guess, by which orders are first ranked
+_CLEARLY_BETTER = 0.6  # of a forecast
+
+
+class Sweeping(Engine):
+    name = "memo"
+    can = Can.COUNT | Can.RESUME | Can.SWEEP
+
+    def __init__(self, matrix: Matrix, memory: Memory, order: Ints):
+        super().__init__(matrix, memory)
+        self.order = order
+        self.tallies: Ints = np.zeros((matrix.height, 0), np.int64)
+        """By option: numbers to add up. Solutions with different sums are counted apart."""
+
+    @classmethod
+    @abstractmethod
+    def plan(cls, matrix: Matrix, order: Ints, tallies: Ints) -> Plan | None:
+        """None if the states would be too large."""
+
+    @classmethod
+    def entry_work(cls, matrix: Matrix) -> int:
+        return 4 * walk_work(matrix)
+
+    @classmethod
+    def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Self | None, int]:
+        ranked, work = _ranked_orders(matrix, _RULES[:3])
+        engine = cls(matrix, limits.memory, ranked[0])
+        return engine if cls.plan(matrix, engine.order, engine.tallies) else None, work
+
+    def improved(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
+        """Each order gets a trial, and they are judged by their forecasts."""
+        (ranked, work), forecasts = _ranked_orders(self.matrix, _RULES), {}
+        for order in ranked if len(ranked) > 1 else ():
+            limits.check()
+            engine = type(self)(self.matrix, self.memory, order)
+            engine.tallies = self.tallies
+            if plan := self.plan(self.matrix, order, self.tallies):
+                trial = engine._begin(Sweep, plan, Part())
+                trial.advance(int(budget / len(ranked)))
+                forecasts[engine] = trial.work + (0 if trial.done else trial.work_left)
+                work += trial.work + walk_work(self.matrix)
+        own = min((it for e, it in forecasts.items() if e.order is self.order), default=0)
+        best = min(forecasts, key=forecasts.__getitem__, default=None)
+        return best if best and forecasts[best] < _CLEARLY_BETTER * own else None, work
+
+    def walk(self, part: Part) -> Walk:
+        if part.layer:
+            return self._resume(part, part.layer)
+        return self._begin(Sweep, self._plan_of(part), part)
+
+    def draw(self) -> DrawingSweep:
+        return self._begin(DrawingSweep, self._plan_of(Part()), Part())
+
+    def _plan_of(self, part: Part) -> Plan:
+        rest, order, tallies = self.rest(part), self.order, self.tallies
+        if rest is not self.matrix:
+            order = _ranked_orders(rest, _RULES[:3])[0][0]
+            tallies = tallies[self.matrix.among(rest.option_numbers.tolist())]
+        if (plan := self.plan(rest, order, tallies)) is None:
+            raise MemoryError
+        return plan
+
+    def _begin(self, kind: type[Kind], plan: Plan, part: Part) -> Kind:
+        rows = np.pad(plan.start, [(0, 0), (0, 1)], constant_values=1)
+        numbers = self.matrix.option_numbers, self.matrix.item_numbers
+        layer = Layer(self.method, *numbers, plan.order, 0, rows)
+        return kind(plan, part, layer, _widths(plan.matrix, plan.order), self.memory)
+
+    def _resume(self, part: Part, layer: Layer) -> Sweep:
+        """The layer may come from a file, and from another presolve than this matrix has had."""
+        whole, plan = self.matrix, None
+        lost_items = ~np.isin(whole.item_numbers, layer.items)
+        matrix = whole.without(~whole.among(layer.options.tolist()), lost_items)
+        rest = matrix.residual(part) if part.decisions else matrix
+        if np.array_equal(np.sort(layer.order), np.arange(rest.exact + len(rest.loose))):
+            plan = self.plan(rest, layer.order, np.zeros((rest.height, 0), np.int64))
+        if (
+            plan is None
+            or not 0 <= layer.stage <= len(plan.effort)
+            or layer.rows.shape[1] <= plan.start.shape[1]
+            or (layer.rows[:, plan.start.shape[1] :] & ~LIMB).any()
+        ):
+            raise SpecError("the checkpoint's sweep does not fit the problem")
+        return Sweep(plan, part, layer, _widths(rest, layer.order), self.memory)
+
+
+def _widths(matrix: Matrix, order: Ints) -> Reals:
+    """Before each stage: the logarithm to base 2 of the values that its frontier can have."""
+    values = np.full(matrix.width, 2.0)
+    values[: matrix.primary] = np.minimum(matrix.high, matrix.sizes[: matrix.primary] * matrix.heaviest) + 1
+    if matrix.has_colors:
+        values = np.maximum(values, matrix.color_codes[1])
+    return frontiers(matrix, order, np.log2(values))
+
+
+def _ranked_orders(matrix: Matrix, rules: tuple[str, ...]) -> tuple[list[Ints], int]:
+    """Those with the thinnest frontiers first; and the work that this took."""
+    before = (orders := orders_of(matrix)).work
+
+    def bulk(order: Ints) -> float:
+        return float(np.logaddexp.reduce(_ENTROPY * math.log(2) * _widths(matrix, order)))
+
+    ranked = sorted(orders.distinct(*rules), key=bulk)
+    return ranked, orders.work - before + len(ranked) * walk_work(matrix) // 4
