@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -13,6 +14,7 @@ from dlx._cover.model.holdings import is_boolean
 from dlx._cover.model.parts import Solution
 from dlx._cover.model.problem import ExactCover, labels_of, plain_obstacle
 from dlx._cover.results import Estimate, Optimum, Refutation
+from dlx._cover.solver.progress import Meter
 from dlx._dispatch.base import Search, Settings
 from dlx._system.resources import usable_cores
 from dlx._system.watchdog import within
@@ -20,8 +22,8 @@ from dlx.errors import UsageError, shown
 from dlx.limits import Limits
 
 if TYPE_CHECKING:
-    from dlx._planning.race import Race
-    from dlx._run.job import Job
+    from dlx._cover.solver.job import Job
+    from dlx._cover.solver.race import Race
 
 _FEW = 1000  # so many solutions are better sought one by one than counted
 _EXPLAINING = 300_000_000  # work, for the reason behind what a search has proved
@@ -42,7 +44,7 @@ class CoverSearch(Search):
         self._take = _indices(settings.take, "take", problem)
         self._omit = _indices(settings.omit, "omit", problem)
         self._job: Job | None = None
-        self._method = ""
+        self._method, self._meter = "", Meter(settings.progress)
 
     @property
     def engine(self) -> str:
@@ -50,12 +52,10 @@ class CoverSearch(Search):
 
     @property
     def method(self) -> str:
-        return self._method or (self._race.hero.name if self._race else self.settings.engine)
+        return self._method or (self._race.name if self._race else self.settings.engine)
 
     def story(self) -> Iterable[str]:
-        from dlx._planning.story import story
-
-        return story(self._race) if self._race else ()
+        return self._race.story() if self._race else ()
 
     def obstacle(self) -> str | None:
         return plain_obstacle(self.problem)
@@ -77,25 +77,32 @@ class CoverSearch(Search):
         return self._job.refutation(max(_EXPLAINING, self._race.work / 4 if self._race else 0))
 
     def sample(self, size: int, seed: int | None) -> list[Solution]:
-        from dlx._run.census import Census
+        from dlx._cover.solver.questions.sample import AllSolutions
 
-        return Census(self._begin(), self.settings.progress).sample(size, seed)
+        return AllSolutions(self._begin(), self._meter).sample(size, seed)
 
     def frequencies(self) -> list[int]:
-        from dlx._run.census import Census
+        from dlx._cover.solver.questions.sample import AllSolutions
 
-        return Census(self._begin(), self.settings.progress).frequencies()
+        return AllSolutions(self._begin(), self._meter).frequencies()
+
+    def tally(self, values: Sequence[int]) -> Counter[int]:
+        from dlx._cover.solver.questions.tally import tally
+
+        return tally(self._begin(), values, self._meter)
 
     def ranked(self, limit: int | None, unproved: "list[Optimum]") -> Iterator[Optimum]:
         """Of options. If it is stopped, `unproved` gets the best that it has not yielded."""
-        from dlx._run.cheapest.ordering import Ordering
+        from dlx._cover.solver.questions.cheapest import Cheapest
 
-        ordering = Ordering(self._begin(), self.problem.costs, self.settings.progress)
+        cheapest = Cheapest(self._begin(), self.problem.costs, self._meter)
         try:
-            yield from islice(ordering.each(limit, self._kept), limit)
+            yield from map(
+                cheapest.priced, islice(self._kept(cheapest.in_order(limit or 1)), limit)
+            )
         finally:
-            unproved += ordering.waiting
-            self.bound, self._method = ordering.bound, ordering.method
+            unproved += cheapest.waiting
+            self.bound, self._method = cheapest.ranking.cost_and_bound[1], cheapest.ranking.method
 
     def options(self, limit: int | None) -> Iterator[Solution]:
         """The solutions, as indices."""
@@ -110,15 +117,15 @@ class CoverSearch(Search):
 
     def _listed(self, limit: int | None) -> Iterator[Solution]:
         from dlx._cover.reasoning.symmetry.table import Group
-        from dlx._run.listing import Listing
+        from dlx._cover.solver.questions.solutions import solutions
 
         job, sought = self._begin(), limit if limit is not None and limit <= _FEW else 1
         if self.settings.distinct and not isinstance(job.group, Group) and job.group.order > 1:
-            from dlx._run.classes import Classes
+            from dlx._cover.solver.questions.classes import Classes
 
-            yield from Classes(job, self.settings.progress)
+            yield from Classes(job, self._meter)
         else:
-            yield from self._kept(Listing(job, sought, self.settings.progress))
+            yield from self._kept(solutions(job, sought, self._meter))
 
     def without(self, option: int, limits: Limits) -> "CoverSearch":
         """A new search, of the solutions that lack an option."""
@@ -136,7 +143,7 @@ class CoverSearch(Search):
         return map(self.answer, self.options(limit))
 
     def _count(self, limit: int | None) -> None:
-        from dlx._run.counting import Count
+        from dlx._cover.solver.questions.count import Count
 
         settings = self.settings
         if limit is not None and limit <= _FEW and settings.is_here_and_now:
@@ -149,23 +156,23 @@ class CoverSearch(Search):
             self.found = count.found
 
     def _estimate(self, seconds: float) -> Estimate:
-        from dlx._run.estimating import estimate
+        from dlx._cover.solver.questions.estimate import estimate
 
         return estimate(self._begin(), self.settings.distinct, seconds)
 
     @property
     def _race(self) -> "Race | None":
-        return self._job.race if self._job else None
+        return self._job.latest if self._job else None
 
     def _begin(self) -> "Job":
-        from dlx._planning.race import Rules
-        from dlx._run.job import Job
+        from dlx._cover.solver.job import Job
+        from dlx._cover.solver.tasks.runner import Goal
 
         settings = self.settings
         threads = settings.threads or usable_cores()
-        rules = Rules(settings.engine, threads, self.limits, uses_symmetry=settings.uses_symmetry)
+        goal = Goal(settings.engine, threads, self.limits, settings.uses_symmetry)
         declared = None if isinstance(settings.symmetries, str) else settings.symmetries
-        asked = declared, rules, self._take, self._omit
+        asked = declared, goal, self._take, self._omit
         self._job = within(self.limits, lambda: Job(self.problem, *asked))
         return self._job
 

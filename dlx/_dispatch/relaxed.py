@@ -1,7 +1,7 @@
 """Searching a model that may have more solutions than its puzzle."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -60,9 +60,9 @@ class RelaxedSearch(CoverSearch):
         self._filter = only
 
     def options(self, limit: int | None) -> Iterator[Solution]:
-        from dlx._run.listing import Listing
+        from dlx._cover.solver.questions.solutions import solutions
 
-        yield from self._kept(Listing(self._begin(), 1, self.settings.progress))
+        yield from self._kept(solutions(self._begin(), 1, self._meter))
 
     def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]:
         try:
@@ -82,6 +82,9 @@ class RelaxedSearch(CoverSearch):
     def frequencies(self) -> list[int]:
         uses = Counter(chain.from_iterable(self.options(None)))
         return [uses[option] for option in range(len(self.problem))]
+
+    def tally(self, values: Sequence[int]) -> Counter[int]:
+        return Counter(sum(map(values.__getitem__, each)) for each in self.options(None))
 
     def without(self, option: int, limits: Limits) -> CoverSearch:
         return RelaxedSearch(self.problem, self._omitting(option), limits, self._filter)

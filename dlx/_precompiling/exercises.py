@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from dlx._cover import engines
 from dlx._cover.engines.interface import Can
+from dlx._cover.engines.restarts import Restarts
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import ExactCover, flatten
-from dlx._planning.scouts import Scouts
 from dlx.api import count
 from dlx.errors import blamed_on
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 from dlx.space import Compiled
 
-_ITEMS = 300  # enough for a wavefront, and for a count to outgrow its first cache
+_ITEMS = 300  # enough for a wavefront, and for a count to outgrow its first limb
 _STEPS, _STEP = 5, 100_000
 _WITHOUT_KERNELS = ("sat", "reference")
 
@@ -35,15 +35,18 @@ def of_puzzles(kinds: Iterable[type[Puzzle]]) -> Iterator[Exercise]:
 
 
 def of_engines() -> Iterator[Exercise]:
-    problem = ExactCover(range(_ITEMS))
+    problem = ExactCover(range(_ITEMS), ["colour"])
     for option in range(2 * _ITEMS):
-        problem.add([option // 2])
+        problem.add([option // 2], colors={"colour": option} if option < 2 else None)
     matrix = flatten(problem).residual(Part())
     for folder in engines.FOLDERS:
         if folder not in _WITHOUT_KERNELS:
-            yield Exercise(folder.replace("_", " "), partial(_search, folder, matrix))
-    yield Exercise("reduction", partial(_reduce, matrix))
+            yield Exercise(
+                folder.replace("_", " ").replace(".", ", "), partial(_search, folder, matrix)
+            )
+    yield Exercise("presolve", partial(_reduce, matrix))
     yield Exercise("diagram", partial(_draw, matrix))
+    yield Exercise("local search", partial(_search_locally, matrix))
     yield Exercise("state spaces", _search_a_space)
     yield Exercise("refutation", partial(_refute, matrix))
     yield Exercise("small problems", partial(count, ExactCover()))
@@ -75,20 +78,26 @@ def _refute(matrix: Matrix) -> None:
 
 
 def _draw(matrix: Matrix) -> None:
-    from dlx._cover.engines.memo import Memo
-    from dlx._cover.engines.memo.diagram import Diagram
+    engine, _ = engines.sweeps()[0].prepare(matrix, 0, Limits())
+    sweep = engine.draw()
+    while not sweep.done:
+        sweep.advance(_STEP)
+    diagram = sweep.diagram(Limits())
+    diagram.frequencies(2**_ITEMS)
+    next(diagram.solutions(2**_ITEMS, [0]))
+    next(diagram.by_cost(matrix.option_numbers.astype("int64")))
 
-    engine, _ = Memo.prepare(matrix, 0, Limits())
-    diagram = engine and Diagram.build(engine, 2**_ITEMS, math.inf, Limits())
-    assert isinstance(diagram, Diagram)
-    diagram.frequencies()
-    list(diagram.solutions([0]))
+
+def _search_locally(matrix: Matrix) -> None:
+    from dlx._cover.engines import tabu
+
+    tabu.search(tabu.Tabu(matrix, 0), _STEP)
 
 
 def _search(folder: str, matrix: Matrix) -> None:
     engine, _ = engines.load(folder).prepare(matrix, 0, Limits())
     assert engine is not None
-    walk = Scouts(engine, Part()) if Can.SCOUT in engine.can else engine.walk(Part())
+    walk = Restarts(engine, Part()) if Can.RESTART in engine.can else engine.walk(Part())
     for _ in range(_STEPS):
         if not walk.done:
             walk.advance(_STEP)

@@ -4,10 +4,11 @@ They are imported one by one as they are needed, since most searches end on the 
 """
 
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dlx._cover.engines.interface import Engine
+    from dlx._cover.model.parts import Ledger
 
 FOLDERS = {  # for each engine, the values of `engine=` that enter it
     "sparse": ("sparse", "auto"),
@@ -25,10 +26,11 @@ FOLDERS = {  # for each engine, the values of `engine=` that enter it
 }
 CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in FOLDERS.values() for choice in each)]))
 
-FOR_SYMMETRY = "folding"
-_QUICKEST_TO_BEGIN = "links"  # and to compile
-_FOR_ANY_SIZE = "bits"
-_WITHOUT_JIT = "reference"
+SWEEPS = {"frontier": "sweep.frontier", "live options": "sweep.live"}
+OPENER = "links"
+"""It has a short time alone, in which most searches end."""
+STAND_INS = ["bits", "first_fit"]
+"""For a problem that is too large for the engines asked for."""
 
 
 def load(folder: str) -> "type[Engine]":
@@ -43,17 +45,21 @@ def is_compiled() -> bool:
     return jit.ENABLED
 
 
-def folders_for(choice: str) -> list[str]:
-    """The engines that a value of `engine=` enters."""
-    choice = choice if is_compiled() else _WITHOUT_JIT
-    return [folder for folder, choices in FOLDERS.items() if choice in choices]
+def field(choice: str, needs_early_solutions: bool) -> list[str]:
+    """The engines that a value of `engine=` enters. A sweep knows no solution until its end."""
+    choice = choice if is_compiled() else "reference"
+    helpers = ["components", "first_fit"] if choice == "memo" and needs_early_solutions else []
+    return [folder for folder, choices in FOLDERS.items() if choice in choices] + helpers
 
 
-def opener(choice: str) -> str:
-    """The engine that has a short time alone, in which most searches end."""
-    return _QUICKEST_TO_BEGIN if choice == "auto" and is_compiled() else folders_for(choice)[0]
+def can_sweep(choice: str) -> bool:
+    return choice in ("auto", "memo") and is_compiled()
 
 
-def stand_ins() -> list[str]:
-    """The engines for a problem that is too large for those asked for."""
-    return folders_for(_FOR_ANY_SIZE)
+def sweeps() -> list[Any]:
+    return [load(folder) for folder in SWEEPS.values()]
+
+
+def sweep_for(ledger: "Ledger") -> "type[Engine]":
+    """The engine that has left its layers."""
+    return load(SWEEPS[next(part.layer.method for part in ledger.parts if part.layer)])

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from enum import Flag, auto
 from typing import ClassVar, NamedTuple
 
@@ -49,6 +50,8 @@ class Walk(ABC):
     found: int
     nodes: int
     work: int
+    totals: Mapping[tuple[int, ...], int] = {}
+    """A sweep's solutions, by their tallies."""
 
     @abstractmethod
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
@@ -67,6 +70,11 @@ class Walk(ABC):
     @property
     def work_left(self) -> float | None:
         """A forecast, if it has a better one than its progress gives."""
+        return None
+
+    @property
+    def promise(self) -> float | None:
+        """In place of its engine's, if it has come to know better."""
         return None
 
     @property
@@ -117,8 +125,8 @@ class Engine(ABC):
         """
         return cls(matrix, limits.memory), 0
 
-    def improved(self, budget: float, limits: Limits) -> tuple["Engine | None", int]:
-        """As `prepare`, now that there is more to spend; None if it finds nothing better."""
+    def another_way(self, budget: float, limits: Limits) -> tuple["Engine | None", int]:
+        """As `prepare`, now that the search looks long: one that may do better, or None."""
         return None, 0
 
     @abstractmethod
@@ -156,4 +164,4 @@ def walk_work(matrix: Matrix) -> int:
 
 def sparseness(matrix: Matrix) -> float:
     """The promise of an engine that pays for every option that a move rules out."""
-    return min(max(80 / (matrix.crowding + 1), 0.15), 1.0)
+    return min(max(25 / (matrix.crowding + 1), 0.05), 1.0)

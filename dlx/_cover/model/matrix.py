@@ -261,6 +261,11 @@ class Matrix:
         low, high = np.where(dropped, 0, self.low), np.where(dropped, 0, self.high)
         return self._keep(~options, low, high, ~items[self.primary :])
 
+    def subset(self, options: Ints, items: Ints) -> "Matrix":
+        """Without all but these, which are given by the whole problem's numbers."""
+        lost = ~np.isin(self.option_numbers, options), ~np.isin(self.item_numbers, items)
+        return self.without(*lost)
+
     def linear(self) -> "Matrix":
         """What sums can say of it: a secondary item is from 0 to 1, or gone if it has colours."""
         spare = np.zeros(self.width - self.primary, np.int64)

@@ -69,6 +69,14 @@ class Ledger(NamedTuple):
     total: int
     parts: Sequence[Part]
 
+    @property
+    def is_whole(self) -> bool:
+        return [part.is_whole for part in self.parts] == [True]
+
+    @property
+    def has_layers(self) -> bool:
+        return any(part.layer for part in self.parts)
+
     @classmethod
     def joined(cls, ledgers: Iterable["Ledger"]) -> "Ledger":
         listed = list(ledgers)

@@ -90,7 +90,9 @@ class Columns(Struct):
         np.add.at(self.start, at >> 6, matrix.high[matrix.exact :] << (at & 63))
 
 
-def _pieces(lists: Ints, bits: Ints, count: int, words: int) -> tuple[Indices, Indices, Words, Ints]:
+def _pieces(
+    lists: Ints, bits: Ints, count: int, words: int
+) -> tuple[Indices, Indices, Words, Ints]:
     """For sets of bits: where each one's pieces begin, their words and masks, and each bit's."""
     codes = lists.astype(np.int64) * words + (bits >> 6)
     if count * words > 8 * len(codes):
@@ -114,7 +116,10 @@ class Subproblem(Struct):
 
     def __init__(self, columns: Columns, spare_words: int = 0):
         super().__init__()
-        self.columns, self.state = columns, np.append(columns.start, np.zeros(spare_words, np.int64))
+        self.columns, self.state = (
+            columns,
+            np.append(columns.start, np.zeros(spare_words, np.int64)),
+        )
         self.dirty = np.full(columns.open_words, -1)
         self.taken = np.empty(len(columns.place) + 1, np.int32)
 

@@ -28,6 +28,8 @@ class Orders:
         self.stages, lengths = matrix.exact + len(matrix.loose), np.diff(matrix.starts)
         self.pairs, self.work = int(np.square(lengths, dtype=np.int64).sum()), 0
         self._found: dict[str, Ints] = {"file": np.arange(self.stages)}
+        self.bulks: dict[int, float] = {}
+        """For the sweeps to note how thick they have found each order, by its `id`."""
         is_practical = self.stages > 2 and self.pairs <= _MAX_PAIRS
         self._matrix = _with_loose_items(matrix) if is_practical else None
 
@@ -37,7 +39,7 @@ class Orders:
         for rule in rules if self._matrix else ["file"]:
             if rule not in self._found:
                 self._found[rule] = self._graph.ordered(rule)
-                self.work = self._graph.work
+                self.work = int(0.6 * self._graph.work)
             if (key := self._found[rule].tobytes()) not in seen:
                 seen.add(key)
                 yield self._found[rule]

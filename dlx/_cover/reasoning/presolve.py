@@ -54,7 +54,7 @@ def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
     limits.check()
     if (implied := implied_items(matrix)).any():
         matrix = matrix.without(np.zeros(matrix.height, np.bool_), implied)
-    return Reduction(matrix, live.work + reduction_work(matrix) // 2, is_finished)
+    return Reduction(matrix, 2 * live.work + reduction_work(matrix), is_finished)
 
 
 class _Reducer(Struct):

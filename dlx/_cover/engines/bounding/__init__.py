@@ -13,7 +13,7 @@ from dlx._cover.model.parts import Part, Solution
 from dlx.limits import Memory
 
 
-class Tariff(NamedTuple):
+class Pricing(NamedTuple):
     """By the whole problem's numbers. No cost or price is further from 0 than `highest`."""
 
     costs: Words
@@ -21,10 +21,10 @@ class Tariff(NamedTuple):
     highest: int
 
 
-def _all_free(matrix: Matrix) -> Tariff:
+def _all_free(matrix: Matrix) -> Pricing:
     sizes = (each.max(initial=0) + 1 for each in (matrix.option_numbers, matrix.item_numbers))
     costs, prices = (np.zeros(size, np.int64) for size in sizes)
-    return Tariff(costs, prices, highest_price(matrix))
+    return Pricing(costs, prices, highest_price(matrix))
 
 
 class Bounding(Engine):
@@ -32,9 +32,9 @@ class Bounding(Engine):
     method = "reduced costs"
     can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT
 
-    def __init__(self, matrix: Matrix, memory: Memory, tariff: Tariff | None = None):
+    def __init__(self, matrix: Matrix, memory: Memory, pricing: Pricing | None = None):
         super().__init__(matrix, memory)
-        self.tariff = tariff or _all_free(matrix)
+        self.pricing = pricing or _all_free(matrix)
         self.cutoff = HUGE // 2
 
     def walk(self, part: Part) -> Walk:
@@ -43,7 +43,7 @@ class Bounding(Engine):
 
 class _BoundedWalk(TreeWalk[Bounded]):
     def __init__(self, engine: Bounding, part: Part):
-        rest, (costs, prices, highest) = engine.rest(part), engine.tariff
+        rest, (costs, prices, highest) = engine.rest(part), engine.pricing
         state = Bounded(rest, costs[rest.option_numbers], prices[rest.item_numbers], highest)
         state.paid[0] = costs[part.take].sum()
         super().__init__(rest, part, state, search)

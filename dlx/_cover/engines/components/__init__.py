@@ -11,8 +11,8 @@ import numpy as np
 from dlx._cover.engines.components.cache import Cache
 from dlx._cover.engines.components.finding import key_words, most_levels
 from dlx._cover.engines.components.kernel import BULK, Counting, number_words, search
-from dlx._cover.engines.limbs import value_of
 from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
+from dlx._cover.engines.limbs import value_of
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part, Solution
@@ -31,7 +31,7 @@ class Decomposing(Engine):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        return math.sqrt(sparseness(matrix))
+        return 0.3 * sparseness(matrix)
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine | None, int]:

@@ -39,7 +39,9 @@ def multiply(n: Numbers, to: int, others: Words, other: int) -> None:
         scratch[place] = 0
     for mine in range(words[to]):
         factor = words[to + 1 + mine]
-        scratch[mine + theirs] = limbs.add_multiple(scratch, mine, others, other + 1, theirs, factor)
+        scratch[mine + theirs] = limbs.add_multiple(
+            scratch, mine, others, other + 1, theirs, factor
+        )
     while length and scratch[length - 1] == 0:
         length -= 1
     words[to] = length

@@ -18,7 +18,7 @@ from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
 from dlx.limits import Limits, Memory
 
-_SHORT_STATE = 400  # items
+_SHORT_STATE = 150  # items
 _CLEARLY_BETTER = 0.8  # of a forecast
 
 
@@ -44,7 +44,7 @@ class FirstFit(Engine):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         """Short states make it quick, and it has no other way to win."""
-        return min(max(_SHORT_STATE / (matrix.width + 1), 0.2), 1.0)
+        return min(max(_SHORT_STATE / (matrix.width + 1), 0.05), 1.0)
 
     @classmethod
     def entry_work(cls, matrix: Matrix) -> int:
@@ -57,14 +57,16 @@ class FirstFit(Engine):
             return None, work
         best = min(candidates, key=lambda each: each.forecast)
         engine = cls(matrix, limits.memory, best.order)
-        engine.tables = best.tables
+        engine.tables, best.is_taken = best.tables, True
         return engine, work
 
-    def improved(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
+    def another_way(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
         candidates, work = compare_orders(self.matrix, budget, limits)
         own = next(each.forecast for each in candidates if each.order is self.order)
-        is_better = min(each.forecast for each in candidates) < _CLEARLY_BETTER * own
-        return self.prepare(self.matrix, 0, limits)[0] if is_better else None, work
+        best = min(candidates, key=lambda each: each.forecast)
+        if best.is_taken or best.forecast >= _CLEARLY_BETTER * own:
+            return None, work
+        return self.prepare(self.matrix, 0, limits)[0], work
 
     def walk(self, part: Part) -> Walk:
         return TreeWalk(self.matrix, part, Batched(self.matrix, part, self.tables), search)

@@ -23,7 +23,7 @@ class Candidate:
     def __init__(self, order: Ints, tables: Tables):
         self.order, self.tables = order, tables
         self.work = self._probes = 0
-        self._nodes = 0.0
+        self._nodes, self.is_taken = 0.0, False
 
     @property
     def forecast(self) -> float:

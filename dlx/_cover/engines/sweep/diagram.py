@@ -61,8 +61,10 @@ class Diagram:
         self._walk, self._root = _Walk(nodes[: FIELDS * max(root + 1, 2)]), root
         self._names, self._limits = names, limits
 
-    def bytes_to_count(self, total: int) -> int:
-        return 16 * (self._root + 1) * _limbs_for(total)
+    def can_count(self, total: int) -> bool:
+        """Whether the memory has room for the counts of its nodes, which it then claims."""
+        size = self._walk.nodes.nbytes + 16 * (self._root + 1) * _limbs_for(total)
+        return self._limits.memory.claim(self, size) == size
 
     def solutions(self, total: int, ranks: Sequence[int]) -> Iterator[Solution]:
         """Those at these places in an order of its own. `total` is their number."""
@@ -81,7 +83,7 @@ class Diagram:
         totals = map(value_of, w.uses.reshape(-1, w.limbs).tolist())
         return dict(zip(self._names.tolist(), totals, strict=True))
 
-    def by_cost(self, costs: Words) -> Iterator[Solution]:
+    def by_cost(self, costs: Words) -> Iterator[tuple[int, Solution]]:
         """From the cheapest up. The costs are by its own options, and their sums must fit."""
         w = self._walk
         w.costs, w.below = costs, np.zeros(len(w.nodes) // FIELDS, np.int64)
@@ -101,7 +103,7 @@ class Diagram:
                     dearer, serial = total + least[others] - least[taken], serial + 1
                     heapq.heappush(heap, (dearer, others, serial, above))
                 node, above = taken, above if option == NO_OPTION else (option, above)
-            yield self._names[[*_unlinked(above)]].tolist()
+            yield total, self._names[[*_unlinked(above)]].tolist()
 
     def _counted(self, total: int) -> "_Walk":
         w = self._walk
@@ -163,7 +165,9 @@ def _count_above(w: _Walk, start: int, stop: int) -> None:
         for limb in range(limbs if option != NO_OPTION else 0):
             ways = w.above[node * limbs + limb]
             if ways:
-                add_multiple(w.uses, option * limbs + limb, w.below, taken * limbs, limbs - limb, ways)
+                add_multiple(
+                    w.uses, option * limbs + limb, w.below, taken * limbs, limbs - limb, ways
+                )
 
 
 @kernel

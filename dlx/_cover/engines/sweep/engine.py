@@ -17,9 +17,9 @@ from dlx.limits import Limits, Memory
 
 Kind = TypeVar("Kind", bound=Sweep)
 
-_RULES = "file", "Sloan", "greedy", "spectral", "fewest neighbours"
-_ENTROPY = 0.5  # of a frontier, for each of its bits: a guess, by which orders are first ranked
-_CLEARLY_BETTER = 0.6  # of a forecast
+_FIRST_RULES = "file", "spectral", "fewest neighbours"
+_RULES = *_FIRST_RULES, "Sloan", "greedy"
+_ENTROPY = 0.5  # of a frontier, for each of its bits: a guess, by which orders are ranked
 
 
 class Sweeping(Engine):
@@ -28,7 +28,7 @@ class Sweeping(Engine):
 
     def __init__(self, matrix: Matrix, memory: Memory, order: Ints):
         super().__init__(matrix, memory)
-        self.order = order
+        self.order, self._tried = order, [order]
         self.tallies: Ints = np.zeros((matrix.height, 0), np.int64)
         """By option: numbers to add up. Solutions with different sums are counted apart."""
 
@@ -39,29 +39,23 @@ class Sweeping(Engine):
 
     @classmethod
     def entry_work(cls, matrix: Matrix) -> int:
-        return 4 * walk_work(matrix)
+        return 2 * walk_work(matrix)
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Self | None, int]:
-        ranked, work = _ranked_orders(matrix, _RULES[:3])
-        engine = cls(matrix, limits.memory, ranked[0])
-        return engine if cls.plan(matrix, engine.order, engine.tallies) else None, work
+        ranked, work = _ranked_orders(matrix, _FIRST_RULES)
+        return cls(matrix, limits.memory, ranked[0]), work
 
-    def improved(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
-        """Each order gets a trial, and they are judged by their forecasts."""
-        (ranked, work), forecasts = _ranked_orders(self.matrix, _RULES), {}
-        for order in ranked if len(ranked) > 1 else ():
-            limits.check()
-            engine = type(self)(self.matrix, self.memory, order)
-            engine.tallies = self.tallies
-            if plan := self.plan(self.matrix, order, self.tallies):
-                trial = engine._begin(Sweep, plan, Part())
-                trial.advance(int(budget / len(ranked)))
-                forecasts[engine] = trial.work + (0 if trial.done else trial.work_left)
-                work += trial.work + walk_work(self.matrix)
-        own = min((it for e, it in forecasts.items() if e.order is self.order), default=0)
-        best = min(forecasts, key=forecasts.__getitem__, default=None)
-        return best if best and forecasts[best] < _CLEARLY_BETTER * own else None, work
+    def another_way(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
+        """Only a trial can judge an order, so each gets one in turn."""
+        ranked, work = _ranked_orders(self.matrix, _RULES)
+        for order in ranked:
+            if not any(order is each for each in self._tried):
+                engine = type(self)(self.matrix, self.memory, order)
+                engine._tried = self._tried
+                self._tried.append(order)
+                return engine, work
+        return None, work
 
     def walk(self, part: Part) -> Walk:
         if part.layer:
@@ -74,7 +68,7 @@ class Sweeping(Engine):
     def _plan_of(self, part: Part) -> Plan:
         rest, order, tallies = self.rest(part), self.order, self.tallies
         if rest is not self.matrix:
-            order = _ranked_orders(rest, _RULES[:3])[0][0]
+            order = _ranked_orders(rest, _FIRST_RULES)[0][0]
             tallies = tallies[self.matrix.among(rest.option_numbers.tolist())]
         if (plan := self.plan(rest, order, tallies)) is None:
             raise MemoryError
@@ -88,14 +82,13 @@ class Sweeping(Engine):
 
     def _resume(self, part: Part, layer: Layer) -> Sweep:
         """The layer may come from a file, and from another presolve than this matrix has had."""
-        whole, plan = self.matrix, None
-        lost_items = ~np.isin(whole.item_numbers, layer.items)
-        matrix = whole.without(~whole.among(layer.options.tolist()), lost_items)
+        matrix, plan = self.matrix.subset(layer.options, layer.items), None
         rest = matrix.residual(part) if part.decisions else matrix
         if np.array_equal(np.sort(layer.order), np.arange(rest.exact + len(rest.loose))):
             plan = self.plan(rest, layer.order, np.zeros((rest.height, 0), np.int64))
         if (
             plan is None
+            or layer.method != self.method
             or not 0 <= layer.stage <= len(plan.effort)
             or layer.rows.shape[1] <= plan.start.shape[1]
             or (layer.rows[:, plan.start.shape[1] :] & ~LIMB).any()
@@ -107,7 +100,9 @@ class Sweeping(Engine):
 def _widths(matrix: Matrix, order: Ints) -> Reals:
     """Before each stage: the logarithm to base 2 of the values that its frontier can have."""
     values = np.full(matrix.width, 2.0)
-    values[: matrix.primary] = np.minimum(matrix.high, matrix.sizes[: matrix.primary] * matrix.heaviest) + 1
+    values[: matrix.primary] = (
+        np.minimum(matrix.high, matrix.sizes[: matrix.primary] * matrix.heaviest) + 1
+    )
     if matrix.has_colors:
         values = np.maximum(values, matrix.color_codes[1])
     return frontiers(matrix, order, np.log2(values))
@@ -120,5 +115,8 @@ def _ranked_orders(matrix: Matrix, rules: tuple[str, ...]) -> tuple[list[Ints], 
     def bulk(order: Ints) -> float:
         return float(np.logaddexp.reduce(_ENTROPY * math.log(2) * _widths(matrix, order)))
 
-    ranked = sorted(orders.distinct(*rules), key=bulk)
-    return ranked, orders.work - before + len(ranked) * walk_work(matrix) // 4
+    found, work = list(orders.distinct(*rules)), 0
+    for order in found:
+        if id(order) not in orders.bulks:
+            orders.bulks[id(order)], work = bulk(order), work + walk_work(matrix) // 4
+    return sorted(found, key=lambda order: orders.bulks[id(order)]), orders.work - before + work

@@ -30,7 +30,9 @@ class Moves(Struct):
     own: Words  # the bit of its exact item, or -1
     kept: Words  # the bits that matter after it
     first_check: Indices
-    checks: Words  # for each bounded item that a stage touches, the values that it may have after it
+    checks: (
+        Words  # for each bounded item that a stage touches, the values that it may have after it
+    )
     # By slot:
     option: Words
     sets: Words
@@ -40,6 +42,11 @@ class Moves(Struct):
 
 class Frontier(Sweeping):
     method = "frontier"
+
+    @classmethod
+    def promise(cls, matrix: Matrix) -> float:
+        """A move that rules out thousands of options leaves few states alike, colours apart."""
+        return 1.0 if matrix.has_colors else min(max(300 / (matrix.crowding + 1), 0.2), 1.0)
 
     @classmethod
     def plan(cls, matrix: Matrix, order: Ints, tallies: Ints) -> Plan | None:
@@ -68,7 +75,12 @@ class Frontier(Sweeping):
         at = places[bounded]
         np.add.at(begun, (first[bounded], at >> 6), fields.empty << (at & 63))
         adds += begun.repeat(sizes, axis=0)
-        m.sets, m.adds, m.forbids, m.kept = sets.ravel(), adds.ravel(), forbids.ravel(), ~ended.ravel()
+        m.sets, m.adds, m.forbids, m.kept = (
+            sets.ravel(),
+            adds.ravel(),
+            forbids.ravel(),
+            ~ended.ravel(),
+        )
         m.first_check, m.checks = _checks(matrix, fields, places, stage, last, stages)
         start = np.zeros((1, words), np.int64)
         effort = words * (4 + sizes.astype(np.int64))
@@ -91,7 +103,9 @@ def _checks(
     is_bounded = (matrix.items >= matrix.exact) & (matrix.items < matrix.primary)
     bounded = np.arange(matrix.exact, matrix.primary)
     codes = matrix.items[is_bounded].astype(np.int64) * stages + stage[matrix.owners[is_bounded]]
-    touches, which = np.unique(np.append(codes, bounded * stages + last[bounded]), return_inverse=True)
+    touches, which = np.unique(
+        np.append(codes, bounded * stages + last[bounded]), return_inverse=True
+    )
     heaviest, (item, when) = np.zeros(len(touches), np.int64), np.divmod(touches, stages)
     np.maximum.at(heaviest, which[: len(codes)], matrix.values[is_bounded].astype(np.int64))
     sums = heaviest.cumsum()
@@ -171,8 +185,8 @@ def _expand(e: _Expanding, first: int, end: int, words: int, limbs: int, is_plai
             count = _choose_fitting(e, slot, uncovered, words)
         for index in range(count):
             _extend(e, e.chosen[index], slot, words, limbs, is_plain)
-        e.worker.work += 2 + count * (2 + words + limbs // 2 + 3 * (not is_plain))
-    e.worker.work += (m.first_slot[stage + 1] - m.first_slot[stage]) * uncovered * words // 10
+        e.worker.work += 6 + count * (4 + 2 * words + limbs // 2 + 8 * (not is_plain))
+    e.worker.work += (m.first_slot[stage + 1] - m.first_slot[stage]) * uncovered * words // 4
 
 
 @inline

@@ -46,7 +46,8 @@ class Layers(Struct):
     room: int  # chunks for the next layer
     rows: int
     # By stage:
-    merged: Words  # how many states it had
+    read: Words  # how many rows it had
+    merged: Words  # and how many states
     spent: Words
 
     def __init__(self, pool: Words, words: int, limbs: int, effort: Words, drawing: Drawing):
@@ -215,7 +216,7 @@ def _merge(w: Worker, words: int, length: int, is_drawing: bool) -> None:
                 w.counts[at] = union(layers.drawing, w.counts[at], pool[row + words])
             else:
                 limbs.add(w.counts, at, pool, row + words, length)
-        w.work += (pool[chunk + _END] - chunk) // size * (2 + size // 2)
+        w.work += (pool[chunk + _END] - chunk) // size * (6 + size)
         chunk = pool[chunk + _NEXT]
     w.count, w.chunk = count, chunk
 
@@ -293,6 +294,7 @@ def _open_next_layer(layers: Layers) -> None:
     shared, half = layers.shared, len(layers.newest) // 2
     if shared[_MERGED]:
         layers.merged[layers.stage], layers.spent[layers.stage] = shared[_MERGED], shared[_WORK]
+        layers.read[layers.stage] = layers.rows
     layers.stage, layers.rows, layers.shards = layers.stage + 1, shared[_ROWS], layers.next_shards
     layers.room, layers.drawing.kept = layers.chunks - shared[_CHUNKS], layers.drawing.size
     is_crowded = shared[_TOPS] >> limbs.LIMB_BITS - _TOP_SHIFT > 0

@@ -26,7 +26,7 @@ class LiveOptions(Sweeping):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         bits = matrix.height + 4 * matrix.primary
-        return min(1000 / (bits + 1), 1.0) if bits <= _MOST_BITS else 0
+        return 0.35 * min(4000 / (bits + 1), 1.0) if bits <= _MOST_BITS else 0
 
     @classmethod
     def plan(cls, matrix: Matrix, order: Ints, tallies: Ints) -> Plan | None:

@@ -21,6 +21,7 @@ LEAST_POOL = 1 << 15  # words, which it takes whatever the budget
 _FIRST_POOL, _GROWTH = 1 << 18, 4
 _BYTES_PER_WORD = 14  # of the pool: a layer is copied out of it, to move it or to save it
 _FIRST_NODES, _MOST_NODES = 1 << 16, 2**31 - 1
+_TRIAL, _FULL_GAIN, _LEAST_PROMISE = 1_000_000, 1e4, 0.05
 _WORK_PER_START, _SHARDS_PER_THREAD = 100_000, 4
 
 
@@ -47,12 +48,17 @@ class Sweep(Walk):
         self.found = self.nodes = self.work = 0
         self.totals = Counter[tuple[int, ...]]()
         """By the key at the end, which holds nothing but the tallies."""
-        self._plan, self._widths, self._memory, self._words = plan, widths, memory, plan.start.shape[1]
+        self._plan, self._widths, self._memory, self._words = (
+            plan,
+            widths,
+            memory,
+            plan.start.shape[1],
+        )
         self._waiting = [part._replace(layer=layer)]  # a stack, whose last part is the deepest
         self._current, self._share_done = self._waiting[0], 0.0
         self._layers: Layers | None = None
         self._pool, self._drawing = np.empty(0, np.int64), Drawing()
-        self._merged, self._spent = np.zeros((2, len(plan.effort)), np.int64)
+        self._rows, self._merged, self._spent = np.zeros((3, len(plan.effort)), np.int64)
         self._lock, self._idle, self._busy = threading.Lock(), list[Any](), 0
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
@@ -82,6 +88,14 @@ class Sweep(Walk):
         return left * (1 + len(self._waiting)) * 2.0 ** min(len(self._waiting), 100)
 
     @property
+    def promise(self) -> float | None:
+        """A sweep that merges little is only a slow search."""
+        if self.work < _TRIAL or self._layers is None:
+            return None
+        gain = np.log((self._rows + 1) / (self._merged + 1)).sum()
+        return float(np.clip(gain / math.log(_FULL_GAIN), _LEAST_PROMISE, 1))
+
+    @property
     def share_done(self) -> float:
         stage = self._layers.stage - self._layer.stage if self._layers else 0
         stages = len(self._plan.effort) - self._layer.stage
@@ -109,7 +123,7 @@ class Sweep(Walk):
             return math.inf
         recent = done[-max(len(done) // 4, 1) :]
         states, widths = self._merged[recent], self._widths[recent]
-        rate = np.log(states + 1).sum() / (widths + 1).sum()
+        rate = 0.5 * np.log(states + 1).sum() / (widths + 1).sum()
         ahead = np.exp((rate * (self._widths[stage:] - widths[-1])).clip(max=200))
         work_per_state = self._spent[recent].sum() / states.sum()
         return float(ahead.sum() * states[-1] * work_per_state) + 1
@@ -195,7 +209,9 @@ class Sweep(Walk):
         assert part.layer is not None
         if len(part.layer.rows) < 2:
             return False
-        halves = (part.layer._replace(rows=rows.copy()) for rows in np.array_split(part.layer.rows, 2))
+        halves = (
+            part.layer._replace(rows=rows.copy()) for rows in np.array_split(part.layer.rows, 2)
+        )
         self._waiting[-1:] = [part._replace(layer=each, share=part.share / 2) for each in halves]
         return True
 
@@ -218,8 +234,10 @@ class Sweep(Walk):
                 if not self._split():
                     raise
                 return
-        now = Layers(self._pool, self._words, rows.shape[1] - self._words, self._plan.effort, self._drawing)
-        now.merged, now.spent = self._merged, self._spent
+        now = Layers(
+            self._pool, self._words, rows.shape[1] - self._words, self._plan.effort, self._drawing
+        )
+        now.read, now.merged, now.spent = self._rows, self._merged, self._spent
         (worker := Worker(now)).load(layer.stage, rows)
         self._book(worker)
         self.work += _WORK_PER_START

@@ -73,7 +73,9 @@ class Network(Struct):
 
     def __init__(self, matrix: Matrix, scopes: Scopes):
         super().__init__()
-        uses = np.append(np.diff(scopes.first_use), np.zeros(matrix.primary - matrix.exact, np.int32))
+        uses = np.append(
+            np.diff(scopes.first_use), np.zeros(matrix.primary - matrix.exact, np.int32)
+        )
         place, first_word = _places(matrix, scopes.table)
         self.columns = c = Columns(matrix, place)
         self.first_use, self.is_pure = offsets(uses), _are_pure(matrix, scopes, uses)

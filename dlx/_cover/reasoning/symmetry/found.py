@@ -68,6 +68,10 @@ class FoundGroup:
         group.signature = table.signature
         return group if has_order(generators, group.order, limits) else None
 
+    @property
+    def search_work(self) -> int:
+        return self._canon.work
+
     def search(self, part: Part) -> Canon:
         """For the symmetries that keep a part's decisions. It is valid until the next search."""
         labels = self._marked.labels

@@ -1,0 +1,34 @@
+"""A cover as an integer programme."""
+
+import numpy as np
+
+from dlx._cover.highs.programme import Programme
+from dlx._cover.model.matrix import Matrix, offsets
+
+
+def programme_of(matrix: Matrix, costs: list[float]) -> Programme:
+    """Each (item, colour) is a further column, which uses the item, and which its options need."""
+    is_colored = matrix.colored
+    codes = matrix.items[is_colored].astype(np.int64) << 32 | matrix.values[is_colored]
+    kinds, kind = np.unique(codes, return_inverse=True)
+    needs, rows = matrix.width + np.arange(len(codes)), matrix.items.copy()
+    rows[is_colored] = needs
+    columns = np.concatenate(
+        [matrix.owners, matrix.height + np.append(kind, np.arange(len(kinds)))]
+    )
+    rows = np.concatenate([rows, needs, kinds >> 32])
+    values = (
+        np.where(is_colored, 1, matrix.values.clip(1)),
+        -np.ones(len(kind)),
+        np.ones(len(kinds)),
+    )
+    order, spare = columns.argsort(kind="stable"), np.zeros(matrix.width - matrix.primary)
+    return Programme(
+        costs=np.append(costs, np.zeros(len(kinds))),
+        most=np.ones(matrix.height + len(kinds)),
+        starts=offsets(np.bincount(columns)),
+        rows=rows[order],
+        values=np.concatenate(values)[order],
+        low=np.concatenate([matrix.low, spare, np.full(len(needs), -np.inf)]),
+        high=np.concatenate([matrix.high, spare + 1, np.zeros(len(needs))]),
+    )

@@ -1,0 +1,1 @@
+"""From a question about a cover to its answer: tasks take turns until one of them has it."""

@@ -1,0 +1,1 @@
+"""Each question picks its tasks, and says when to stop."""

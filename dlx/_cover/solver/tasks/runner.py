@@ -1,0 +1,75 @@
+"""What the tasks of one race have in common."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dlx._cover.engines.interface import Engine
+from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.solver.task import Task
+from dlx.limits import Limits
+
+
+@dataclass(eq=False, repr=False)
+class Goal:
+    """What a race is asked, and what is known so far. It changes only between rounds."""
+
+    engine: str
+    threads: int
+    limits: Limits
+    uses_symmetry: bool = True
+    is_listing: bool = False
+    is_seeking: bool = False
+    """The next solution matters more than the end."""
+    wanted: int = 1
+    """How many solutions one turn may list."""
+    enough: float = math.inf
+    """A count may stop there."""
+    configure: Callable[[Engine], object] | None = None
+    """It is called with each engine, and no other than those asked for may stand in."""
+    known: int = 0
+    """So many solutions are known to exist, counted with their weights."""
+
+
+class Start(NamedTuple):
+    """Where a search begins."""
+
+    ledger: Ledger = Ledger(0, [Part()])
+    work: float = 0
+    """What earlier runs have spent on the ledger."""
+    note: str = ""
+    is_partial: bool = False
+    """It counts all solutions, but holds only some, thanks to symmetry."""
+    divide: Callable[[Engine], Sequence[Part]] | None = None
+    """If given, the parts for an engine to search in place of the ledger's."""
+
+
+class Runner(Task):
+    """A task in a race. Its result is a list of solutions, or an empty one to ask for notice."""
+
+    may_fail = True
+    name: str
+    nodes = total = 0
+    is_done = False
+    """It has accounted for all the solutions."""
+    holds_all = False
+    """If it is done, it has also listed them."""
+
+    def __init__(self, goal: Goal, start: Start, entry_work: float):
+        self.goal, self.start, self.entry_work = goal, start, entry_work
+
+    @property
+    def is_needed(self) -> bool:
+        """For a listing, one that does not hold all solutions can only show that there is none."""
+        is_futile = self.goal.is_listing and self.goal.known and not self.holds_all
+        return not is_futile and (self.is_done or not self.is_over)
+
+    @property
+    def work_kept(self) -> float:
+        """How much work its ledger would spare a later run."""
+        return -1
+
+    def ledger(self) -> Ledger:
+        """Only between rounds."""
+        return Ledger(0, []) if self.is_done else self.start.ledger

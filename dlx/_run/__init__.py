@@ -1,1 +1,0 @@
-"""Running a search to its end: on threads or a cluster, with progress and checkpoints."""
