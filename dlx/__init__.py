@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from dlx._cover.results import Optimum as Optimum
     from dlx._cover.results import Progress as Progress
     from dlx._cover.results import Refutation as Refutation
+    from dlx._cover.solver.schedule import Schedule as Schedule
+    from dlx._cover.solver.task import Task as Task
     from dlx._plugins.hooks import hookimpl as hookimpl
     from dlx._system.storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from dlx.api import by_cost as by_cost
     from dlx.api import cheapest as cheapest
     from dlx.api import count as count
+    from dlx.api import count_by_cost as count_by_cost
     from dlx.api import estimate as estimate
     from dlx.api import frequencies as frequencies
     from dlx.api import load as load
@@ -60,15 +63,18 @@ _HOMES = {
     "Progress": "dlx._cover.results",
     "Puzzle": "dlx.puzzle",
     "Refutation": "dlx._cover.results",
+    "Schedule": "dlx._cover.solver.schedule",
     "Spec": "dlx.spec",
     "SpecError": "dlx.errors",
     "StateSpace": "dlx.space",
     "Stopped": "dlx.errors",
+    "Task": "dlx._cover.solver.task",
     "UsageError": "dlx.errors",
     "__version__": "dlx._version",
     "by_cost": "dlx.api",
     "cheapest": "dlx.api",
     "count": "dlx.api",
+    "count_by_cost": "dlx.api",
     "estimate": "dlx.api",
     "frequencies": "dlx.api",
     "hookimpl": "dlx._plugins.hooks",

@@ -29,6 +29,7 @@ def solve(
     apart: bool = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
 ) -> Any:
@@ -38,7 +39,7 @@ def solve(
     puzzle's is its checked answer.
     """
     how = {"engine": engine, "threads": threads, "apart": apart}
-    search = _search(problem, timeout, take, omit, symmetries, **how)
+    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how)
     return next(_drawable(search.solutions(1), problem), None)
 
 
@@ -52,13 +53,14 @@ def solutions(
     distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Iterator[Any]:
     """Each solution once, lazily. The timeout runs from this call."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    search = _search(problem, timeout, take, omit, symmetries, **how, apart=apart)
+    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, apart=apart)
     return _drawable(search.solutions(_checked(limit)), problem)
 
 
@@ -72,6 +74,7 @@ def count(
     distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -81,7 +84,25 @@ def count(
     """The exact number of solutions, or `limit` if there are at least so many."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
     more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
-    return _search(problem, timeout, take, omit, symmetries, **how, **more).count(_checked(limit))
+    return _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, **more).count(
+        _checked(limit)
+    )
+
+
+def count_by_cost(
+    problem: ExactCover | Puzzle,
+    *,
+    take: Options = (),
+    omit: Options = (),
+    timeout: float | None = None,
+    memory: int | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> dict[int, int]:
+    """How many solutions have each cost, from the cheapest up. The costs must be whole numbers."""
+    how = {"engine": engine, "threads": threads, "progress": progress}
+    return _search(problem, Limits(timeout, memory), take, omit, None, **how).count_by("cost")
 
 
 def estimate(
@@ -92,12 +113,13 @@ def estimate(
     distinct: Distinct = False,
     symmetries: Symmetries | None = None,
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
 ) -> Estimate:
     """What `count` would give and take, predicted in a few seconds, or within the timeout."""
     how = {"engine": engine, "threads": threads, "distinct": distinct}
-    return _search(problem, timeout, take, omit, symmetries, **how).estimate()
+    return _search(problem, Limits(timeout, memory), take, omit, symmetries, **how).estimate()
 
 
 def cheapest(
@@ -106,12 +128,18 @@ def cheapest(
     take: Options = (),
     omit: Options = (),
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Optimum | None:
     """A solution of least cost, or None. `Stopped` has the `best` so far, and a `bound`."""
-    how: dict[str, Any] = {"timeout": timeout, "engine": engine, "threads": threads}
+    how: dict[str, Any] = {
+        "timeout": timeout,
+        "memory": memory,
+        "engine": engine,
+        "threads": threads,
+    }
     return next(by_cost(problem, 1, take=take, omit=omit, progress=progress, **how), None)
 
 
@@ -122,13 +150,16 @@ def by_cost(
     take: Options = (),
     omit: Options = (),
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Iterator[Optimum]:
     """Each solution once, with its cost, from the cheapest up. A limit makes it quicker."""
     how = {"engine": engine, "threads": threads, "progress": progress}
-    found = _search(problem, timeout, take, omit, None, **how).cheapest(_checked(limit))
+    found = _search(problem, Limits(timeout, memory), take, omit, None, **how).cheapest(
+        _checked(limit)
+    )
     if isinstance(problem, Puzzle):
         return (Optimum(drawable(each.solution, problem), each.cost) for each in found)
     return found
@@ -142,11 +173,14 @@ def sample(
     take: Options = (),
     omit: Options = (),
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
 ) -> list[Any]:
     """So many solutions, each uniform and independent of the others; none if there is none."""
-    search = _search(problem, timeout, take, omit, None, engine=engine, threads=threads)
+    search = _search(
+        problem, Limits(timeout, memory), take, omit, None, engine=engine, threads=threads
+    )
     seed = seed if seed is None else operator.index(seed)
     return list(_drawable(search.random(_whole(size, "size"), seed), problem))
 
@@ -157,11 +191,14 @@ def frequencies(
     take: Options = (),
     omit: Options = (),
     timeout: float | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
 ) -> list[int]:
     """By option: how many solutions hold it."""
-    search = _search(problem, timeout, take, omit, None, engine=engine, threads=threads)
+    search = _search(
+        problem, Limits(timeout, memory), take, omit, None, engine=engine, threads=threads
+    )
     return search.cover().frequencies()
 
 
@@ -171,9 +208,10 @@ def refute(
     take: Options = (),
     omit: Options = (),
     timeout: float | None = None,
+    memory: int | None = None,
 ) -> Refutation | None:
     """Weights on the items that show it to have no solution. None does not mean that it has one."""
-    return _search(problem, timeout, take, omit, None).cover().refutation()
+    return _search(problem, Limits(timeout, memory), take, omit, None).cover().refutation()
 
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
@@ -199,7 +237,7 @@ def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
 
 def _search(
     problem: Problem,
-    timeout: float | None,
+    limits: Limits,
     take: Options,
     omit: Options,
     symmetries: Symmetries | None,
@@ -217,7 +255,7 @@ def _search(
     settings = Settings(
         take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
     )
-    return search_of(problem, settings, Limits(timeout))
+    return search_of(problem, settings, limits)
 
 
 def _drawable(found: Iterator[Any], problem: Problem) -> Iterator[Any]:

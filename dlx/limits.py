@@ -59,17 +59,17 @@ class Memory:
     """The bytes that all the caches of one search share. A claim ends when its owner is freed."""
 
     def __init__(self, size: int | None = None):
-        self._size, self._lock = size, threading.Lock()
+        self.given, self._lock = size, threading.Lock()
         self._claims = WeakKeyDictionary[object, float]()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker has a budget of its own."""
-        return Memory, (self._size,)
+        return Memory, (self.given,)
 
     @cached_property
     def size(self) -> float:
-        if self._size is not None:
-            return self._size
+        if self.given is not None:
+            return self.given
         from dlx._system.resources import usable_memory
 
         return min(usable_memory() / 2, MAX_DEFAULT_MEMORY)

@@ -42,6 +42,8 @@ class Settings:
     rotations_only: bool = False
     """Mirror images are distinct."""
     apart: bool = False
+    by: str | None = None
+    """What a count is split by."""
     tries_python: bool = False
     """For a process that wants a few solutions, and no word of how they were found."""
 
@@ -74,6 +76,7 @@ class Settings:
     def packing_only(self) -> list[str]:
         """The settings in use that need pieces in a figure."""
         used = {"apart": self.apart, "rotations only": self.rotations_only}
+        used[f"a count by {self.by}"] = self.by in ("pieces", "empty")
         return [name for name, is_used in used.items() if is_used]
 
     @property
@@ -196,6 +199,26 @@ class Search(ABC):
         if limit is not None and self.found > limit:
             self.found, self.complete = limit, False
         return self.found
+
+    def count_by(self, what: str) -> dict[Any, int]:
+        """By "cost", from the cheapest; or by "pieces" or "empty", from the rarest."""
+        if not self.settings.is_here_and_now:
+            raise UsageError(f"a count by {what} has no checkpoint and no cluster")
+        counts = {} if self._is_ruled_out else self._count_by(what)
+        self.found, self.complete = sum(counts.values()), True
+        return dict(sorted(counts.items(), key=lambda row: row if what == "cost" else row[::-1]))
+
+    def _count_by(self, what: str) -> Mapping[Any, int]:
+        if self.settings.distinct or self.settings.apart:
+            raise UsageError("a count by cost is of all the solutions, so it has no other filter")
+        costs = self.cover().problem.costs
+        for option, cost in enumerate(costs):
+            if cost != int(cost):
+                raise UsageError(
+                    f"a count by cost needs whole costs, but option {option} costs {cost}; "
+                    "give them in a smaller unit"
+                )
+        return self.cover().tally([int(cost) for cost in costs])
 
     def estimate(self) -> Estimate:
         return self._estimate(min(ESTIMATE_SECONDS, self.limits.seconds_left / 2))

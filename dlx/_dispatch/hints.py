@@ -28,7 +28,7 @@ def next_move(search: Search) -> Hint | None:
     search.answer(best.solution)  # which checks it
     search.found, problem, left = 1, cover.problem, search.limits.seconds_left
     candidates, started = _plainest_first(problem, best.solution), clock()
-    limits = Limits(PATIENCE if left == math.inf else left)
+    limits = Limits(PATIENCE if left == math.inf else left, search.limits.memory.given)
     first = labels_of(problem, candidates[:1])
     try:
         while candidates:

@@ -1,10 +1,11 @@
-"""What only a packing can be asked: classes by rotation alone, and what comes apart."""
+"""What only a packing can be asked: classes by rotation, what is used, and what comes apart."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from dlx._cover.model.problem import labels_of
 from dlx._cover.results import Optimum
 from dlx._dispatch.base import Search, Settings
 from dlx._dispatch.puzzles import PuzzleSearch
@@ -13,6 +14,7 @@ from dlx._geometry.lattice import CUBE, SQUARE
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 from dlx.shapes import PackingPuzzle, Piece, by_copy
+from dlx.shapes._inventory import Inventory, images_of
 
 
 def packing_search(puzzle: object, settings: Settings, limits: Limits) -> PuzzleSearch:
@@ -29,6 +31,20 @@ class _PackingSearch(PuzzleSearch):
         if self.settings.rotations_only:
             return self._puzzle.packing.symmetries(mirrors=False)
         return super()._symmetries()
+
+    def _count_by(self, what: str) -> Mapping[Any, int]:
+        if what == "cost":
+            return super()._count_by(what)
+        packing, is_listed = self._puzzle.packing, self.settings.distinct or self.settings.apart
+        inventory = Inventory(packing, what)
+        if is_listed or type(self._puzzle).model is not PackingPuzzle.model:
+            renamings = self._symmetries() if self.settings.distinct else []
+            keys = (inventory.key(self._puzzle.placements(each)) for each in self.solutions())
+            return Counter(image for key in keys for image in images_of(key, renamings or []))
+        problem = self.cover().problem
+        labels = labels_of(problem, range(len(problem)))
+        totals = self.cover().tally([inventory.code(label) for label in labels])
+        return {inventory.decode(total): count for total, count in totals.items()}
 
 
 class _ApartSearch(_PackingSearch):

@@ -58,7 +58,8 @@ class PuzzleSearch(Search):
 
     def _try_counting(self, seconds: float) -> Estimate:
         """Probes of the model would say nothing of a puzzle's own search, or of its check."""
-        trial, started = type(self)(self._puzzle, self.settings, Limits(seconds)), clock()
+        limits, started = Limits(seconds, self.limits.memory.given), clock()
+        trial = type(self)(self._puzzle, self.settings, limits)
         try:
             found = trial.count()
         except Stopped as stop:

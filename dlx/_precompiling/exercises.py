@@ -74,7 +74,7 @@ def _reduce(matrix: Matrix) -> None:
 def _refute(matrix: Matrix) -> None:
     from dlx._cover.reasoning.refuting.modular import modular
 
-    list(modular(matrix))
+    list(modular(matrix.linear()))
 
 
 def _draw(matrix: Matrix) -> None:

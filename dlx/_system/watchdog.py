@@ -44,6 +44,13 @@ def within(limits: Limits, function: Callable[[], Result]) -> Result:
         del frame  # or it would hold itself, and all that it refers to
 
 
+def raise_in(thread: int, error: type[BaseException]) -> None:
+    """At that thread's next bytecode."""
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
+
+
 class _Watchdog:
     def __init__(self) -> None:
         self.reset()
@@ -78,8 +85,6 @@ class _Watchdog:
 
     def _stop(self, thread: int, watched: FrameType) -> None:
         """Again at each poll, in case the function swallows it."""
-        import ctypes
-
         frame = sys._current_frames().get(thread)
         while frame is not None and frame is not watched:
             module = str(frame.f_globals.get("__name__"))
@@ -89,8 +94,7 @@ class _Watchdog:
         if frame is None:  # an earlier stop struck before it could be released
             del self._watched[watched]
         else:
-            stop = ctypes.py_object(Stopped)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), stop)
+            raise_in(thread, Stopped)
 
 
 _watchdog = _Watchdog()

@@ -1,10 +1,12 @@
 """`dlx count`."""
 
+from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 import click
 
-from dlx._dispatch import Settings
+from dlx._dispatch import Search, Settings
 from dlx.cli._console import note, show
 from dlx.cli._options import (
     limit_option,
@@ -13,7 +15,8 @@ from dlx.cli._options import (
     spec_argument,
     stats_option,
 )
-from dlx.cli._outcome import Request
+from dlx.cli._outcome import Outcome, Request
+from dlx.cli._reasons import item_name
 from dlx.cli._session import Status, session
 from dlx.errors import UsageError
 from dlx.puzzle import Puzzle
@@ -22,6 +25,11 @@ from dlx.puzzle import Puzzle
 @click.command()
 @spec_argument
 @limit_option
+@click.option(
+    "--by",
+    type=click.Choice(["cost", "pieces", "empty"]),
+    help="Count for each cost, each set of pieces used, or each set of cells left empty.",
+)
 @click.option("--checkpoint", metavar="FILE", help="Save the count there, and resume from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on a Dask cluster, or on `local`.")
 @packing_options
@@ -32,12 +40,15 @@ def count(
     name: str | None,
     limit: int | None,
     timeout: float | None,
+    memory: int | None,
     as_json: bool,
     stats: bool,
     **options: Any,
 ) -> Status:
     """Print the exact number of solutions of the puzzle in SPEC."""
     settings, worst = Settings(**options), Status.ANSWERED
+    if settings.by and limit:
+        raise click.UsageError("--by counts every solution, so it cannot go with --limit")
 
     def read() -> list[Puzzle]:
         puzzles = session().read(spec, name)
@@ -45,8 +56,8 @@ def count(
             raise UsageError(f"a checkpoint holds one count, but {spec} has {len(puzzles)} puzzles")
         return puzzles
 
-    for outcome in Request(settings, timeout, as_json, stats).each(read, name, False):
-        search = outcome.run(lambda search: search.count(limit))
+    for outcome in Request(settings, timeout, memory, as_json, stats).each(read, name, False):
+        search = outcome.run(partial(_count, outcome, limit))
         if outcome.status in (Status.STOPPED, Status.INTERRUPTED):
             worst = outcome.status
             if settings.checkpoint is not None:
@@ -58,5 +69,19 @@ def count(
                 note(f"{outcome.label}No solution: `dlx solve` shows the weights that refute it.")
             elif outcome.reason:
                 note(f"{outcome.label}No solution: {outcome.reason}.")
-            show(str(search.found))
+            for row in outcome.fields.get("counts", ()):
+                show(f"{outcome.label}{_written(row[settings.by])}: {row['count']}")
+            if not outcome.fields.get("counts"):
+                show(str(search.found))
     return worst
+
+
+def _count(outcome: Outcome, limit: int | None, search: Search) -> None:
+    if by := search.settings.by:
+        outcome.fields["counts"] = [{by: key, "count": n} for key, n in search.count_by(by).items()]
+    else:
+        search.count(limit)
+
+
+def _written(key: int | tuple[Hashable, ...]) -> str:
+    return str(key) if isinstance(key, int) else " ".join(map(item_name, key)) or "none"

@@ -18,11 +18,16 @@ from dlx.limits import Limits
 @spec_argument
 @search_options
 def estimate(
-    spec: str, name: str | None, as_json: bool, timeout: float | None, **options: Any
+    spec: str,
+    name: str | None,
+    as_json: bool,
+    timeout: float | None,
+    memory: int | None,
+    **options: Any,
 ) -> None:
     """Predict what `dlx count` would give and take, in a few seconds."""
     for puzzle in session().read(spec, name):
-        found = PuzzleSearch(puzzle, Settings(**options), Limits(timeout)).estimate()
+        found = PuzzleSearch(puzzle, Settings(**options), Limits(timeout, memory)).estimate()
         if as_json:
             JsonObject(puzzle.name, lists_solutions=False).close(asdict(found))
         else:

@@ -11,7 +11,7 @@ from dlx._dispatch import Search, Settings
 from dlx._dispatch.hints import Hint, next_move
 from dlx.cli._console import duration
 from dlx.cli._gallery import Gallery
-from dlx.cli._options import spec_argument, threads_option, timeout_option
+from dlx.cli._options import memory_option, spec_argument, threads_option, timeout_option
 from dlx.cli._outcome import Request
 from dlx.cli._presenting import Presenter, drawn
 from dlx.cli._puzzle_file import refuse_the_source
@@ -33,14 +33,20 @@ _CAN_BE_FINISHED = "It can be finished."
 )
 @threads_option
 @timeout_option
+@memory_option
 @session_options
 def hint(
-    spec: str, name: str | None, output: Path | None, threads: int | None, timeout: float | None
+    spec: str,
+    name: str | None,
+    output: Path | None,
+    threads: int | None,
+    timeout: float | None,
+    memory: int | None,
 ) -> Status:
     """Say whether the puzzle in SPEC can be finished, and draw a next move."""
     if output:
         refuse_the_source(output, spec)
-    request = Request(Settings(threads=threads), timeout, as_json=False, stats=False)
+    request = Request(Settings(threads=threads), timeout, memory, as_json=False, stats=False)
     worst = Status.ANSWERED
     with Gallery(output) if output else nullcontext() as gallery:
         for outcome in request.each(lambda: session().read(spec, name), name, False):

@@ -1,6 +1,7 @@
 """Options that several commands have."""
 
 import math
+import re
 
 import click
 
@@ -12,6 +13,15 @@ def _not_nan(_: object, __: object, seconds: float | None) -> float | None:
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("it must be a number of seconds")
     return seconds
+
+
+def _in_bytes(_: object, __: object, size: str | None) -> int | None:
+    if size is None:
+        return None
+    match = re.fullmatch(r"(\d{1,15}\.?\d*) *([KMGT]?)(?:(?<=[KMGT])I)?B?", size.strip().upper())
+    if not match or not float(match[1]):
+        raise click.BadParameter("it must be a size above 0, such as 500M or 2G")
+    return math.ceil(float(match[1]) * (1 << 10 * " KMGT".index(match[2] or " ")))
 
 
 def spec_argument(command: Function) -> Function:
@@ -42,6 +52,7 @@ def search_options(command: Function) -> Function:
         ),
         threads_option,
         timeout_option,
+        memory_option,
     ]
     command = session_options(command)
     for option in reversed(options):
@@ -69,6 +80,12 @@ threads_option = click.option(
     type=click.IntRange(1, MAX_THREADS),
     metavar="N",
     help="By default a long search uses every core.",
+)
+memory_option = click.option(
+    "--memory",
+    metavar="SIZE",
+    callback=_in_bytes,
+    help="For all caches together, such as 2G. By default half of what there is, up to 4G.",
 )
 timeout_option = click.option(
     "--timeout",

@@ -23,6 +23,7 @@ class Request(NamedTuple):
 
     settings: Settings
     timeout: float | None
+    memory: int | None
     as_json: bool
     stats: bool
 
@@ -30,7 +31,7 @@ class Request(NamedTuple):
         self, read: Callable[[], Sequence[Puzzle]], name: str | None, lists_solutions: bool
     ) -> Iterator["Outcome"]:
         """Each puzzle has the whole timeout. Reading the file counts toward the first one's."""
-        limits = Limits(self.timeout)
+        limits = Limits(self.timeout, self.memory)
         try:
             puzzles = within(limits, read)
         except Stopped as stop:
@@ -41,7 +42,7 @@ class Request(NamedTuple):
         for number, puzzle in enumerate(puzzles, 1):
             label = f"{puzzle.title or f'puzzle {number}'}: " if len(puzzles) > 1 else ""
             yield Outcome(self, puzzle, limits, label, lists_solutions)
-            limits = Limits(self.timeout)
+            limits = Limits(self.timeout, self.memory)
 
 
 class Outcome:

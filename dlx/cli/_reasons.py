@@ -41,7 +41,7 @@ class Reason:
     def picture(self) -> Picture:
         by_weight = defaultdict(list)
         for item, weight in self._undrawn.items():
-            by_weight[weight].append(_name(item))
+            by_weight[weight].append(item_name(item))
         lines = [f"weight {w}: {_some(by_weight[w], _MOST_NAMES)}" for w in sorted(by_weight)]
         if len(lines) > _MOST_WEIGHTS or any(len(n) > _MOST_NAMES for n in by_weight.values()):
             lines = [*lines[:_MOST_WEIGHTS], "--json gives every weight"]
@@ -51,7 +51,7 @@ class Reason:
     @property
     def as_json(self) -> dict[str, Any]:
         items = self._problem.primary + self._problem.secondary
-        name = _name if len(set(map(_name, items))) == len(items) else repr
+        name = item_name if len(set(map(item_name, items))) == len(items) else repr
         weights = {name(item): weight for item, weight in self._weights.items()}
         return {"weights": weights, "modulus": self._modulus}
 
@@ -61,8 +61,8 @@ class Reason:
         return sum(w * spans.get(item, (1, 1))[w > 0] for item, w in self._weights.items())
 
 
-def _name(item: Hashable) -> str:
-    return ",".join(map(_name, item)) if isinstance(item, tuple) else str(item)
+def item_name(item: Hashable) -> str:
+    return ",".join(map(item_name, item)) if isinstance(item, tuple) else str(item)
 
 
 def _some(names: Iterable[str], most: int) -> str:

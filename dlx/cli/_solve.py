@@ -36,6 +36,7 @@ _SHARED = (
     "engine",
     "threads",
     "timeout",
+    "memory",
     "stats",
 )
 
@@ -112,6 +113,7 @@ def _solve(
     limit: int | None,
     output: Path | None,
     timeout: float | None,
+    memory: int | None,
     as_json: bool,
     stats: bool,
     **settings: Any,
@@ -122,7 +124,7 @@ def _solve(
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
     settings["tries_python"] = not (as_json or stats)
-    request, worst = Request(Settings(**settings), timeout, as_json, stats), Status.ANSWERED
+    request, worst = Request(Settings(**settings), timeout, memory, as_json, stats), Status.ANSWERED
     with Gallery(output, sizes) if output else nullcontext() as gallery:
         for outcome in request.each(read, name, True):
             _solve_one(outcome, goal, limit, gallery)

@@ -1,11 +1,11 @@
 """What stands above a spec's body: the settings and the title."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable
+from itertools import islice, tee
 from typing import NamedTuple
 
-from dlx.spec._lines import Line, blocks, cells_of, each_line, is_comment, is_prose, words
+from dlx.spec._lines import Line, cells_of, each_line, is_comment, is_prose, words
 from dlx.spec._settings import Setting, setting_in
 
 _SECTION = re.compile(r"\[[^][]*\][\s,;]*")
@@ -28,7 +28,8 @@ class Header(NamedTuple):
 
 
 def read_header(text: str) -> Header:
-    lines = [line for line in islice(each_line(text), _MOST_LINES) if not is_comment(line.text)]
+    first_lines = islice(each_line(text), _MOST_LINES)
+    lines, again = tee(line for line in first_lines if not is_comment(line.text))
     settings: list[Setting] = []
     prose: Line | None = None  # a title if a setting follows it, else the body's first line
     for line in lines:
@@ -40,20 +41,20 @@ def read_header(text: str) -> Header:
             prose = line
     end = settings[-1].line if settings else 0
     if not (settings and prose) and not any(setting.is_title for setting in settings):
-        prose = _title_above([line for line in lines if line.number > end])
+        prose = _title_above(line for line in again if line.number > end)
     return Header(settings, prose, max(end, prose.number) if prose else end)
 
 
-def _title_above(body: Sequence[Line]) -> Line | None:
+def _title_above(body: Iterable[Line]) -> Line | None:
     """Prose right above a grid is its title, if it cannot be a row of that grid."""
-    found = blocks(body)
-    rows = [line for block in found for line in block]
+    filled = ((place, line) for place, line in enumerate(body) if line.text)
+    places, rows = [*zip(*islice(filled, 2), strict=True)] or [(), ()]
     if len(rows) < 2 or len(rows[0].text) > _LONGEST_TITLE:
         return None
     if not is_prose(rows[0].text) or _SECTION.fullmatch(rows[0].text):
         return None
-    first, second = (cells_of(row.text) for row in rows[:2])
+    first, second = (cells_of(row.text) for row in rows)
     is_phrase = len(words(rows[0].text)) > 1 and " " in rows[0].text
-    set_apart = len(found[0]) == 1 and len(first) != len(second)
+    set_apart = places[1] > places[0] + 1 and len(first) != len(second)
     is_title = all(len(cell) == 1 for cell in second) and (set_apart or is_phrase)
     return rows[0] if is_title else None

@@ -5,7 +5,6 @@ code. It stays in this process, so that closures, mocks and compiled kernels are
 """
 
 import contextvars
-import ctypes
 import math
 import sys
 import threading
@@ -15,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from dlx._system.watchdog import within
+from dlx._system.watchdog import raise_in, within
 from dlx.errors import Stopped
 from dlx.limits import Limits
 
@@ -111,8 +110,7 @@ def _is_numba_compiling() -> bool:
 def _end_at_its_next_bytecode(thread: threading.Thread) -> None:
     """Under a tracer such as coverage, Python 3.11 stalls all threads until this one is there."""
     if sys.gettrace() is None or _runs_python(thread):
-        number = ctypes.c_ulong(thread.ident or 0)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(Hung))
+        raise_in(thread.ident or 0, Hung)
 
 
 def _runs_python(thread: threading.Thread) -> bool:

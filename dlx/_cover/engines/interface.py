@@ -24,6 +24,8 @@ class Can(Flag):
     """Its tree does not depend on what it has seen, so random probes can measure it."""
     RESTART = auto()
     """It searches another tree when its options are shuffled, so starting again may pay."""
+    LEARN = auto()
+    """It learns from dead ends, so it may prove at any moment that there is no solution."""
     ONLY_FEW = auto()
     """Each solution costs it dearly, and it cannot tell how far it has come."""
     SWEEP = auto()
@@ -68,11 +70,6 @@ class Walk(ABC):
         return math.log(share) if (share := self.share_done) > 0 else -math.inf
 
     @property
-    def work_left(self) -> float | None:
-        """A forecast, if it has a better one than its progress gives."""
-        return None
-
-    @property
     def promise(self) -> float | None:
         """In place of its engine's, if it has come to know better."""
         return None
@@ -114,7 +111,7 @@ class Engine(ABC):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        """From 0 to 1: its chances, by the look of the matrix. With 0 it stays out of a race."""
+        """Its chances by the look of the matrix, where 1 is fair. With 0 it stays out of a race."""
         return 1.0
 
     @classmethod
@@ -164,4 +161,4 @@ def walk_work(matrix: Matrix) -> int:
 
 def sparseness(matrix: Matrix) -> float:
     """The promise of an engine that pays for every option that a move rules out."""
-    return min(max(25 / (matrix.crowding + 1), 0.05), 1.0)
+    return min(15 / (matrix.crowding + 1), 1.0)

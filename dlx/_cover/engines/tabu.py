@@ -5,6 +5,8 @@ The chosen options never overfill an item, and each step serves one that lacks s
 item that is often found lacking comes to weigh more. It finds solutions, and proves nothing.
 """
 
+from typing import Any
+
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Reals, Words
@@ -67,7 +69,7 @@ class Tabu(Struct):
         self.lacking_count, self.is_chosen = matrix.needy, np.zeros(matrix.height, np.bool_)
         self.barred_until, self.seen_at = np.zeros((2, matrix.height), np.int64)
         self.costs, self.cutoff = np.zeros(matrix.height) if costs is None else costs, np.inf
-        weights = np.zeros(matrix.width)
+        weights: Any = np.zeros(matrix.width)
         weights[: matrix.needy] = 1 / matrix.heaviest[: matrix.needy]
         self.worth = matrix.totals(weights) - self.costs
         self.loss, self.charged = np.zeros((2, matrix.height))

@@ -76,13 +76,6 @@ def lifetimes(matrix: Matrix, order: Ints, stages: Ints) -> tuple[Ints, Ints]:
     return np.minimum(first, last), last
 
 
-def frontiers(matrix: Matrix, order: Ints, weights: Reals | None = None) -> Reals:
-    """Before each place in the order, the items that have been touched and still matter."""
-    lives = lifetimes(matrix, order, option_stages(matrix, order))
-    begun, ended = (np.bincount(each + 1, weights, len(order) + 1) for each in lives)
-    return np.cumsum(begun - ended, dtype=np.float64)
-
-
 def _with_loose_items(matrix: Matrix) -> Matrix:
     """A bare copy, in which each option that has no exact item gets one, after the others."""
     added, items, starts = len(matrix.loose), matrix.items, matrix.starts
@@ -108,6 +101,7 @@ class _Graph(Struct):
 
     position: Reals  # by item: along the longest way across
     price: float  # of a neighbour that the order has not touched yet, in options
+    may_jump: int  # to a stage that the order has not touched
     cost: Reals  # by item; the cheapest goes next
     state: Indices  # by item: one of the four below
     is_used: Flags  # by option
@@ -145,11 +139,13 @@ class _Graph(Struct):
             return np.append(board[self._positions()[board].argsort(kind="stable")], hubs)
         sizes, degrees = np.diff(self.column_starts), np.diff(self.first)
         fair = max(sizes[board].mean(), 1) / max(degrees[board].mean(), 1)
-        self.price = {"fewest options": 0, "fewest neighbours": 1e9}.get(rule, 2 * fair)
+        self.price = {"fewest options": 0, "fewest neighbours": 1e9, "loneliest": 1e9}.get(
+            rule, 2 * fair
+        )
         self.cost = sizes + self.price * degrees
         if rule == "Sloan":  # which holds the front together, by a pull toward the start
             self.cost += self.price * degrees[board].mean() * self._positions()
-        self.is_used = np.zeros(len(self.starts), np.bool_)
+        self.is_used, self.may_jump = np.zeros(len(self.starts), np.bool_), rule == "loneliest"
         _take_cheapest(self)
         return np.append(self.order[: len(board)], hubs)
 
@@ -240,7 +236,7 @@ def _take_cheapest(g: _Graph) -> None:
         g.state[item] = _TAKEN * g.is_hub[item]
         left += item < g.stages and not g.is_hub[item]
     for place in range(left):
-        best = _pop_cheapest(g, count) if count else _cheapest_of_all(g)
+        best = _pop_cheapest(g, count) if count and not g.may_jump else _cheapest_of_all(g)
         g.order[place], count = best, max(count - 1, 0)
         was_touched, g.state[best] = g.state[best] == _TOUCHED, _TAKEN
         if not was_touched:

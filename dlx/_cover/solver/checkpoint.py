@@ -124,7 +124,7 @@ class Checkpoint:
             _require(_is_in(depth, len(trails[trail]) + 1) and _is_in(weight - 1, math.inf))
             _require(0 <= share < math.inf)
             part = Part(trails[trail], depth, self._decisions(own), weight, share)
-            parts[account].append(part._replace(layer=_layer(*layer, stream)) if layer else part)
+            parts[account].append(part._replace(layer=_layer(layer[0], stream)) if layer else part)
         accounts = dict(map(self._account, content["accounts"], parts))
         settled = int(content["total"], 16) - Accounts(0, accounts).total
         _require(settled >= 0 and len(accounts) == len(parts))

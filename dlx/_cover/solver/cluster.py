@@ -98,7 +98,7 @@ class ClusterSchedule(Schedule):
         full = task_seconds(threads, is_last=False)
         is_long = left > 2 * _BACKLOG_PER_THREAD * full * _WORK_PER_SECOND * threads
         room = threads * (_BACKLOG_PER_THREAD if is_long else _TASKS_PER_THREAD)
-        spare = {search: parts for search in searches if (parts := search.spare_parts())}
+        spare = {search: count for search in searches if (count := search.spare_parts())}
         # If no thread would idle, wait for whose turn it is.
         free = [it for it in spare if len(self._futures) < threads or self._is_due(it)]
         if len(self._futures) >= room or not free:

@@ -41,7 +41,7 @@ class Field:
             return 0
         self._enter(engines.load(engines.OPENER), self._starts[0])
         seeking = tuning.SEEKING_OPENING * self._goal.is_listing
-        return (1 + tuning.OPENING) * walk_work(self.matrix) + seeking
+        return walk_work(self.matrix) + seeking
 
     def enter_all(self, refuter: Refuter | None) -> None:
         goal, is_compiled = self._goal, engines.is_compiled()
@@ -74,7 +74,7 @@ class Field:
         elif type(runner) is Search and runner.searched >= runner.review_at:
             self._review(runner)
         elif offers := getattr(runner, "offers", None):
-            kept, old, runner.offers = self.leader, self.searches, []
+            kept, old, runner.offers = self.leader, [*self.searches], []
             for start, needed in offers:
                 for kind in map(engines.load, self._folders):
                     if needed in kind.can:

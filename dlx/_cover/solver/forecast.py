@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from dlx._cover.engines.interface import Engine, walk_work
+from dlx._cover.engines.interface import Engine, Walk, walk_work
 from dlx._cover.model.parts import Part
 from dlx._cover.solver import tuning
 
@@ -14,7 +14,7 @@ _PROBED_PARTS = 4
 
 def share_for(work: float, left: float) -> float:
     """A forecast can be wrong by any factor, so no search is ever left out."""
-    return math.pow(min(max(work / left, 1 / tuning.HOPELESS), 8), tuning.TRUST)
+    return math.pow(max(work / (work + left), 1 / tuning.HOPELESS), tuning.TRUST)
 
 
 def least_share() -> float:
@@ -29,6 +29,7 @@ class Forecast:
 
     def __init__(self) -> None:
         self._points: list[tuple[float, float]] = []  # work, and the logarithm of the share done
+        self._halved = 0.0, 1.0  # the work, and the share left, when that was last halved
         self._probes, self._probed_nodes, self._rng = 0, 0.0, random.Random(0)
 
     def work_left(self, work: float, nodes: int, logs: Sequence[float], whole: float) -> float:
@@ -36,17 +37,25 @@ class Forecast:
         if (top := max(logs, default=-math.inf)) == -math.inf:
             return math.inf
         log_done = min(top + math.log(sum(math.exp(it - top) for it in logs) / whole), 0)
-        power = self._power(work, log_done)
-        # A high power goes on rising, up to growth by a steady factor, as on a long strip.
-        rise = min(max((power - 1) / tuning.EXPONENTIAL, 1e-9), 1)
-        left = work * math.expm1(min(math.log1p(-rise * log_done / power) / rise, _LARGEST_LOG)) + 1
-        probed = self._probed_nodes / max(self._probes, 1) * work / max(nodes, 1) - work
-        return math.sqrt(left) * math.sqrt(probed) if probed > 0 else left
+        left = work * math.expm1(min(-log_done / self._power(work, log_done), _LARGEST_LOG)) + 1
+        if (probed := self._probed_nodes / max(self._probes, 1) * work / max(nodes, 1) - work) > 0:
+            left = math.sqrt(left) * math.sqrt(probed)
+        if (share_left := -math.expm1(log_done)) < self._halved[1] / 2:
+            self._halved = work, share_left
+        # However near its end it looks, a search that is stuck there must let the others go on.
+        return max(left, (work - self._halved[0]) / 2)
+
+    def glance(self, walk: Walk) -> None:
+        """A few probes of the whole tree, by a walk that has not begun."""
+        nodes, before = walk.probe(1, 0).nodes, walk.work
+        if count := int(min(tuning.GLANCE / (before + 1), 200)):
+            nodes = (nodes + count * walk.probe(count, 1).nodes) / (count + 1)
+        self._probed_nodes, self._probes = min(nodes, 1e200), 1
 
     def probe(self, engine: Engine, parts: Sequence[Part], budget: float) -> int:
         """Measure the parts' trees by Knuth's estimator, some more. Returns the work."""
         chosen, work = self._rng.sample(parts, min(len(parts), _PROBED_PARTS)), 0
-        probes, nodes = self._probes + 1, 0.0
+        probes, nodes = 2 * self._probes + 1, 0.0
         for walk in (engine.prober(part) for part in chosen if engine.matrix.holds(part)):
             count, total = 0, 0.0
             while not count or walk.work + 5000 * count.bit_length() < budget / len(chosen) / 2:
@@ -67,4 +76,4 @@ class Forecast:
         if work < 1.5 * earlier_work:
             return 1.0
         power = (log_done - earlier_log) / math.log(work / earlier_work)
-        return power if power > 1 else math.sqrt(max(power, 0.06))  # progress comes in lumps
+        return power if power > 1 else math.sqrt(max(power, 0.25))  # progress comes in lumps

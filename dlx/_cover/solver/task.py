@@ -42,7 +42,7 @@ class Steps(Task):
         return self._share
 
     def advance(self, work: int) -> "Steps":
-        """One step, however long. It ends the round, so that the caller sees what it has changed."""
+        """One step, however long. It ends the round, so that the caller sees what has changed."""
         spent = next(self._steps, None)
         self.work, self.is_over = self.work + (spent or 1), spent is None
         return self

@@ -7,25 +7,26 @@ pictures that CaDiCaL found. Turns are measured in work, not in time, so every r
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from dlx import Limits
+from dlx import Limits, Schedule, Task
 from dlx_plugins.nonogram._clues import Clues
 from dlx_plugins.nonogram._native import Native
 
-# The hand-over. A unit of work is about one line taken from the cache.
+if TYPE_CHECKING:
+    from dlx_plugins.nonogram._sat import Sat
+
+# These count in steps of the compiled search, each about one line taken from its cache.
 HEAD_START = 25.0
-"""Work before CaDiCaL is started, for each place of each block: its set-up grows with those."""
-SHARE = 1.0
-"""Work for each propagation that CaDiCaL makes."""
+"""Before CaDiCaL is started, for each place of each block: its set-up grows with those."""
 PROGRESS_PRICE = 0.1
-"""What work is charged at while it keeps getting closer to a solution than ever before."""
+"""What a step is charged at while the search keeps getting closer to a solution than ever."""
 SOLUTION_CREDIT = 20.0
-"""Work earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
+"""Earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
+SLICE = 20_000
+"""Between looks at the clock and at the progress."""
 MAX_SAT_PLACES = 1_000_000
 """With more places open, the clauses would take gigabytes, so CaDiCaL is not started."""
-
-SLICE = 20_000
-"""Work between looks at the clock and at the progress."""
 
 
 class Search:
@@ -34,10 +35,6 @@ class Search:
     def __init__(self, clues: Clues, limits: Limits):
         self._clues, self._limits = clues, limits
         self._native = Native(clues)
-        self._credit = 0.0
-        self._reward = SOLUTION_CREDIT * clues.height * clues.width
-        self._found_by_sat: set[bytes] = set()
-        self._found_natively = 0
 
     def apply_line_logic(self) -> int:
         """Call this first. It returns the number of cells that are left open."""
@@ -48,50 +45,60 @@ class Search:
 
     def pictures(self) -> Iterator[bytes]:
         """Each solution once, as each cell's colour in reading order."""
-        places = self._native.block_places()
-        still_open = self._native.open_cells() / (self._clues.height * self._clues.width)
-        self._credit = HEAD_START * places if places * still_open <= MAX_SAT_PLACES else math.inf
-        yield from self._native_turn()
-        if not self._native.finished:
-            yield from self._take_turns()
-
-    def _native_turn(self) -> Iterator[bytes]:
-        native = self._native
-        while self._credit > 0 and not native.finished:
-            self._limits.check()
-            work, nodes, closest = native.work, native.nodes, native.closest
-            picture = native.advance(int(min(SLICE, self._credit + 1)))
-            self._limits.nodes += native.nodes - nodes
-            self._credit -= (native.work - work) * (
-                PROGRESS_PRICE if native.closest < closest else 1
-            )
-            if picture is not None:
-                self._credit += self._reward
-                self._found_natively += 1
-                if picture not in self._found_by_sat:
+        cells, places = self._clues.height * self._clues.width, self._native.block_places()
+        probing = _Probing(self._native, self._limits, SOLUTION_CREDIT * cells)
+        learning = _Learning(self._clues, self._limits, probing)
+        is_small = places * self._native.open_cells() <= MAX_SAT_PLACES * cells
+        learning.entry_work = HEAD_START * places if is_small else math.inf
+        schedule = Schedule([probing, learning], self._limits)
+        while not self._native.finished and not learning.is_over:
+            for task, picture in schedule.round():
+                if picture and (task is learning or picture not in learning.pictures):
                     yield picture
 
-    def _take_turns(self) -> Iterator[bytes]:
+
+class _Probing(Task):
+    def __init__(self, native: Native, limits: Limits, credit: float):
+        self.native, self._limits, self.credit, self.found = native, limits, credit, 0
+
+    def advance(self, work: int) -> bytes | None:
+        native = self.native
+        before, nodes, closest = native.work, native.nodes, native.closest
+        picture = native.advance(SLICE)
+        self._limits.nodes += native.nodes - nodes
+        self.work += (native.work - before) * (PROGRESS_PRICE if native.closest < closest else 1)
+        if picture is not None:
+            self.work, self.found = self.work - self.credit, self.found + 1
+        return picture or (b"" if native.finished else None)
+
+
+class _Learning(Task):
+    """CaDiCaL. One of its propagations counts as a step."""
+
+    def __init__(self, clues: Clues, limits: Limits, probing: _Probing):
+        self._clues, self._limits, self._probing = clues, limits, probing
+        self.pictures, self._told, self._left = set[bytes](), -1, 0
+        self._sat: Sat | None = None
+
+    def advance(self, work: int) -> bytes | None:
+        native, sat = self._probing.native, self._sat or self._encoded()
+        if self._told < self._probing.found:
+            self._told = self._probing.found
+            sat.forbid(native.spent_branches())
+        if self._left != native.left_at_root:
+            self._left = native.left_at_root
+            sat.narrow(native.allowed_at_root())
+        before, found = sat.propagations, sat.advance()
+        self.work += sat.propagations - before + 1 + self._probing.credit * bool(found)
+        if found:
+            self.pictures.add(picture := sat.take_picture())
+            return picture
+        self.is_over = found is False
+        return b"" if self.is_over else None
+
+    def _encoded(self) -> "Sat":
         from dlx_plugins.nonogram._sat import Sat
 
-        native, told, left = self._native, -1, self._native.left_at_root
-        sat = Sat(self._clues, self._limits)
-        sat.encode(native.allowed_at_root())
-        while not native.finished:
-            if told < self._found_natively:
-                told = self._found_natively
-                sat.forbid(native.spent_branches())
-            if left != (left := native.left_at_root):
-                sat.narrow(native.allowed_at_root())
-            self._limits.check()
-            before = sat.propagations
-            found = sat.advance()
-            self._credit += SHARE * (sat.propagations - before + 1)
-            if found is False:
-                return
-            if found:
-                picture = sat.take_picture()
-                self._found_by_sat.add(picture)
-                self._credit += self._reward
-                yield picture
-            yield from self._native_turn()
+        self._sat, self._left = Sat(self._clues, self._limits), self._probing.native.left_at_root
+        self._sat.encode(self._probing.native.allowed_at_root())
+        return self._sat

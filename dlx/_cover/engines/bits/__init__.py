@@ -21,7 +21,11 @@ class BitVectors(Engine):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        return min(max(matrix.crowding / 50, 0.2), 1.0) if matrix.primary <= MAX_PRIMARY else 0.2
+        """It is at its best where a move rules out many options, and with bounds."""
+        bounded = 1 - matrix.exact / max(matrix.primary, 1)
+        return (
+            min(max(matrix.crowding / 60, 2 * bounded), 1) if matrix.primary <= MAX_PRIMARY else 0.2
+        )
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine, int]:

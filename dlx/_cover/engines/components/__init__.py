@@ -31,7 +31,7 @@ class Decomposing(Engine):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        return 0.3 * sparseness(matrix)
+        return 0.5 * sparseness(matrix)
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine | None, int]:

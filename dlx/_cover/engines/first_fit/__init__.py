@@ -4,6 +4,7 @@ Its trees are larger than those of the fewest options, but a node takes a few na
 tilings.
 """
 
+import math
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,7 +19,7 @@ from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
 from dlx.limits import Limits, Memory
 
-_SHORT_STATE = 150  # items
+_SHORT_STATE = 90  # items
 _CLEARLY_BETTER = 0.8  # of a forecast
 
 
@@ -44,7 +45,7 @@ class FirstFit(Engine):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         """Short states make it quick, and it has no other way to win."""
-        return min(max(_SHORT_STATE / (matrix.width + 1), 0.05), 1.0)
+        return 1.3 * math.pow(min(_SHORT_STATE / (matrix.width + 1), 1), 1.5)
 
     @classmethod
     def entry_work(cls, matrix: Matrix) -> int:

@@ -12,7 +12,7 @@ from dlx._cover.model.parts import Part
 from dlx._cover.reasoning.orders import orders_of
 from dlx.limits import Limits
 
-_RULES = "greedy", "fewest neighbours", "fewest options", "board", "Sloan"
+_RULES = "fewest neighbours", "board", "fewest options", "greedy", "loneliest"
 _REORDERING_PAYS = 15  # another order is tried if the search looks so many times longer than that
 _CLOSE = 5  # orders within this factor of the best deserve more probes
 _PROBING_SHARE, _MOST_PROBING = 0.003, 50_000_000  # of an order's forecast; and in any case

@@ -36,7 +36,7 @@ class Batched(Path):
 def bulk_work(tables: Tables) -> int:
     """About what a node costs."""
     tables_a_stage = len(tables.byte) // max(int(np.count_nonzero(np.diff(tables.first_chunk))), 1)
-    return int(3 + 2 * tables.most_chunks + tables_a_stage // 4 + tables.words)
+    return int(2 + 1.5 * tables.most_chunks + tables_a_stage / 6 + 0.7 * tables.words)
 
 
 @kernel

@@ -15,9 +15,10 @@ from dlx._cover.engines.folding.kernel import BARREN, Remainder, branch, settle
 from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.model.matrix import Indices, Matrix
 from dlx._cover.model.parts import Ledger, Part, Solution
-from dlx._cover.reasoning.orders import frontiers, orders_of
+from dlx._cover.reasoning.orders import orders_of
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import Graph
+from dlx._cover.reasoning.widths import frontier_widths
 from dlx.limits import Memory
 
 _SPARE_BYTES = 1 << 22
@@ -166,7 +167,7 @@ def _bytes_of(form: bytes, node: _Node) -> int:
 def _thinnest_order(matrix: Matrix) -> Indices:
     """The less of the problem is half done, the fewer ways there are for it to differ."""
     orders = orders_of(matrix).distinct("greedy", "fewest neighbours", "fewest options", "board")
-    thinnest = min(orders, key=lambda order: matrix.height and frontiers(matrix, order).sum())
+    thinnest = min(orders, key=lambda order: frontier_widths(matrix, order).sum())
     return thinnest[thinnest < matrix.exact].astype(np.int32)
 
 

@@ -15,7 +15,7 @@ class DancingLinks(Engine):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         """Bit vectors search the same tree faster, unless weights must be looked up."""
-        return 0.7 if (matrix.heaviest > 1).any() else 0.02
+        return 0.7 if (matrix.heaviest > 1).any() else 0
 
     def walk(self, part: Part) -> Walk:
         rest = self.rest(part)

@@ -19,7 +19,7 @@ _WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one restart in so many looks only at so 
 class Sparse(Engine):
     name = "sparse"
     method = "learning"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
 
     def __init__(self, matrix: Matrix, memory: Memory):
         super().__init__(matrix, memory)
@@ -28,7 +28,7 @@ class Sparse(Engine):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        return sparseness(matrix)
+        return 1.5 * sparseness(matrix)
 
     def walk(self, part: Part) -> Walk:
         return _SparseWalk(self.rest(part), part, self.blame)

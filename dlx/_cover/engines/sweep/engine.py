@@ -1,7 +1,7 @@
 """What both sweeps share: choosing an order, and the questions that a sweep can answer."""
 
-import math
 from abc import abstractmethod
+from itertools import chain
 from typing import Self, TypeVar
 
 import numpy as np
@@ -9,17 +9,16 @@ import numpy as np
 from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
 from dlx._cover.engines.limbs import LIMB
 from dlx._cover.engines.sweep.walk import DrawingSweep, Plan, Sweep
-from dlx._cover.model.matrix import Ints, Matrix, Reals
+from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Layer, Part
-from dlx._cover.reasoning.orders import frontiers, orders_of
+from dlx._cover.reasoning.orders import orders_of
+from dlx._cover.reasoning.widths import bulk, frontier_widths
 from dlx.errors import SpecError
 from dlx.limits import Limits, Memory
 
 Kind = TypeVar("Kind", bound=Sweep)
 
-_FIRST_RULES = "file", "spectral", "fewest neighbours"
-_RULES = *_FIRST_RULES, "Sloan", "greedy"
-_ENTROPY = 0.5  # of a frontier, for each of its bits: a guess, by which orders are ranked
+_RULES, _LAST_RULE = ("file", "spectral", "fewest neighbours"), "Sloan"
 
 
 class Sweeping(Engine):
@@ -43,14 +42,14 @@ class Sweeping(Engine):
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Self | None, int]:
-        ranked, work = _ranked_orders(matrix, _FIRST_RULES)
+        ranked, work = _ranked_orders(matrix)
         return cls(matrix, limits.memory, ranked[0]), work
 
     def another_way(self, budget: float, limits: Limits) -> tuple[Engine | None, int]:
         """Only a trial can judge an order, so each gets one in turn."""
-        ranked, work = _ranked_orders(self.matrix, _RULES)
-        for order in ranked:
-            if not any(order is each for each in self._tried):
+        ranked, work = _ranked_orders(self.matrix)
+        for order in chain(ranked, orders_of(self.matrix).distinct(_LAST_RULE)):
+            if not any(np.array_equal(order, each) for each in self._tried):
                 engine = type(self)(self.matrix, self.memory, order)
                 engine._tried = self._tried
                 self._tried.append(order)
@@ -68,7 +67,7 @@ class Sweeping(Engine):
     def _plan_of(self, part: Part) -> Plan:
         rest, order, tallies = self.rest(part), self.order, self.tallies
         if rest is not self.matrix:
-            order = _ranked_orders(rest, _FIRST_RULES)[0][0]
+            order = _ranked_orders(rest)[0][0]
             tallies = tallies[self.matrix.among(rest.option_numbers.tolist())]
         if (plan := self.plan(rest, order, tallies)) is None:
             raise MemoryError
@@ -78,7 +77,7 @@ class Sweeping(Engine):
         rows = np.pad(plan.start, [(0, 0), (0, 1)], constant_values=1)
         numbers = self.matrix.option_numbers, self.matrix.item_numbers
         layer = Layer(self.method, *numbers, plan.order, 0, rows)
-        return kind(plan, part, layer, _widths(plan.matrix, plan.order), self.memory)
+        return kind(plan, part, layer, self.memory)
 
     def _resume(self, part: Part, layer: Layer) -> Sweep:
         """The layer may come from a file, and from another presolve than this matrix has had."""
@@ -94,29 +93,18 @@ class Sweeping(Engine):
             or (layer.rows[:, plan.start.shape[1] :] & ~LIMB).any()
         ):
             raise SpecError("the checkpoint's sweep does not fit the problem")
-        return Sweep(plan, part, layer, _widths(rest, layer.order), self.memory)
+        return Sweep(plan, part, layer, self.memory)
 
 
-def _widths(matrix: Matrix, order: Ints) -> Reals:
-    """Before each stage: the logarithm to base 2 of the values that its frontier can have."""
-    values = np.full(matrix.width, 2.0)
-    values[: matrix.primary] = (
-        np.minimum(matrix.high, matrix.sizes[: matrix.primary] * matrix.heaviest) + 1
-    )
-    if matrix.has_colors:
-        values = np.maximum(values, matrix.color_codes[1])
-    return frontiers(matrix, order, np.log2(values))
-
-
-def _ranked_orders(matrix: Matrix, rules: tuple[str, ...]) -> tuple[list[Ints], int]:
+def _ranked_orders(matrix: Matrix) -> tuple[list[Ints], int]:
     """Those with the thinnest frontiers first; and the work that this took."""
     before = (orders := orders_of(matrix)).work
 
-    def bulk(order: Ints) -> float:
-        return float(np.logaddexp.reduce(_ENTROPY * math.log(2) * _widths(matrix, order)))
-
-    found, work = list(orders.distinct(*rules)), 0
+    found, work = list(orders.distinct(*_RULES)), 0
     for order in found:
         if id(order) not in orders.bulks:
-            orders.bulks[id(order)], work = bulk(order), work + walk_work(matrix) // 4
+            orders.bulks[id(order)], work = (
+                bulk(frontier_widths(matrix, order)),
+                work + walk_work(matrix) // 4,
+            )
     return sorted(found, key=lambda order: orders.bulks[id(order)]), orders.work - before + work

@@ -3,6 +3,8 @@
 An item gives its bits back when its last stage has passed, so a key is often one word.
 """
 
+from functools import partial
+
 import numpy as np
 
 from dlx._cover.engines.fields import MAX_WORDS, Fields, fields_of
@@ -13,6 +15,7 @@ from dlx._cover.engines.sweep.layers import Worker, append, copy_count, give_up_
 from dlx._cover.engines.sweep.walk import Plan
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
 from dlx._cover.reasoning.orders import lifetimes, option_stages
+from dlx._cover.reasoning.widths import frontier_widths
 from dlx.jit import Constant, Struct, inline, kernel, popcount
 from dlx.jit.lanes import LANES, load, nonzero, splat, store_selected
 from dlx.jit.words import first_bits
@@ -46,7 +49,7 @@ class Frontier(Sweeping):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         """A move that rules out thousands of options leaves few states alike, colours apart."""
-        return 1.0 if matrix.has_colors else min(max(300 / (matrix.crowding + 1), 0.2), 1.0)
+        return 2.5 * (1 if matrix.has_colors else min(max(300 / (matrix.crowding + 1), 0.2), 1))
 
     @classmethod
     def plan(cls, matrix: Matrix, order: Ints, tallies: Ints) -> Plan | None:
@@ -84,7 +87,8 @@ class Frontier(Sweeping):
         m.first_check, m.checks = _checks(matrix, fields, places, stage, last, stages)
         start = np.zeros((1, words), np.int64)
         effort = words * (4 + sizes.astype(np.int64))
-        return Plan(matrix, order, start, [], effort, lambda worker: _Expanding(worker, m), _sweep)
+        widths = frontier_widths(matrix, order)
+        return Plan(matrix, order, start, [], effort, widths, partial(_Expanding, moves=m), _sweep)
 
 
 def _places(sizes: Ints, first: Ints, last: Ints) -> tuple[Ints, int]:

@@ -216,7 +216,7 @@ def _merge(w: Worker, words: int, length: int, is_drawing: bool) -> None:
                 w.counts[at] = union(layers.drawing, w.counts[at], pool[row + words])
             else:
                 limbs.add(w.counts, at, pool, row + words, length)
-        w.work += (pool[chunk + _END] - chunk) // size * (6 + size)
+        w.work += (pool[chunk + _END] - chunk) // size * (5 + 2 * size)
         chunk = pool[chunk + _NEXT]
     w.count, w.chunk = count, chunk
 

@@ -26,7 +26,7 @@ class LiveOptions(Sweeping):
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
         bits = matrix.height + 4 * matrix.primary
-        return 0.35 * min(4000 / (bits + 1), 1.0) if bits <= _MOST_BITS else 0
+        return 0.25 * min(4000 / (bits + 1), 1.0) if bits <= _MOST_BITS else 0
 
     @classmethod
     def plan(cls, matrix: Matrix, order: Ints, tallies: Ints) -> Plan | None:
@@ -44,7 +44,7 @@ class LiveOptions(Sweeping):
         def expanding(worker: Worker) -> _Expanding:
             return _Expanding(worker, Subproblem(columns, tallies.shape[1]), branches, tallies)
 
-        return Plan(matrix, order, start, forced.tolist(), effort, expanding, _sweep)
+        return Plan(matrix, order, start, forced.tolist(), effort, 0.0 * effort, expanding, _sweep)
 
 
 class _Expanding(Struct):

@@ -1,4 +1,4 @@
-"""Running a sweep: growing its layers, splitting those that outgrow the memory, and foreseeing it."""
+"""Running a sweep: growing its layers, and splitting those that outgrow the memory."""
 
 import math
 import threading
@@ -15,13 +15,17 @@ from dlx._cover.engines.sweep.diagram import EMPTY_SOLUTION, FIELDS, NOTHING, Di
 from dlx._cover.engines.sweep.layers import Layers, Worker
 from dlx._cover.model.matrix import Ints, Matrix, Reals
 from dlx._cover.model.parts import Layer, Ledger, Part, Solution
+from dlx._cover.reasoning.widths import bulk
 from dlx.limits import Limits, Memory
 
 LEAST_POOL = 1 << 15  # words, which it takes whatever the budget
 _FIRST_POOL, _GROWTH = 1 << 18, 4
 _BYTES_PER_WORD = 14  # of the pool: a layer is copied out of it, to move it or to save it
 _FIRST_NODES, _MOST_NODES = 1 << 16, 2**31 - 1
-_TRIAL, _FULL_GAIN, _LEAST_PROMISE = 1_000_000, 1e4, 0.05
+_TRIAL, _FULL_GAIN = 1_000_000, 1.5  # work; and the logarithm of the paths that one state merges
+_THIN = 35  # bits, of a frontier that takes some milliseconds
+_WIDENING = 0.4  # measured: the states grow with the width by this power of their growth so far
+_WORK_PER_NEW_WORD = 12  # the system is slow to hand out memory
 _WORK_PER_START, _SHARDS_PER_THREAD = 100_000, 4
 
 
@@ -31,29 +35,27 @@ class Plan(NamedTuple):
     matrix: Matrix
     order: Ints
     start: Ints
-    """The key of the first state, as one row; or no row, if it is plain that there is no solution."""
+    """The key of the first state, as one row; or no row, if there is plainly no solution."""
     forced: list[int]
     """The options that the first state has taken."""
     effort: Ints
     """By stage: a guess at the work of one state."""
+    widths: Reals
+    """By stage: the bits of a state, if its number grows with those; or else zeros."""
     expanding: Callable[[Worker], Any]
     kernel: Callable[[Any], None]
 
 
 class Sweep(Walk):
-    """Several threads may advance it at once. `widths` are the frontier's, in bits, by stage."""
+    """Several threads may advance it at once."""
 
-    def __init__(self, plan: Plan, part: Part, layer: Layer, widths: Reals, memory: Memory):
+    def __init__(self, plan: Plan, part: Part, layer: Layer, memory: Memory):
         self.part, self.done = part._replace(layer=None), False
         self.found = self.nodes = self.work = 0
-        self.totals = Counter[tuple[int, ...]]()
+        self.totals: Counter[tuple[int, ...]] = Counter()
         """By the key at the end, which holds nothing but the tallies."""
-        self._plan, self._widths, self._memory, self._words = (
-            plan,
-            widths,
-            memory,
-            plan.start.shape[1],
-        )
+        self._plan, self._memory, self._words = plan, memory, plan.start.shape[1]
+        self._bulk = bulk(plan.widths)
         self._waiting = [part._replace(layer=layer)]  # a stack, whose last part is the deepest
         self._current, self._share_done = self._waiting[0], 0.0
         self._layers: Layers | None = None
@@ -79,21 +81,29 @@ class Sweep(Walk):
         return max(self._layers.shards // _SHARDS_PER_THREAD, 1) if self._layers else 1
 
     @property
+    def log_done(self) -> float:
+        return math.log(self.part.share or 1e-300) - math.log1p(self.work_left / (self.work + 1))
+
+    @property
     def work_left(self) -> float:
-        """The states are taken to grow with the frontier's width as they have so far."""
-        if (now := self._layers) is None:
-            return math.inf
-        stage, left = now.stage, self._forecast(now.stage, now.rows)
-        left *= 1 - now.share_of_layer / (len(self._widths) - min(stage, len(self._widths) - 1))
-        return left * (1 + len(self._waiting)) * 2.0 ** min(len(self._waiting), 100)
+        """Each stage is taken to cost as the last few did, and more where the frontier widens."""
+        now, widths = self._layers, self._plan.widths
+        if now is None or not len(done := np.flatnonzero(self._merged[: now.stage])):
+            return 0 if self.done else 1e100
+        recent = done[-max(len(done) // 10, 1) :]
+        width, states = widths[recent].mean(), self._merged[recent].mean()
+        rate = _WIDENING * math.log(states + 1) / (width + 1)
+        ahead = np.exp((rate * (widths[now.stage :] - width)).clip(max=100)).sum()
+        left = (ahead - now.share_of_layer) * self._spent[recent].mean()
+        left = max(left, 1) * (1 + len(self._waiting)) * 2.0 ** min(len(self._waiting), 100)
+        return float(left)
 
     @property
     def promise(self) -> float | None:
-        """A sweep that merges little is only a slow search."""
-        if self.work < _TRIAL or self._layers is None:
-            return None
-        gain = np.log((self._rows + 1) / (self._merged + 1)).sum()
-        return float(np.clip(gain / math.log(_FULL_GAIN), _LEAST_PROMISE, 1))
+        """A sweep that merges little is only a slow search, and a wide frontier seldom wins."""
+        gain, widths = np.log((self._rows + 1) / (self._merged + 1)).sum(), self._plan.widths
+        merging = min(gain / _FULL_GAIN + _TRIAL / (self.work + _TRIAL), 1)
+        return float(2.3 * merging**2 * (min(_THIN / self._bulk, 1.5) ** 3 if widths.any() else 1))
 
     @property
     def share_done(self) -> float:
@@ -116,17 +126,6 @@ class Sweep(Walk):
     def _layer(self) -> Layer:
         assert self._current.layer is not None
         return self._current.layer
-
-    def _forecast(self, stage: int, rows: int) -> float:
-        done = np.flatnonzero(self._merged[:stage])
-        if not len(done):
-            return math.inf
-        recent = done[-max(len(done) // 4, 1) :]
-        states, widths = self._merged[recent], self._widths[recent]
-        rate = 0.5 * np.log(states + 1).sum() / (widths + 1).sum()
-        ahead = np.exp((rate * (self._widths[stage:] - widths[-1])).clip(max=200))
-        work_per_state = self._spent[recent].sum() / states.sum()
-        return float(ahead.sum() * states[-1] * work_per_state) + 1
 
     def _join(self) -> Any:
         """What a thread needs to take part, or None if there is nothing for it to do."""
@@ -188,6 +187,7 @@ class Sweep(Walk):
             self._waiting.append(part)
             self._layers, self._idle = None, []
         if is_full:
+            self.work += _WORK_PER_NEW_WORD * words
             words = self._after_overflow(words)
         self._load(words)
 
@@ -248,14 +248,14 @@ class Sweep(Walk):
 class DrawingSweep(Sweep):
     """It draws a diagram, on one thread. It raises MemoryError where a count would split."""
 
-    def __init__(self, plan: Plan, part: Part, layer: Layer, widths: Reals, memory: Memory):
+    def __init__(self, plan: Plan, part: Part, layer: Layer, memory: Memory):
         drawing, self.root = Drawing(_FIRST_NODES + len(plan.forced)), NOTHING
         for option in plan.forced:
             at = FIELDS * drawing.size
             drawing.nodes[at : at + FIELDS] = option, max(drawing.size - 1, EMPTY_SOLUTION), NOTHING
             drawing.size += 1
         layer.rows[:, -1] = drawing.size - 1
-        super().__init__(plan, part, layer, widths, memory)
+        super().__init__(plan, part, layer, memory)
         self._drawing = drawing
 
     @property

@@ -21,7 +21,7 @@ _MAX_WORDS = 1 << 26
 class Tables(Engine):
     name = "tables"
     method = "colours as variables"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
 
     def __init__(self, matrix: Matrix, memory: Memory):
         super().__init__(matrix, memory)
@@ -30,10 +30,10 @@ class Tables(Engine):
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:
-        """The share of the options that lie in tables."""
+        """By the share of the options that lie in tables."""
         if not matrix.has_colors:
             return 0
-        return float(np.mean(Scopes(matrix).table != NO_TABLE))
+        return 1.5 * float(np.mean(Scopes(matrix).table != NO_TABLE))
 
     @classmethod
     def entry_work(cls, matrix: Matrix) -> int:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words
+from dlx._cover.reasoning.orders import Orders
 from dlx._cover.reasoning.refuting.weights import Attempt, Weighing, at_once
-from dlx._cover.reasoning.wavefront import wavefront
 from dlx.jit import Constant, Struct, inline, kernel
 
 POWERS = {2: 6, 3: 3, 5: 2, 7: 1, 11: 1, 13: 1}  # the highest of each prime that is tried
@@ -48,7 +48,9 @@ def _as_a_wavefront(fixed: Matrix) -> Matrix:
     """Hubs first, then the other items as they are reached; and options by their last item."""
     is_hub = fixed.sizes > _HUB * np.median(fixed.sizes)
     board, once = fixed.only(~is_hub), np.ones(np.count_nonzero(~is_hub), np.int64)
-    wave = wavefront(Matrix(board.starts, board.items, board.values, once, once, board.width))
+    orders = Orders(Matrix(board.starts, board.items, board.values, once, once, board.width))
+    (wave,) = orders.distinct("wavefront")
+    wave = wave[wave < board.width]
     order = np.concatenate([np.flatnonzero(is_hub), np.flatnonzero(~is_hub)[wave]])
     items, low = order.argsort().astype(np.int32)[fixed.items], fixed.low[order]
     origin = fixed.option_numbers, fixed.item_numbers[order]

@@ -35,6 +35,9 @@ def solutions(job: Job, sought: int, meter: Meter, part: Part | None = None) -> 
 class Listing(Task):
     """It seeks solutions wherever they may be until `sought` are out, and then aims at the end."""
 
+    _alone: Search | None
+    _dry_at: float
+
     def __init__(self, job: Job, sought: int, part: Part | None = None):
         self._job, self._sought, self.listed = job, sought, 0
         self._seen: set[Key] = set()  # of those that a search may still find
@@ -67,8 +70,7 @@ class Listing(Task):
     def _begin(self, ledger: Ledger) -> None:
         self.race = self._job.race([Start(ledger)], is_listing=True)
         self._found_by, self._size = defaultdict[Runner, list[Key]](list), 0
-        self._alone: Search | None = None
-        self._dry_at = math.inf
+        self._alone, self._dry_at = None, math.inf
 
     def _remembered(self, found: Found) -> list[Solution]:
         new = []

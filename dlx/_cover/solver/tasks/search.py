@@ -25,8 +25,8 @@ class Search(Runner):
         self.engine: Engine | None = None
         """Once it has begun."""
         self.is_suited = (promise := kind.promise(matrix)) > 0
-        self.promise = promise or 0.01
-        self.first_share = self.promise * least_share()
+        self.promise = max(promise, tuning.LEAST_PROMISE)
+        self.first_share = self.promise * tuning.ENTRY
         """Until it has a forecast of its own."""
         self.searched, self.work_left = 0, math.inf
         self.review_at: float = tuning.TRIAL * walk_work(matrix)
@@ -47,11 +47,14 @@ class Search(Runner):
     def share(self) -> float:
         if Can.ONLY_FEW in self.kind.can:
             factor = tuning.SAT_SEEKING if self.goal.is_seeking else tuning.SAT_COUNTING
-            return factor * self.first_share
+            return factor * self.promise * least_share()
         if self.work_left == math.inf:
             return self.first_share
         threads = self.threads if self.kind.can & (Can.SPLIT | Can.SWEEP) else 1
-        return self.promise * share_for(self.work, self.work_left / threads)
+        share = share_for(self.work, self.work_left / threads)
+        if Can.LEARN in self.kind.can and not self.goal.known:
+            share = max(share, tuning.LEARNING)
+        return self.promise * share
 
     @property
     def is_needed(self) -> bool:
@@ -111,7 +114,7 @@ class Search(Runner):
             return False
         is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched <= 16 * self.searched
         may_go = self.holds_all or not (twin.holds_all and self.goal.is_listing)
-        is_slower = twin.work_left > self.work_left * (tuning.OUSTING if self.work < 1e8 else 1)
+        is_slower = twin.work_left > self.work_left
         return is_fair and may_go and is_slower
 
     def another_way(self) -> Engine | None:
@@ -167,7 +170,10 @@ class Search(Runner):
         self.engine, self.work, self.entry_work = engine, self.entry_work + work, 0
 
     def _walk_of(self, engine: Engine, part: Part) -> Walk:
-        return engine.walk(part)
+        walk = engine.walk(part)
+        if Can.PROBE in engine.can and len(self._first_parts) == 1 and not self.searched:
+            self._forecast.glance(walk)
+        return walk
 
     def _take_walk(self) -> Walk | None:
         assert self.engine is not None
@@ -200,12 +206,16 @@ class Search(Runner):
                 self._settled += walk.part.weight * walk.found
                 self._share_done += walk.share_done
                 self.totals.update(walk.totals)
-            elif Can.SPLIT in self.kind.can and self.capacity < self.threads:
-                is_worth_it = self.work > tuning.WORK_ALONE and not walk.done
-                self._queue += filter(None, [is_worth_it and walk.donate()])
-            self.promise = walk.promise or self.promise
+            elif self._needs_parts and not walk.done and (part := walk.donate()):
+                self._queue.append(part)
+            self.promise = max(walk.promise or self.promise, tuning.LEAST_PROMISE)
             self.work += tuning.WORK_PER_LISTED * listed
             self._book(work, nodes)
+
+    @property
+    def _needs_parts(self) -> bool:
+        can_share = Can.SPLIT in self.kind.can and self.work > tuning.WORK_ALONE
+        return can_share and self.capacity < self.threads
 
     def _book(self, work: int, nodes: int) -> None:
         self.searched, self.nodes = self.searched + work, self.nodes + nodes
@@ -216,11 +226,8 @@ class Search(Runner):
             self.work_left = self._foresee() + len(self._queue) * walk_work(self.matrix)
 
     def _foresee(self) -> float:
-        standings = self._walks.values()
-        if own := [each.work_left for each in standings if each.work_left is not None]:
-            return max(own) * (1 + len(self._queue) + len(self._lent))
         logs = [math.log(self._share_done)] if self._share_done > 0 else []
-        logs += [each.log_done for each in standings]
+        logs += [each.log_done for each in self._walks.values()]
         return self._forecast.work_left(self.searched, self.nodes, logs, self._whole)
 
     def _stop_walks(self) -> None:
@@ -236,12 +243,10 @@ class _Standing:
     def __init__(self) -> None:
         self.threads, self.work, self.nodes, self.log_done = 1, 0, 0, -math.inf
         self.found = 0
-        self.work_left: float | None = None
 
     def note(self, walk: Walk) -> None:
         self.threads, self.work, self.nodes = self.threads - 1, walk.work, walk.nodes
-        self.found, self.work_left = walk.part.weight * walk.found, walk.work_left
-        self.log_done = walk.log_done if self.work_left is None else -math.inf
+        self.found, self.log_done = walk.part.weight * walk.found, walk.log_done
 
 
 def _share_of(parts: Sequence[Part]) -> float:

@@ -23,7 +23,7 @@ class Restarting(Search):
 
     @property
     def share(self) -> float:
-        return self.first_share * (tuning.RESTARTS if self.goal.is_seeking else 0.1)
+        return self.promise * least_share() * (tuning.RESTARTS if self.goal.is_seeking else 0.1)
 
     @property
     def capacity(self) -> int:
