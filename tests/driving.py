@@ -1,4 +1,4 @@
-"""Running one engine by itself, with no planning."""
+"""Running one engine by itself, with no race."""
 
 import os
 
@@ -8,7 +8,6 @@ from hypothesis import settings
 
 import dlx
 from dlx._cover import engines
-from dlx._cover.engines.first_fit import InOrder
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import flatten
 
@@ -33,8 +32,9 @@ def matrix_of(problem):
 def engine_for(problem, folder, seed=0):
     """With a seed, an engine that has an order of items gets a random one."""
     kind, matrix = engines.load(folder), matrix_of(problem)
-    if seed and issubclass(kind, InOrder):
-        return kind(matrix, np.random.default_rng(seed).permutation(matrix.exact))
+    if seed and folder in ("first_fit", *engines.SWEEPS.values()):
+        stages = matrix.exact + len(matrix.loose)
+        return kind(matrix, dlx.Limits().memory, np.random.default_rng(seed).permutation(stages))
     return kind.prepare(matrix, 1e7, dlx.Limits())[0]
 
 

@@ -165,3 +165,18 @@ def partitioning(seed=0, items=70):
 def total(problem, solution):
     costs = problem.costs
     return sum(Fraction(costs[option]) for option in solution)
+
+
+def every_feature():
+    """Tiles with colours, a bound with weights, and options that have no exact item."""
+    board = dominoes(4, 6)
+    bounds = {"sum": (9, 14), "spare": (0, 2)}
+    problem = dlx.ExactCover([*board.primary, *bounds], ["tint", "once"], bounds)
+    for k, option in enumerate(board.options()):
+        colors = {"tint": k % 3} if k % 7 == 0 else {}
+        problem.add(
+            [*option.items, *["once"] * (k % 11 == 0)], colors=colors, weights={"sum": k % 3}
+        )
+    for k in range(3):
+        problem.add(["spare"], weights={"sum": k})
+    return problem

@@ -89,7 +89,7 @@ def test_the_best_so_far_passes_the_check_too(monkeypatch):
         self.ranking.offer([0, 5, 10, 15])
         raise dlx.Stopped
 
-    monkeypatch.setattr("dlx._run.cheapest.search.Cheapest.run", stop)
+    monkeypatch.setattr("dlx._cover.solver.questions.cheapest.Cheapest._settle", stop)
     with pytest.raises(dlx.Stopped) as caught:
         dlx.cheapest(Tour())
     assert caught.value.best is None

@@ -6,7 +6,7 @@ An option fits if the state has none of the bits that it `forbids`. Taking it ma
 - for an exact item, or a secondary one without colours, a bit;
 - for one with colours, the colour's code and the code's complement, so that two colours always
   clash in some bit. Plain use sets and forbids them all;
-- for a bounded item, a counter that starts at `empty`, so that its top bit comes on when it is full.
+- for a bounded item, a counter that starts at `empty`, so its top bit comes on when it is full.
 """
 
 from typing import NamedTuple

@@ -1,8 +1,8 @@
-"""The race and its policy, with fake engines whose progress follows a script."""
+"""The scheduler and its forecasts, with fake engines whose progress follows a script."""
 
 import math
 import re
-from typing import NamedTuple
+from itertools import repeat
 
 import pytest
 from hypothesis import given
@@ -11,13 +11,10 @@ from hypothesis import strategies as st
 import dlx
 from dlx._cover import engines
 from dlx._cover.engines.interface import Can, Engine, Sample, Walk
-from dlx._cover.model.parts import Ledger, Part
-from dlx._planning import policy
-from dlx._planning.entry import Start
-from dlx._planning.policy import Temper
-from dlx._planning.race import Race, Rules
-from dlx._planning.story import story
-from dlx._run.crew import Crew
+from dlx._cover.solver.forecast import least_share, share_for
+from dlx._cover.solver.race import Race
+from dlx._cover.solver.task import Steps
+from dlx._cover.solver.tasks.runner import Goal, Start
 from driving import matrix_of
 from problems import queens
 
@@ -57,14 +54,9 @@ def race(monkeypatch):
         by_name = {kind.name: kind for kind in (fake("links", 10**30), *kinds)}
         monkeypatch.setattr(engines, "FOLDERS", {kind.name: ("auto",) for kind in kinds})
         monkeypatch.setattr(engines, "load", by_name.get)
-        race = Race(
-            matrix_of(queens(8)),
-            [Start(Ledger(0, [Part()]))],
-            Rules("auto", 1, dlx.Limits(), uses_symmetry=False),
-        )
-        crew = Crew(race)
+        race = Race(matrix_of(queens(8)), [Start()], Goal("auto", 1, dlx.Limits(), False))
         while not race.winner and race.work < until:
-            crew.work()
+            race.advance(until - race.work)
         return race
 
     return run
@@ -100,7 +92,7 @@ def test_a_cache_that_looks_hopeless_at_first_is_followed(race):
     assert ended.work < 1.5 * SECOND
 
 
-def test_a_rival_with_no_forecast_gets_a_good_share_of_a_hopeless_search(race):
+def test_an_engine_with_no_forecast_gets_a_good_share_of_a_hopeless_search(race):
     blind = fake("blind", SECOND, lambda _: 0.0, can=Can.COUNT | Can.ONLY_FEW)
     ended = race(fake("slow", 10**6 * SECOND), blind)
     assert ended.winner.kind.name == "blind"
@@ -110,41 +102,38 @@ def test_a_rival_with_no_forecast_gets_a_good_share_of_a_hopeless_search(race):
 def test_no_share_falls_to_nothing(race):
     kinds = fake("good", 100 * SECOND), fake("bad", 10**40), fake("worse", 10**50, probed=1e50)
     early, late = race(*kinds, until=2 * SECOND), race(*kinds, until=99 * SECOND)
-    assert all(rival.work > 0.001 * late.work for rival in late.rivals)
-    assert [rival.kind.name for rival in (early.leader, late.leader)] == ["good", "good"]
-
-
-def test_an_engine_enters_only_for_what_it_can_do(race):
-    ended = race(fake("lister", 1, can=Can.LIST), fake("counter", SECOND))
-    assert [rival.kind.name for rival in ended.rivals] == ["counter"]
+    assert all(search.work > 0.001 * late.work for search in late.field.searches)
+    assert [each.field.leader.kind.name for each in (early, late)] == ["good", "good"]
 
 
 def test_the_story_says_what_was_tried_and_why_the_winner_won(race):
     blind = fake("blind", 10**30, lambda _: 0.0, can=Can.COUNT | Can.ONLY_FEW)
-    told = "\n".join(story(race(fake("slow", 9 * SECOND), fake("quick", SECOND), blind)))
+    told = "\n".join(race(fake("slow", 9 * SECOND), fake("quick", SECOND), blind).story())
     for fate in ("quick.*finished first", "slow.*needing", "blind.*no end", "links.*made way"):
         assert re.search(fate, told), told
-    assert "nearest to its end" in "".join(story(race(fake("slow", 10**30), until=SECOND)))
 
 
-class Standing(NamedTuple):
-    temper: Temper
-    work: float
-    left: float
-    hope: float
-    promise: float = 0.15
+@given(st.floats(1, 1e18), st.floats(1, 1e250) | st.just(math.inf))
+def test_every_share_is_positive_and_bounded(work, left):
+    assert 0.01 < least_share() <= share_for(work, left) <= 1
 
 
-amounts = st.floats(1, 1e250)
-standings = st.builds(
-    lambda temper, work, ends: Standing(temper, work, max(ends), min(ends)),
-    st.sampled_from(Temper),
-    st.floats(1, 1e18),
-    st.tuples(amounts, amounts) | st.just((math.inf, math.inf)),
-)
+def test_tasks_get_work_in_proportion_to_their_shares():
+    tasks = [Steps(repeat(10), 1), Steps(repeat(7), 3), Steps(repeat(1), entry_work=10**9)]
+    schedule = dlx.Schedule(tasks, dlx.Limits())
+    for _ in range(2000):
+        schedule.round()
+    assert (tasks[1].work / tasks[0].work, tasks[2].work) == (pytest.approx(3, 0.01), 0)
 
 
-@given(st.lists(standings, min_size=1, max_size=6), st.booleans())
-def test_every_share_is_positive_and_bounded(rivals, is_seeking):
-    leader = policy.leader_of(rivals)
-    assert all(1e-5 < policy.share(rival, leader, is_seeking) < 10 for rival in rivals)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_only_a_task_that_may_fail_survives_its_memory_error(threads):
+    class Greedy(dlx.Task):
+        def advance(self, work):
+            raise MemoryError
+
+    with pytest.raises(MemoryError):
+        dlx.Schedule([Greedy()], dlx.Limits()).round(threads=threads)
+    Greedy.may_fail = True
+    ((task, result),) = dlx.Schedule([Greedy()], dlx.Limits()).round(threads=threads)
+    assert (task.is_over, type(result)) == (True, MemoryError)

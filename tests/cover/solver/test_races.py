@@ -11,19 +11,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.engines import CHOICES, components, sat
-from dlx._cover.engines.first_fit import layout, tables
+from dlx._cover.engines import CHOICES, components, sat, tables
+from dlx._cover.engines.sweep import frontier
 from dlx._cover.model.parts import Ledger, Part
-from dlx._cover.reasoning import presolve as reduction
+from dlx._cover.reasoning import presolve
 from dlx._cover.reasoning.refuting.refuter import Refuter
+from dlx._cover.solver import tuning
+from dlx._cover.solver.field import Field
+from dlx._cover.solver.race import Race
+from dlx._cover.solver.schedule import Schedule
+from dlx._cover.solver.tasks.reasoning import Refutation
+from dlx._cover.solver.tasks.runner import Goal, Start
+from dlx._cover.solver.tasks.search import Search
 from dlx._dispatch import Settings, search_of
-from dlx._planning import policy
-from dlx._planning.entry import Start
-from dlx._planning.race import Race, Rules
-from dlx._planning.refuting import Sceptic
-from dlx._planning.rival import Rival
-from dlx._planning.story import story
-from dlx._run import crew, listing
+from dlx._dispatch.covers import QuickSearch
 from dlx.testing import covers, naive_solutions, verify
 from driving import matrix_of
 from problems import built, deeper, dominoes, mirrors, pigeons, queens, union, unions
@@ -34,14 +35,16 @@ def hectic(monkeypatch):
     """Turns of one node, in a random order, with reviews and threads from the start."""
 
     def set_up(rng):
-        constants = {"OPENING": 0, "SEEKING_OPENING": 0, "REVIEWS": 1.3, "PIECE": 1e-9}
-        for name, value in (constants | {"FEWEST_PIECES": 1, "MOST_PIECES": 6}).items():
-            monkeypatch.setattr(policy, name, value)
-        monkeypatch.setattr(policy, "next_turn", lambda free, *_: (rng.choice(free), 1))
-        monkeypatch.setattr(crew, "WORK_ALONE", 0)
-        monkeypatch.setattr(crew, "LISTING_WORK_ALONE", 0)
-        monkeypatch.setattr(listing, "MOST_REMEMBERED", rng.choice([0, 10, 1000]))
-        monkeypatch.setattr(listing, "DRY_SPELL", rng.choice([1.01, 2]))
+        constants = {"TRIAL": 1e-6, "LONG": 0, "PIECE": 1e-9, "PIECES": (1e-9, 6)}
+        for name, value in constants.items():
+            monkeypatch.setattr(tuning, name, value)
+        monkeypatch.setattr(Field, "enter_opener", lambda _: 0)
+        monkeypatch.setattr(QuickSearch, "_try", lambda *_: None)
+        monkeypatch.setattr(Schedule, "next_turn", lambda _, tasks: (rng.choice(tasks), 1))
+        monkeypatch.setattr(tuning, "WORK_ALONE", 0)
+        monkeypatch.setattr(tuning, "LISTING_ALONE", 0)
+        monkeypatch.setattr(tuning, "MOST_REMEMBERED", rng.choice([0, 10, 1000]))
+        monkeypatch.setattr(tuning, "DRY_SPELL", rng.choice([1.01, 2]))
 
     return set_up
 
@@ -53,6 +56,7 @@ def test_any_order_of_turns_gives_the_oracles_answers(hectic, problem, engine, s
     expected, how = naive_solutions(problem), {"engine": engine, "threads": seed % 3 + 1}
     assert dlx.count(problem, **how) == len(expected)
     assert sorted(dlx.solutions(problem, **how)) == expected
+    assert dlx.solve(problem, **how) in (expected or [None])
 
 
 @pytest.mark.parametrize("engine", CHOICES)
@@ -69,11 +73,11 @@ def test_a_count_that_is_stopped_again_and_again_comes_out_right(hectic, tmp_pat
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_threads_share_a_listing(monkeypatch, threads):
-    players, play = set(), Rival.play
-    monkeypatch.setattr(crew, "LISTING_WORK_ALONE", 0)
-    monkeypatch.setattr(listing, "MOST_REMEMBERED", 1000)
+    players, play = set(), Search.advance
+    monkeypatch.setattr(tuning, "LISTING_ALONE", 0)
+    monkeypatch.setattr(tuning, "MOST_REMEMBERED", 1000)
     monkeypatch.setattr(
-        Rival, "play", lambda *given: players.add(threading.get_ident()) or play(*given)
+        Search, "advance", lambda *given: players.add(threading.get_ident()) or play(*given)
     )
     found = list(dlx.solutions(queens(12), engine="links", threads=threads))
     assert len(found) == len(set(found)) == 14200
@@ -81,8 +85,7 @@ def test_threads_share_a_listing(monkeypatch, threads):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_reduction_and_renewal_keep_deeper_counts(monkeypatch, seed):
-    monkeypatch.setattr(policy, "OPENING", 0)
+def test_presolve_and_renewal_keep_deeper_counts(seed):
     problem = deeper(seed)
     expected = sorted(dlx.solutions(problem, engine="links", threads=1))
     assert dlx.count(problem, threads=seed % 2 + 1) == len(expected)
@@ -95,7 +98,7 @@ def test_a_count_by_symmetry(engine):
 
 
 def run_slowly(problem, monkeypatch, seconds):
-    monkeypatch.setattr(crew, "ROUND_SECONDS", seconds)
+    monkeypatch.setattr(tuning, "ROUND_SECONDS", seconds)
     counting, listed = (search_of(problem, Settings(threads=1), dlx.Limits()) for _ in range(2))
     return counting.count(), [*counting.story()], [*listed.solutions(20_000)], [*listed.story()]
 
@@ -108,11 +111,11 @@ def test_on_one_thread_the_clock_decides_nothing(monkeypatch, problem):
 @pytest.mark.parametrize(
     ("engine", "module", "limit"),
     [
-        ("memo", layout, "MAX_WORDS"),
-        ("memo", tables, "MAX_TABLES"),
+        ("memo", frontier, "MAX_WORDS"),
+        ("tables", tables, "_MAX_WORDS"),
         ("components", components, "_MAX_STACK_WORDS"),
         ("sat", sat, "_MAX_CLAUSES"),
-        ("auto", layout, "MAX_WORDS"),
+        ("auto", frontier, "MAX_WORDS"),
     ],
 )
 def test_a_problem_too_large_for_an_engine_goes_to_another(monkeypatch, engine, module, limit):
@@ -160,48 +163,39 @@ def test_without_the_jit_the_plain_engine_runs(specs):
         assert "engine reference" in run.stderr
 
 
-def race_of(problem, *parts, engine="auto"):
-    rules = Rules(engine, 1, dlx.Limits(), uses_symmetry=False)
-    race = Race(matrix_of(problem), [Start(Ledger(0, list(parts or [Part()])))], rules)
-    race.put_off_review(0)
-    return race
+def race_of(problem, *parts):
+    goal = Goal("links", 1, dlx.Limits(), uses_symmetry=False)
+    return Race(matrix_of(problem), [Start(Ledger(0, list(parts or [Part()])))], goal)
 
 
 def finish(race):
     while not race.winner:
-        crew.Crew(race).work()
+        race.advance()
     return race.winner.total
 
 
 def test_a_part_that_takes_a_dropped_option_holds_nothing():
-    problem = built("abc", ["ab", "c", "bc"])
-    race = race_of(problem, Part(own=(2,)), Part(own=(0,)), engine="links")
-    race.review()
+    race = race_of(built("abc", ["ab", "c", "bc"]), Part(own=(2,)), Part(own=(0,)))
     assert finish(race) == 1
-    assert "reduction: options 3 to 2" in next(story(race))
+    assert "presolve: options 3 to 2" in next(race.story())
 
 
-def test_a_rival_that_has_not_begun_owes_all_that_it_was_given():
-    assert race_of(queens(6)).leader.ledger() == Ledger(0, [Part()])
-
-
-def test_a_sceptic_owes_all_that_it_was_given_until_it_has_refuted():
-    start = Start(Ledger(0, [Part(weight=5)]))
+def test_a_refutation_owes_everything_until_it_has_refuted():
     refuter = Refuter(matrix_of(pigeons(4, 3)), dlx.Limits())
-    sceptic, ledgers = Sceptic(refuter, start, dlx.Limits()), []
-    while not sceptic.done:
-        ledgers.append(sceptic.ledger())
-        sceptic.play(turn := sceptic.begin(1), 0, 0)
-        sceptic.end(turn, 0)
-    assert len(ledgers) > 1
-    assert (ledgers[-1], sceptic.ledger()) == (start.ledger, Ledger(0, []))
+    task, ledgers = Refutation(refuter, Goal("auto", 1, dlx.Limits())), []
+    while not task.is_done:
+        ledgers.append(task.ledger())
+        task.advance(1)
+    assert (ledgers[-1], task.ledger()) == (Ledger(0, [Part()]), Ledger(0, []))
 
 
-def test_a_late_reduction_brings_in_a_new_field_beside_the_leader(monkeypatch):
-    race = race_of(built("abc", ["ab", "c", "bc"]), engine="links")
+def test_a_late_presolve_brings_in_a_new_field_beside_the_leader(monkeypatch):
+    race = race_of(union(queens(11), built("abc", ["ab", "c", *["bc"] * 99])))
     with monkeypatch.context() as patch:
-        patch.setattr(reduction, "reduce", lambda matrix, *_: (matrix, 0, False))
-        race.review()
-    race.review()
-    assert [rival.entrant.matrix.height for rival in race.rivals] == [3, 2]
-    assert finish(race) == 1
+        patch.setattr(presolve, "reduce", lambda matrix, *_: (matrix, 1000, False))
+        while not race.field.leader:
+            race.advance(1)
+    monkeypatch.setattr(tuning, "REASONING", 1e6)
+    race.advance(1)
+    assert [search.matrix.height for search in race.field.searches] == [222, 123]
+    assert finish(race) == 2680

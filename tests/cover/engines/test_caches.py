@@ -5,25 +5,18 @@ from itertools import product
 
 import pytest
 
-from dlx._cover.engines import components, memo
+from dlx._cover.engines import components
 from dlx._cover.model.parts import Part
 from driving import counted, engine_for, listed
 from problems import built, dominoes, queens, union
 
-each_cache = pytest.mark.parametrize("folder", ["memo", "components"])
-
-
-@pytest.mark.parametrize("memory", [64, 2000, 100_000])
-def test_a_full_memo_is_slower_but_never_wrong(monkeypatch, memory):
-    monkeypatch.setattr(memo, "MEMO_BYTES", memory)
-    engine = engine_for(dominoes(8, 6), "memo")
-    assert counted(engine) == 167089
-    assert engine.cache.rows.rows.nbytes <= memory
+each_cache = pytest.mark.parametrize("folder", ["sweep.frontier", "sweep.live", "components"])
 
 
 @pytest.mark.parametrize("words", [4, 256, 4096])
 def test_a_full_cache_of_components_is_slower_but_never_wrong(monkeypatch, words):
-    monkeypatch.setattr(components, "CACHE_WORDS", words)
+    for limit in "LEAST_CACHE_WORDS", "_MOST_CACHE_WORDS":
+        monkeypatch.setattr(components, limit, words)
     assert counted(engine_for(dominoes(6, 6), "components")) == 6728
     assert len(set(listed(engine_for(dominoes(6, 6), "components")))) == 6728
 

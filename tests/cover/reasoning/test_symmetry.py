@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
+from dlx._cover.engines.splitting import split_by_symmetry
 from dlx._cover.model.problem import flatten
 from dlx._cover.reasoning.symmetry.table import Group, item_permutations
-from dlx._planning.splitting import split_by_symmetry
 from dlx.testing import covers
 from driving import counted, engine_for
 from problems import built, dominoes, mirrors

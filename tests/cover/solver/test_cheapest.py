@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 import dlx
 from dlx._cover.model.text_writer import lines
 from dlx._cover.model.whole_costs import WholeCosts
+from dlx._cover.solver import tuning
+from dlx._cover.solver.questions.cheapest import Cheapest
+from dlx._cover.solver.tasks import bounding
 from dlx._dispatch import Settings, search_of
-from dlx._run import crew
-from dlx._run.cheapest import branching, search
-from dlx._run.cheapest.ranking import Ranking
 from dlx.testing import covers, naive_solutions, symmetric_covers, verify
 from problems import deeper, dominoes, partitioning, pigeons, total
 
@@ -39,15 +39,14 @@ def with_costs(problem, cost):
 
 def use(way, patch):
     """Have one of the searches settle it."""
+    patch.setattr(tuning, "DIAGRAM", 1e9 if way == "diagram" else 1e-9)
     if way != "opening":
-        patch.setattr(branching, "_OPENING", 0)
-        patch.setattr(branching, "_for", lambda work, steps: FOR(work, steps) if work else ())
+        patch.setattr(bounding, "_OPENING", 0)
     if way == "dive":
-        patch.setattr(branching.Branching, "_passes", lambda *_: iter(()))
+        patch.setattr(bounding.BranchAndBound, "_passes", lambda _: iter(()))
 
 
-FOR = branching._for
-WAYS = st.sampled_from(["opening", "passes", "dive"])
+WAYS = st.sampled_from(["opening", "passes", "dive", "diagram"])
 
 
 @given(
@@ -89,9 +88,9 @@ def test_without_a_limit_all_come_in_order(problem):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_deeper_problems_on_threads(monkeypatch, seed):
-    monkeypatch.setattr(crew, "WORK_ALONE", 0)
-    monkeypatch.setattr(search, "HEAD_START", 1e9)
-    monkeypatch.setattr(branching, "SLICE", 200_000)
+    monkeypatch.setattr(tuning, "WORK_ALONE", 0)
+    monkeypatch.setattr(tuning, "HEAD_START", 1e9)
+    monkeypatch.setattr(bounding, "_STEP", 200_000)
     use(["passes", "dive"][seed % 2], monkeypatch)
     rng = random.Random(seed)
     problem = with_costs(deeper(seed) if seed % 3 else dominoes(6, 6), lambda: rng.randint(-5, 50))
@@ -113,12 +112,14 @@ def test_a_timeout_gives_the_best_so_far_and_a_bound(threads):
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_ctrl_c_shows_the_best_so_far(cli, monkeypatch, flags):
-    def interrupt(self, *_):
+    def interrupt(self, *given):
         if self.ranking.best:
             raise KeyboardInterrupt
+        take_round(self, *given)
 
-    monkeypatch.setattr(search, "HEAD_START", 0)
-    monkeypatch.setattr(search.Cheapest, "_let_run", interrupt)
+    take_round = Cheapest._round
+    monkeypatch.setattr(tuning, "HEAD_START", 0)
+    monkeypatch.setattr(Cheapest, "_round", interrupt)
     text = "".join(lines(partitioning()))
     result = cli("solve", "-", "--puzzle", "cover", "--cheapest", *flags, stdin=text)
     assert result.code == 130
@@ -134,13 +135,23 @@ def test_the_usual_race_proves_that_there_is_nothing_to_price():
     assert dlx.cheapest(with_costs(pigeons(20, 19), lambda: 1), threads=1) is None
 
 
-def test_the_usual_race_finds_a_first_solution(monkeypatch):
-    monkeypatch.setattr(search, "HEAD_START", 1e9)
-    monkeypatch.setattr(branching.Branching, "_run", lambda _: iter([1e8] * 3))
-    job = search_of(partitioning(), Settings(), dlx.Limits())._begin()
-    ranking = Ranking(WholeCosts(partitioning().costs, 70), 1)
-    search.Cheapest(job, ranking, None).run()
-    verify(partitioning(), ranking.best[0][1])
+@pytest.mark.parametrize("share", ["FIRST_SOLUTION", "IMPROVING"])
+def test_the_usual_race_and_local_search_find_solutions_too(monkeypatch, share):
+    for name in ("_dive", "_passes"):
+        monkeypatch.setattr(bounding.BranchAndBound, name, lambda _: iter(()))
+    for name in {"FIRST_SOLUTION", "IMPROVING", "HIGHS", "DIAGRAM"} - {share}:
+        monkeypatch.setattr(tuning, name, 1e-9)
+    with pytest.raises(dlx.Stopped) as caught:
+        dlx.cheapest(partitioning(), timeout=1)
+    verify(partitioning(), caught.value.best.solution)
+
+
+def test_a_thin_frontier_is_swept():
+    rng = random.Random(0)
+    problem = with_costs(dominoes(60, 4), lambda: rng.randint(1, 99))
+    search = search_of(problem, Settings(threads=1), dlx.Limits(100))
+    assert next(search.cheapest(1)).cost == min(dlx.count_by_cost(problem))
+    assert search.engine == "memo"
 
 
 EXACT = st.one_of(
@@ -222,7 +233,7 @@ def assignment(changes):
     ],
 )
 def test_forbidden_costs_take_no_more_nodes(monkeypatch, changes, expected):
-    monkeypatch.setattr(search, "HEAD_START", 1e9)
+    monkeypatch.setattr(tuning, "HEAD_START", 1e9)
     limits = dlx.Limits(60)
     found = next(search_of(assignment(changes), Settings(threads=1), limits).cheapest(1))
     assert (found.cost, limits.nodes < 100_000) == (expected, True)

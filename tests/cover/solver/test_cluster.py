@@ -18,7 +18,8 @@ import pytest
 import dlx
 from dlx import ClusterError
 from dlx._cover.model.parts import Part
-from dlx._run import cluster, connecting, identity
+from dlx._cover.solver import cluster
+from dlx._system import connecting, identity
 from driving import counted, engine_for
 from problems import dominoes, mirrors, queens, steiner
 
@@ -57,7 +58,7 @@ def test_a_killed_workers_tasks_run_again_and_count_once(farm, cli, specs, tmp_p
     client, add_workers = farm
     victim, _ = add_workers(2)
     monkeypatch.setattr(cluster, "TASK_SECONDS", 0.1)
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
 
     def kill_one(progress):
         if 0 < progress.count < 365596:
@@ -128,13 +129,26 @@ def test_an_adaptive_cluster_grows(threaded):
         dlx.count(queens(20), cluster=client, timeout=120, progress=stop_once_grown)
 
 
-def test_a_cache_races_here_while_the_cluster_searches(threaded, caplog):
+def test_a_sweep_races_here_while_the_cluster_searches(threaded, caplog):
     workers, client = threaded
     workers.scale(2)
-    caplog.set_level(logging.INFO, "dlx")
     for engine in ("auto", "memo"):
         count = dlx.count(dominoes(14, 14), cluster=client, engine=engine, timeout=120)
-        assert (count, "runs here" in caplog.text) == (112202208776036178000000, engine == "memo")
+        assert count == 112202208776036178000000
+    caplog.set_level(logging.INFO, "dlx")
+    assert dlx.count(queens(12), cluster=client, engine="components") == 14200
+    assert "runs here" in caplog.text
+
+
+def test_a_sweep_that_outgrows_its_memory_is_finished_on_the_cluster(threaded, monkeypatch):
+    workers, client = threaded
+    workers.scale(2)
+    client.wait_for_workers(2)
+    collect, tasks = cluster.ClusterSchedule._collect, []
+    monkeypatch.setattr(cluster.ClusterSchedule, "_collect", lambda *a: tasks.append(collect(*a)))
+    how = {"engine": "memo", "memory": 1, "symmetries": [], "timeout": 120}
+    assert dlx.count(queens(12), cluster=client, **how) == 14200
+    assert tasks
 
 
 def test_failures_of_the_cluster_are_named(threaded, monkeypatch):

@@ -8,14 +8,14 @@ import pytest
 import dlx
 from dlx._cover.model.parts import Part
 from dlx._cover.model.text_writer import lines
-from dlx._run import estimating
+from dlx._cover.solver.questions import estimate
 from driving import engine_for, matrix_of
 from problems import dominoes, exams, mirrors, queens
 
 
 def test_progress_only_goes_forward_and_ends_at_the_total(monkeypatch):
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
-    monkeypatch.setattr("dlx._run.crew.ROUND_SECONDS", 0.002)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
+    monkeypatch.setattr("dlx._cover.solver.tuning.ROUND_SECONDS", 0.002)
     reports = []
     dlx.count(queens(12), engine="links", progress=reports.append)
     shares, counts = [each.share for each in reports], [each.count for each in reports]
@@ -53,14 +53,14 @@ def test_no_probe_reaching_a_solution_is_not_zero(cli, monkeypatch):
     )
 
 
-def test_a_part_that_reduction_has_emptied_is_probed_as_nothing():
+def test_a_part_that_presolve_has_emptied_is_probed_as_nothing():
     engine = engine_for(matrix_of(queens(6)).residual(Part(own=(1,))), "links")
-    samples = estimating._probe(engine, [Part(own=(0,))], 0, dlx.Limits())
+    samples = estimate._probe(engine, [Part(own=(0,))], 0, dlx.Limits())
     assert {sample.nodes for sample in samples} == {0}
 
 
 def test_a_listing_reports_progress_too(monkeypatch):
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
     reports = []
     assert sum(1 for _ in dlx.solutions(queens(11), progress=reports.append)) == 2680
     assert 0 < reports[-1].count <= 2680
@@ -101,4 +101,4 @@ def test_a_time_that_nothing_foretells_is_not_made_up(monkeypatch):
 
 
 def test_a_share_that_is_only_a_rounding_error_foretells_nothing():
-    assert estimating._from_progress(1e22, Mock(share_left=1 - 2**-53)).spread > 1e200
+    assert estimate._from_progress(1e22, Mock(share_left=1 - 2**-53)).spread > 1e200

@@ -11,8 +11,8 @@ import dlx
 from dlx import shapes
 from dlx._cover import highs
 from dlx._cover.reasoning.refuting import linear, modular
+from dlx._cover.solver import tuning
 from dlx._dispatch import Settings, search_of
-from dlx._planning import policy
 from dlx.testing import covers, naive_solutions, verify_refutation
 from problems import built, dominoes, exams, langford, opaque, pigeons
 
@@ -159,11 +159,11 @@ def test_a_search_goes_on_without_highs(monkeypatch, caplog):
     assert "HiGHS cannot be loaded" in caplog.text
 
 
-def test_a_sceptic_that_finds_nothing_withdraws(monkeypatch):
-    monkeypatch.setitem(policy.CLAIMS, policy.Temper.SCEPTICAL, ((99, 99),) * 2)
+def test_a_refutation_that_finds_nothing_withdraws(monkeypatch):
+    monkeypatch.setattr(tuning, "REASONING", 999)
     search = search_of(exams(11), Settings(threads=1, uses_symmetry=False), dlx.Limits())
     assert search.count() == 0
-    assert any(line.startswith("refutation") and "found none" in line for line in search.story())
+    assert any(line.startswith("refutation") and "no longer" in line for line in search.story())
 
 
 def test_the_command_draws_the_weights_and_says_why(cli, specs, tmp_path):

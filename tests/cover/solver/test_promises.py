@@ -1,4 +1,4 @@
-"""Timeouts in every phase, forks, Ctrl-C, deep searches, and the number of threads."""
+"""Timeouts in every phase, forks, Ctrl-C, and deep searches."""
 
 import os
 import signal
@@ -14,8 +14,7 @@ import pytest
 
 import dlx
 from dlx._cover.model.parts import Part
-from dlx._planning.rival import Rival
-from dlx._run import cores
+from dlx._cover.solver.tasks.search import Search
 from dlx._system.watchdog import within
 from driving import engine_for
 from problems import built, queens, strip
@@ -83,8 +82,8 @@ def test_an_import_is_not_left_half_done(tmp_path, monkeypatch):
 
 
 FORKING = """
-import itertools, os, dlx, dlx._run.crew
-dlx._run.crew.LISTING_WORK_ALONE = 0
+import itertools, os, dlx, dlx._cover.solver.tuning
+dlx._cover.solver.tuning.LISTING_ALONE = 0
 problem = dlx.ExactCover(range(8))
 for option in range(32):
     problem.add([option // 4])
@@ -101,14 +100,14 @@ def test_a_listing_goes_on_after_a_fork():
 
 
 def test_ctrl_c_brings_the_threads_to_rest_and_keeps_the_count(tmp_path, monkeypatch):
-    play, turns = Rival.play, iter(range(10**9))
+    play, turns = Search.advance, iter(range(10**9))
 
     def interrupting(*given):
         if next(turns) == 30:
             os.kill(os.getpid(), signal.SIGINT)
-        play(*given)
+        return play(*given)
 
-    monkeypatch.setattr(Rival, "play", interrupting)
+    monkeypatch.setattr(Search, "advance", interrupting)
     with pytest.raises(KeyboardInterrupt):
         dlx.count(queens(13), engine="links", threads=3, checkpoint=tmp_path / "state")
     assert "dlx" not in {thread.name for thread in threading.enumerate()}
@@ -116,17 +115,16 @@ def test_ctrl_c_brings_the_threads_to_rest_and_keeps_the_count(tmp_path, monkeyp
 
 
 def test_a_thread_that_runs_out_of_memory_loses_no_part(tmp_path, monkeypatch):
-    walk_of, walks = Rival._walk_of, iter(range(10**9))
+    walk_of, walks = Search._walk_of, iter(range(10**9))
 
     def failing(*given):
         if next(walks) == 3:
             raise MemoryError
         return walk_of(*given)
 
-    monkeypatch.setattr(Rival, "_walk_of", failing)
-    with pytest.raises(MemoryError):
-        dlx.count(queens(13), engine="links", threads=3, checkpoint=tmp_path / "state")
-    assert dlx.count(queens(13), checkpoint=tmp_path / "state") == 73712
+    monkeypatch.setattr(Search, "_walk_of", failing)
+    assert dlx.count(queens(13), engine="links", threads=3, checkpoint=tmp_path / "state") == 73712
+    assert next(walks) > 4
 
 
 def test_a_deep_walk_is_taken_apart_in_linear_memory():
@@ -145,36 +143,3 @@ def test_a_long_strip_is_solved():
     problem = strip(100_000)
     cells = [cell for option in problem.options(dlx.solve(problem)) for cell in option.items]
     assert sorted(cells) == list(problem.primary)
-
-
-@pytest.mark.parametrize(
-    ("groups", "files", "expected"),
-    [
-        ("0::/", {"cpu.max": "150000 100000"}, [2]),
-        ("0::/", {"cpu.max": "max 100000"}, []),
-        ("0::/a/b", {"a/cpu.max": "300000 100000", "a/b/cpu.max": "1000 100000"}, [1, 3]),
-        ("0::/seen/from/the/host", {"cpu.max": "400000 100000"}, [4]),
-        (
-            "3:cpu,cpuacct:/x",
-            {"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"},
-            [1],
-        ),
-        (
-            "3:cpu:/\n2:memory:/",
-            {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"},
-            [],
-        ),
-    ],
-)
-def test_a_containers_quota_is_read(tmp_path, groups, files, expected):
-    texts = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (texts | {"proc/self/cgroup": groups}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    assert cores.quotas(tmp_path) == expected
-
-
-def test_the_default_threads_keep_to_the_quota(monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr(cores, "quotas", lambda _: [8, 3])
-    assert cores.usable_cores() == 3

@@ -1,4 +1,4 @@
-"""HiGHS as a rival: what is believed of it, and what it leaves behind."""
+"""HiGHS as a task: what is believed of it, and what it leaves behind."""
 
 import math
 import os
@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from collections import deque
-from itertools import repeat
 from pathlib import Path
 
 import pytest
@@ -18,12 +17,16 @@ from hypothesis import strategies as st
 import dlx
 from dlx._cover.highs import integer as child
 from dlx._cover.highs import worker
+from dlx._cover.highs.covers import programme_of
 from dlx._cover.model.problem import flatten
+from dlx._cover.model.ranking import Ranking
 from dlx._cover.model.whole_costs import WholeCosts
+from dlx._cover.solver import tuning
+from dlx._cover.solver.schedule import Schedule
+from dlx._cover.solver.tasks import bounding, highs
+from dlx._cover.solver.tasks.highs import BranchAndCut
+from dlx._cover.solver.tasks.runner import Goal
 from dlx._dispatch import Settings, search_of
-from dlx._run.cheapest import branching, integer, search
-from dlx._run.cheapest.ranking import Ranking
-from dlx._run.crew import Crew
 from dlx.testing import covers, naive_solutions
 from problems import partitioning, total
 
@@ -46,11 +49,23 @@ def in_this_process(*task):
     return Scripted(reports)
 
 
+def only_highs(patch):
+    """The other tasks wait until it has ended."""
+    patch.setattr(
+        Schedule,
+        "next_turn",
+        lambda _, tasks: (
+            min(tasks, key=lambda it: (type(it) is not BranchAndCut, it.work)),
+            10**5,
+        ),
+    )
+
+
 @pytest.fixture
 def launched(monkeypatch):
     """The child processes. The first starts at once."""
     processes, launch = [], child._launch
-    monkeypatch.setattr(search, "HEAD_START", -1)
+    monkeypatch.setattr(tuning, "HIGHS", 1e9)
     monkeypatch.setattr(child, "_launch", lambda: processes.append(launch()) or processes[-1])
     return processes
 
@@ -59,10 +74,8 @@ def launched(monkeypatch):
 @settings(max_examples=150)
 def test_highs_alone_finds_the_cheapest_few(problem, limit):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "HEAD_START", -1)
-        patch.setattr(integer, "IntegerSearch", in_this_process)
-        if flatten(problem).rest().height:
-            patch.setattr(branching.Branching, "_run", lambda _: iter([0]))
+        only_highs(patch)
+        patch.setattr(highs, "IntegerSearch", in_this_process)
         found = [each.cost for each in dlx.by_cost(problem, limit, threads=1)]
     assert found == sorted(total(problem, each) for each in naive_solutions(problem))[:limit]
 
@@ -71,18 +84,18 @@ def test_highs_alone_finds_the_cheapest_few(problem, limit):
 def test_its_process_settles_a_problem(launched, monkeypatch, threads):
     problem = partitioning(items=12)
     expected = sorted(total(problem, each) for each in dlx.solutions(problem))[:3]
-    monkeypatch.setattr(branching.Branching, "_run", lambda _: repeat(0))
+    only_highs(monkeypatch)
     ranked = search_of(problem, Settings(threads=threads), dlx.Limits(120))
     assert [each.cost for each in ranked.cheapest(3)] == expected
     assert (ranked.engine, len(launched)) == ("HiGHS", 1)
 
 
-def rival_that_reports(monkeypatch, reports, wanted=1):
+def task_that_reports(monkeypatch, reports, wanted=1):
     """Each option is a solution."""
     problem = dlx.ExactCover.from_sets(["a"] * 3, costs=[5, 7, 9])
-    monkeypatch.setattr(integer, "IntegerSearch", lambda *_: Scripted(reports))
+    monkeypatch.setattr(highs, "IntegerSearch", lambda *_: Scripted(reports))
     ranking = Ranking(WholeCosts(problem.costs, 1), wanted)
-    return integer.IntegerRival(flatten(problem), ranking), ranking
+    return BranchAndCut(flatten(problem), ranking, Goal("auto", 2, dlx.Limits())), ranking
 
 
 @pytest.mark.parametrize("is_known_first", [False, True])
@@ -101,26 +114,26 @@ def rival_that_reports(monkeypatch, reports, wanted=1):
 def test_a_verdict_that_a_solution_contradicts_is_dropped(
     monkeypatch, reports, wanted, is_known_first
 ):
-    rival, ranking = rival_that_reports(monkeypatch, reports, wanted)
+    task, ranking = task_that_reports(monkeypatch, reports, wanted)
     if not is_known_first:
-        rival.take_reports()
+        task.advance(0)
     ranking.offer([0])
-    rival.take_reports()
+    task.advance(0)
     assert (ranking.claimed_floor, ranking.cost_and_bound) == (-math.inf, (5, 0))
 
 
 def test_a_bound_that_nothing_contradicts_is_told(monkeypatch):
-    rival, ranking = rival_that_reports(monkeypatch, [("solution", [2]), ("bound", 4.5)])
-    rival.take_reports()
+    task, ranking = task_that_reports(monkeypatch, [("solution", [2]), ("bound", 4.5)])
+    task.advance(0)
     assert ranking.cost_and_bound == (9, 4)
 
 
 def test_the_search_goes_on_after_a_false_verdict(monkeypatch):
     problem = partitioning(items=24)
     expected = dlx.cheapest(problem).cost
-    monkeypatch.setattr(search, "HEAD_START", -1)
-    monkeypatch.setattr(branching, "SLICE", 1000)
-    monkeypatch.setattr(integer, "IntegerSearch", lambda *_: Scripted([("bound", math.inf)]))
+    monkeypatch.setattr(tuning, "HIGHS", 1e9)
+    monkeypatch.setattr(bounding, "_STEP", 1000)
+    monkeypatch.setattr(highs, "IntegerSearch", lambda *_: Scripted([("bound", math.inf)]))
     assert dlx.cheapest(problem, threads=1).cost == expected
 
 
@@ -155,17 +168,16 @@ def comes_to(state, process_id):
 @linux
 @pytest.mark.parametrize("threads", [1, 3])
 def test_it_takes_one_of_the_threads(launched, monkeypatch, threads):
-    work, hands = Crew.work, []
+    advance, hands = BranchAndCut.advance, []
 
-    def watched(crew, *arguments):
-        if launched:
-            is_paused = threads == 1 and comes_to("T", launched[0].pid)
-            hands.append(crew._race.rules.threads + (not is_paused))
+    def watched(task, work):
+        advance(task, work)
+        is_paused = threads == 1 and comes_to("T", launched[0].pid)
+        hands.append(task._goal.threads + (not is_paused))
         if len(hands) == 10:
             raise KeyboardInterrupt
-        return work(crew, *arguments)
 
-    monkeypatch.setattr(Crew, "work", watched)
+    monkeypatch.setattr(BranchAndCut, "advance", watched)
     with pytest.raises(KeyboardInterrupt):
         dlx.cheapest(partitioning(items=200), threads=threads)
     assert set(hands) == {threads}
@@ -190,7 +202,7 @@ dlx.cheapest(problems.partitioning(items=200), threads=1)
 @pytest.mark.parametrize("state", ["running", "paused"])
 def test_it_does_not_outlive_a_caller_that_is_killed(state):
     run = subprocess.run(
-        [sys.executable, "-c", KILLED, state], stdout=subprocess.PIPE, cwd=Path(__file__).parents[1]
+        [sys.executable, "-c", KILLED, state], stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]
     )
     assert comes_to("Z", int(run.stdout))
 
@@ -198,7 +210,7 @@ def test_it_does_not_outlive_a_caller_that_is_killed(state):
 @pytest.mark.parametrize("python", ["", os.devnull])
 def test_the_search_goes_on_if_no_process_can_start(monkeypatch, caplog, python):
     expected = dlx.cheapest(problem := partitioning(items=24)).cost
-    monkeypatch.setattr(search, "HEAD_START", -1)
+    monkeypatch.setattr(tuning, "HIGHS", 1e9)
     monkeypatch.setattr(sys, "executable", python)
     assert dlx.cheapest(problem).cost == expected
     assert caplog.text.count("HiGHS cannot start") == 1
@@ -217,7 +229,7 @@ def test_the_callers_own_highs_works_before_and_after():
 
     def both():
         for _ in range(2):
-            programme = integer._programme(flatten(dlx.ExactCover.from_sets(["a"])), [1.0])
+            programme = programme_of(flatten(dlx.ExactCover.from_sets(["a"])), [1.0])
             (simplex := dlx._cover.highs.Simplex(programme)).advance(dlx.Limits())
             results.append((simplex.is_optimal, own(3)))
 

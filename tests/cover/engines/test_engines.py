@@ -11,9 +11,9 @@ import dlx
 from dlx._cover.engines.bits import Handover, handover
 from dlx._cover.engines.bits import walk as bits
 from dlx._cover.engines.interface import Can
+from dlx._cover.engines.restarts import Restarts, luby
+from dlx._cover.engines.splitting import split_evenly
 from dlx._cover.model.parts import Part
-from dlx._planning.scouts import Scouts, luby
-from dlx._planning.splitting import split_evenly
 from dlx.testing import covers, naive_solutions, wide_covers
 from driving import able_to, counted, each_engine, engine_for, examples, listed, matrix_of
 from problems import deeper, dominoes, langford, queens, unions
@@ -57,9 +57,9 @@ def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(folder, problem,
     total, parts = walk.ledger()
     parts = [*parts, *given_away]
     share_left = sum(part.share for part in parts)
-    assert walk.share_done >= 1 - share_left - 1e-9 or Can.FOLD in engine.can
+    assert walk.share_done >= 1 - share_left - 1e-9 or folder == "folding"
     assert walk.share_done <= 1 - share_left * (Can.SPLIT in engine.can) + 1e-9
-    for other in able_to(Can.COUNT):
+    for other in [folder] if Can.SWEEP in engine.can else able_to(Can.COUNT):
         finisher = engine_for(problem, other, seed=steps)
         assert total + sum(part.weight * counted(finisher, part) for part in parts) == 3 * expected
 
@@ -123,11 +123,11 @@ def test_probes_measure_the_tree_and_leave_the_walk_unbegun(folder):
     assert (walk.done, walk.found) == (True, 92)
 
 
-@each_engine(Can.SCOUT)
-def test_scouts_end_only_once_one_has_seen_every_solution(folder):
-    scouts, found = Scouts(engine_for(queens(10), folder), Part()), set()
-    while not scouts.done:
-        found |= {frozenset(solution) for solution in scouts.advance(10**6, wanted=100)}
+@each_engine(Can.RESTART)
+def test_restarts_end_only_once_one_has_seen_every_solution(folder):
+    restarts, found = Restarts(engine_for(queens(10), folder), Part()), set()
+    while not restarts.done:
+        found |= {frozenset(solution) for solution in restarts.advance(10**6, wanted=100)}
     assert len(found) == 724
 
 

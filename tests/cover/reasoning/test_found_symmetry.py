@@ -17,8 +17,8 @@ from dlx._cover.model.problem import flatten
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.found import FoundGroup
 from dlx._cover.reasoning.symmetry.graph import Graph
+from dlx._cover.solver.schedule import Schedule
 from dlx._dispatch import Settings, search_of
-from dlx._planning import policy
 from dlx.testing import naive_solutions, symmetric_covers, verify
 from driving import counted, engine_for
 from problems import (
@@ -103,14 +103,14 @@ def test_folding_is_exact_even_without_memory_or_patience(problem, memory, patie
 @given(symmetric_covers(max_items=5, max_options=5, planted=True), st.integers(1, 2))
 @settings(max_examples=150)
 def test_a_race_that_takes_every_shortcut_is_exact(problem, threads):
+    def lead(task):
+        return task.work / 10**6 + task.nodes - 9 * task.start.is_partial
+
     blind = {"symmetries": [], "engine": "links"}
     assume((expected := dlx.count(problem, 10**5, **blind)) < 10**5)
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in [("OPENING", 0), ("SEEKING_OPENING", 0), ("GAINFUL", 1), ("FOLDED", 2)]:
-            patch.setattr(policy, name, value)
-        patch.setattr(policy, "SHORTEST_TURN", 200)
-        patch.setattr(policy, "LONGEST_TURN", 200)
-        patch.setattr(policy, "lag", lambda rival, *_: rival.nodes - rival.start.is_shortcut * 9)
+        patch.setattr("dlx._cover.solver.tasks.symmetry._GAINFUL", 1)
+        patch.setattr(Schedule, "next_turn", lambda _, tasks: (min(tasks, key=lead), 200))
         assert dlx.count(problem, threads=threads, engine="links") == expected
         if expected < 300:
             listed = sorted(dlx.solutions(problem, threads=threads, engine="links"))
@@ -251,9 +251,9 @@ def test_a_large_declared_group_keeps_its_meaning():
 
 @pytest.mark.parametrize(("how", "expected"), [({}, 60281712691200), (AUTO, 80)])
 def test_a_folded_count_resumes(tmp_path, monkeypatch, how, expected):
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
-    monkeypatch.setattr("dlx._run.counting.SAVE_SECONDS", 0)
-    monkeypatch.setattr("dlx._run.crew.ROUND_SECONDS", 0.01)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
+    monkeypatch.setattr("dlx._cover.solver.questions.count.SAVE_SECONDS", 0)
+    monkeypatch.setattr("dlx._cover.solver.tuning.ROUND_SECONDS", 0.01)
     path = tmp_path / "state"
 
     def is_folded():

@@ -19,17 +19,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
+from dlx._cover import engines
+from dlx._cover.model.accounts import Account, Accounts
 from dlx._cover.model.parts import Ledger, Part
 from dlx._cover.model.text_writer import lines
+from dlx._cover.solver import checkpoint, tuning
+from dlx._cover.solver.job import Job
+from dlx._cover.solver.questions.count import Count
+from dlx._cover.solver.tasks.runner import Goal, Start
+from dlx._cover.solver.tasks.search import Search
 from dlx._dispatch import Settings, search_of
-from dlx._planning.entry import AFRESH
-from dlx._planning.race import Rules
-from dlx._planning.rival import Rival
-from dlx._run import checkpoint, crew
-from dlx._run.books import Account, Books
-from dlx._run.counting import Count
-from dlx._run.job import Job
-from problems import dominoes, mirrors, queens, strip
+from problems import dominoes, every_feature, mirrors, queens, strip
 
 FIXTURES = Path(__file__).parent
 
@@ -38,14 +38,14 @@ def interrupted(problem, path, **settings):
     """Leave a checkpoint with some of the work done, however fast this machine is."""
 
     def stop(progress):
-        if progress.count:
+        if progress.count or b'"method"' in path.read_bytes():
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
-        patch.setattr(crew, "ROUND_SECONDS", 0.001)
-        patch.setattr("dlx._run.meter._INTERVAL", 0)
+        patch.setattr(tuning, "ROUND_SECONDS", 0.001)
+        patch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
         dlx.count(problem, checkpoint=path, progress=stop, **settings)
-    return json.loads(path.read_text())
+    return json.loads(path.read_bytes().partition(b"\n")[0])
 
 
 @pytest.mark.parametrize("first", ["auto", "links", "memo", "sparse", "components"])
@@ -84,19 +84,20 @@ def test_stored_files_resume(cli, specs, tmp_path, name, flags, expected):
 
 
 KILLABLE = """
-from dlx._run import counting, crew
+from dlx._cover.solver import tuning
+from dlx._cover.solver.questions import count
 from dlx.__main__ import run
-counting.SAVE_SECONDS, crew.ROUND_SECONDS = 0, 0.005
+count.SAVE_SECONDS, tuning.ROUND_SECONDS = 0, 0.005
 run()
 """
 
 
 def test_a_running_count_is_saved_again_and_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("dlx._run.counting.SAVE_SECONDS", 0)
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
-    monkeypatch.setattr(crew, "ROUND_SECONDS", 0.001)
+    monkeypatch.setattr("dlx._cover.solver.questions.count.SAVE_SECONDS", 0)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
+    monkeypatch.setattr(tuning, "ROUND_SECONDS", 0.001)
     path, states = tmp_path / "state", set()
-    dlx.count(queens(13), checkpoint=path, progress=lambda _: states.add(path.read_text()))
+    dlx.count(queens(13), checkpoint=path, progress=lambda _: states.add(path.read_bytes()))
     assert len(states) > 2
 
 
@@ -125,7 +126,7 @@ def test_a_count_survives_kills_at_random_moments(tmp_path):
     [
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: text.replace('"total":"0x', '"total":"0x1'), "damaged"),
-        (lambda text: text.replace('"version":2', '"version":3'), "from a later dlx"),
+        (lambda text: text.replace('"version":2', '"version":4'), "from a later dlx"),
         (lambda text: "my notes\n", "not a dlx checkpoint"),
         (lambda text: "", "not a dlx checkpoint"),
     ],
@@ -197,11 +198,11 @@ def test_a_file_that_records_no_costs_keeps_its_count_of_all_solutions(tmp_path)
     priced = dlx.ExactCover(plain.primary, plain.secondary)
     for option in plain.options():
         priced.add(option.items, cost=option.label == 1)
-    count = Count(Job(plain, None, Rules("links", 1, dlx.Limits())), True, path := tmp_path / "ck")
+    count = Count(Job(plain, None, Goal("links", 1, dlx.Limits())), True, path := tmp_path / "ck")
     count.run(500, None, None)
     forget_costs(path)
-    resumed = Count(Job(priced, None, Rules("links", 1, dlx.Limits())), True, path)
-    assert resumed.books.total == count.books.accounts[()].ledger.total > 0
+    resumed = Count(Job(priced, None, Goal("links", 1, dlx.Limits())), True, path)
+    assert resumed.accounts.total == count.accounts.open[()].ledger.total > 0
     assert classes(priced, path) == classes(priced, None) == 14200
 
 
@@ -211,19 +212,20 @@ def no_space(_):
 
 def test_a_full_disk_loses_no_earlier_state(tmp_path, monkeypatch):
     path = tmp_path / "state.json"
-    earlier = interrupted(queens(12), path)
+    interrupted(queens(12), path)
+    earlier = path.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", no_space)
         with pytest.raises(dlx.SpecError, match="no space left"):
             dlx.count(queens(12), checkpoint=path)
-    assert (json.loads(path.read_text()), os.listdir(tmp_path)) == (earlier, ["state.json"])
+    assert (path.read_bytes(), os.listdir(tmp_path)) == (earlier, ["state.json"])
 
 
 def test_a_disk_that_fills_later_is_only_a_warning(tmp_path, monkeypatch, caplog):
     def fill_the_disk(_):
         monkeypatch.setattr(os, "fsync", no_space)
 
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
     assert dlx.count(queens(12), checkpoint=tmp_path / "state", progress=fill_the_disk) == 14200
     assert caplog.text.count("the count goes on") == 1
 
@@ -295,11 +297,31 @@ def test_any_field_may_be_wrong_under_a_right_checksum(specs, tmp_path, data):
 
 
 def test_a_fresh_start_is_not_saved_before_it_has_caught_up():
-    count = Count(Job(queens(8), None, Rules("links", 1, dlx.Limits())), distinct=False)
+    count = Count(Job(queens(8), None, Goal("links", 1, dlx.Limits())), distinct=False)
     saved = Account(Ledger(50, [Part(own=(0,))]), work=1)
-    count.books = Books(0, {(): saved})
+    count.accounts = Accounts(0, {(): saved})
     race = count.begin(())
-    ahead_in_work = AFRESH._replace(earlier_work=9)
-    race.rivals.append(Rival(race.leader.entrant, ahead_in_work, 1, dlx.Limits()))
-    count.book((), race)
-    assert count.books.total == 50
+    race.field.runners = [
+        Search(engines.load("links"), race.field.matrix, Start(work=9), race.goal)
+    ]
+    count.record((), race)
+    assert count.accounts.total == 50
+
+
+@pytest.mark.parametrize("name", ["frontier", "live"])
+def test_stored_sweeps_resume(tmp_path, name):
+    """Never regenerate these. They pin the layout of a state."""
+    path = shutil.copy(FIXTURES / f"checkpoint-3-{name}.bin", tmp_path)
+    search = search_of(every_feature(), Settings(checkpoint=path), dlx.Limits())
+    assert search.count() == dlx.count(every_feature(), engine="components")
+    assert "resumed" in search.method
+
+
+def test_a_sweep_keeps_its_layer(tmp_path):
+    saved = interrupted(dominoes(16, 16), path := tmp_path / "state", engine="memo", threads=2)
+    assert (saved["version"], saved["parts"][0][-1]["stage"] > 0) == (3, True)
+    data = path.read_bytes()
+    assert dlx.count(dominoes(16, 16), checkpoint=path) == 2444888770250892795802079170816
+    path.write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
+    with pytest.raises(dlx.SpecError, match="damaged"):
+        dlx.count(dominoes(16, 16), checkpoint=path)

@@ -16,11 +16,10 @@ sys.exit(status)
 """
 FILES = {
     "dlx._": [
-        "engines/test_engines.py",
-        "engines/test_caches.py",
-        "engines/test_reasoning.py",
-        "cover/test_questions.py",
-        "cover/test_refutations.py",
+        "cover/engines",
+        "cover/reasoning/test_presolve.py",
+        "cover/reasoning/test_refutations.py",
+        "cover/solver/test_questions.py",
     ],
     "dlx.space": ["space/test_space_engines.py"],
     "dlx_plugins": [

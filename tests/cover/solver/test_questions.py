@@ -10,11 +10,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.engines import CHOICES
-from dlx._cover.engines.memo import diagram
+from dlx._cover.engines import CHOICES, tiny
+from dlx._cover.engines.links import quick
+from dlx._cover.engines.sweep import walk
 from dlx._cover.model.problem import flatten, plain_arrays
+from dlx._cover.solver.questions import sample
 from dlx._dispatch import Settings, hints, search_of
-from dlx._run import census, quick, tiny
 from dlx.testing import covers, naive_solutions, verify
 from problems import built, dominoes, latin, mirrors, queens, strip, unions
 
@@ -147,8 +148,8 @@ def test_a_checkpoint_knows_what_was_taken(tmp_path):
 def use(way, patch):
     """Returns the engine that, with these constants, goes this way."""
     if way != "listing":
-        patch.setattr(census, "FEW", 0)
-        patch.setattr(census, "_WORK_PER_LISTED", 1e30)
+        patch.setattr(sample, "FEW", 0)
+        patch.setattr(sample, "_WORK_PER_LISTED", 1e30)
     return "memo" if way == "diagram" else "links"
 
 
@@ -197,7 +198,7 @@ def test_a_shuffled_first_solution_is_not():
 
 
 def test_counts_of_many_limbs(monkeypatch):
-    monkeypatch.setattr(diagram, "_FIRST_NODES", 4)
+    monkeypatch.setattr(walk, "_FIRST_NODES", 4)
     fibonacci = [1, 1]
     while len(fibonacci) < 400:
         fibonacci.append(sum(fibonacci[-2:]))
@@ -210,15 +211,15 @@ def test_counts_of_many_limbs(monkeypatch):
 
 
 def test_a_diagram_that_is_too_large_gives_way(monkeypatch):
-    monkeypatch.setattr(diagram, "MEMO_BYTES", 10_000)
+    monkeypatch.setattr(walk, "_FIRST_NODES", 4)
     board = dominoes(6, 6)
-    assert dlx.frequencies(board, engine="memo") == tally(board, dlx.solutions(board))
+    assert dlx.frequencies(board, engine="memo", memory=1) == tally(board, dlx.solutions(board))
 
 
-def test_a_census_reports_progress(monkeypatch):
-    monkeypatch.setattr("dlx._run.meter._INTERVAL", 0)
+def test_frequencies_report_progress(monkeypatch):
+    monkeypatch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
     reports = []
-    search_of(queens(6), Settings(progress=reports.append), dlx.Limits()).frequencies()
+    search_of(queens(6), Settings(progress=reports.append), dlx.Limits()).cover().frequencies()
     assert (reports[0].share, reports[-1].share, reports[-1].count) == (0, 1, 4)
 
 
