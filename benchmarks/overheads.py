@@ -10,21 +10,20 @@ from families.catalogue import instances
 from measuring import heading, machine, row
 
 import dlx
-from dlx._planning.refuting import Sceptic
-from dlx._planning.rival import Rival
-from dlx._planning.shortcuts import Folder
+from dlx._cover.solver.tasks.reasoning import Refutation
+from dlx._cover.solver.tasks.symmetry import Symmetry
 
 CAP = 1.5  # seconds for each search
 
 seconds = Counter()
-play = Rival.play
+take_turn = dlx.Schedule.take_turn
 
 
-def timed_play(rival: Rival, *arguments) -> None:
+def timed_turn(schedule: dlx.Schedule, task: dlx.Task, work: int) -> None:
     start = time.process_time()
-    play(rival, *arguments)
-    seconds[type(rival)] += time.process_time() - start
-    if isinstance(rival, Folder) and rival._folding.root_order > 1:
+    take_turn(schedule, task, work)
+    seconds[type(task)] += time.process_time() - start
+    if isinstance(task, Symmetry) and task._folding.root_order > 1:
         seconds["is symmetric"] = 1
 
 
@@ -34,14 +33,14 @@ def shares(ask, problem: dlx.ExactCover) -> dict[str, float]:
     with suppress(dlx.Stopped):
         answer = ask(problem, threads=1, timeout=CAP)
     spent = time.process_time() - start
-    found = {"a refutation": seconds[Sceptic] / spent} if answer else {}
-    return found | ({} if seconds["is symmetric"] else {"symmetry": seconds[Folder] / spent})
+    found = {"a refutation": seconds[Refutation] / spent} if answer else {}
+    return found | ({} if seconds["is symmetric"] else {"symmetry": seconds[Symmetry] / spent})
 
 
 def main() -> None:
     print(machine())
     warm_up(["auto"])
-    Rival.play = timed_play
+    dlx.Schedule.take_turn = timed_turn
     heading("Question", "Looking for", "Problems", "Mean share of the time", "Most")
     for ask in (dlx.count, dlx.solve):
         chosen = [*instances(held_back=False), *instances(held_back=True)]

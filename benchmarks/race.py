@@ -23,7 +23,7 @@ from scoreboard import Limit, Scoreboard
 from stopwatch import Cache, Contender, CrashError, fastest, median, race, time_function
 
 PEER_LIMITS = {"count": Limit("peer", 1, 0.1), "solve": Limit("peer", 3, 0.1)}
-ENGINE_LIMIT = Limit("engine", 3, 0.1)
+ENGINE_LIMIT = Limit("engine", 3, 0.05)
 
 
 class Counting:

@@ -14,12 +14,10 @@ from distributed import Client, LocalCluster
 from measuring import figure, heading, machine, row, timed
 
 import dlx
-from dlx._planning.policy import MOST_PIECES
-from dlx._planning.race import Rules
-from dlx._run.cluster import task_seconds
-from dlx._run.counting import Count
-from dlx._run.crew import Crew
-from dlx._run.job import Job
+from dlx._cover.solver import tuning
+from dlx._cover.solver.cluster import task_seconds
+from dlx._cover.solver.job import Job
+from dlx._cover.solver.tasks.runner import Goal, Start
 
 SPEC = Path(__file__).parent.parent / "specs/one_sided_9x10.txt"
 
@@ -27,12 +25,10 @@ SPEC = Path(__file__).parent.parent / "specs/one_sided_9x10.txt"
 def subtask_seconds(budget: float) -> tuple[list[float], int]:
     """The times of the first subtasks, which are in random order, and how many there are."""
     puzzle = dlx.load(SPEC)
-    job = Job(puzzle.model(), puzzle.symmetries(), Rules("bits", 1, dlx.Limits()))
-    race = Count(job, distinct=False).begin(())
-    crew = Crew(race)
-    while race.leader.waiting < MOST_PIECES // 2:
-        crew.work()
-    engine, parts, times = race.leader.engine, race.leader.ledger().parts, []
+    race = Job(puzzle.model(), None, Goal("bits", 1, dlx.Limits())).race([Start()])
+    while not (leader := race.field.leader) or len(leader.ledger().parts) < tuning.PIECES[1] // 2:
+        race.advance()
+    engine, parts, times = leader.engine, leader.ledger().parts, []
     while sum(times) < budget and len(times) < len(parts):
         began = time.perf_counter()
         engine.walk(parts[~len(times)]).advance(2**62)

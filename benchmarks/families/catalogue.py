@@ -1,10 +1,9 @@
 """The instances that are raced, and which families are held back from tuning."""
 
 from collections.abc import Callable, Iterator
-from random import Random
 from typing import NamedTuple
 
-from . import allocations, designs, graphs, grids, packings, squares
+from . import allocations, designs, enumerations, graphs, grids, packings, pencil, squares
 from .problem import Problem
 
 Family = Callable[..., Problem]
@@ -36,6 +35,7 @@ TO_COUNT: dict[Family, list[Arguments]] = {
     packings.holed_trominoes: [(10, 12, 3, 2), (14, 14, 7, 2)],
     packings.mutilated_board: [(10, 2, 1), (12, 2, 1)],
     packings.polycubes: [(3, 3, 4, 7, 1), (3, 4, 4, 8, 2), (4, 4, 4, 8, 1)],
+    packings.strip: [(10, 300, 2, 2), (300, 10, 2, 2), (4, 400, 1, 4), (400, 4, 1, 4)],
     squares.crossword: [(6, 90, 2), (7, 115, 2), (9, 125, 2)],
     squares.kakuro: [(5, 10, 2), (5, 20, 1), (6, 35, 3)],
     squares.latin: [(20, 167, 1), (30, 312, 2), (35, 392, 1)],
@@ -43,6 +43,21 @@ TO_COUNT: dict[Family, list[Arguments]] = {
     squares.sudoku: [(4, 155, 1), (5, 308, 1), (5, 324, 3)],
     squares.tomography: [(10, 50, 1), (11, 40, 1), (13, 28, 1)],
     squares.transversals: [(12, 2), (13, 1)],
+}
+# These had no part in choosing the race's constants.
+HELD_BACK: dict[Family, list[Arguments]] = {
+    enumerations.kings: [(12, 30), (13, 36), (14, 45)],
+    enumerations.permanent: [(20, 50, 1), (24, 30, 1), (28, 20, 2)],
+    enumerations.rods: [(3, 6, 9, 3), (3, 6, 12, 3), (4, 5, 6, 2)],
+    enumerations.round_robin: [(8, 20, 1), (10, 38, 1)],
+    enumerations.square_ice: [(15,), (17,), (19,)],
+    enumerations.starters: [(11,), (12,)],
+    enumerations.triangle_factors: [(27, 60, 2), (30, 50, 1), (36, 38, 2), (42, 30, 1)],
+    pencil.futoshiki: [(6, 4, 2, 1), (7, 14, 6, 1), (8, 24, 12, 2)],
+    pencil.light_up: [(10, 16, 2), (11, 20, 3), (12, 30, 1), (14, 50, 2), (16, 70, 1)],
+    pencil.minesweeper: [(50, 38, 1)],
+    pencil.shikaku: [(8, 14, 1), (10, 18, 2), (10, 24, 1), (11, 30, 3)],
+    pencil.tents: [(32, 190, 1), (36, 230, 1), (40, 290, 2)],
 }
 # These are too large to count.
 TO_SOLVE: dict[Family, list[Arguments]] = {
@@ -69,7 +84,6 @@ TO_SOLVE: dict[Family, list[Arguments]] = {
     squares.sudoku: [(5, 350, 1)],
     squares.tomography: [(16, 40, 1)],
 }
-HELD_BACK = Random(0).sample(sorted(family.__name__ for family in TO_COUNT), len(TO_COUNT) // 3)
 
 
 class Instance(NamedTuple):
@@ -81,8 +95,8 @@ class Instance(NamedTuple):
 
 def instances(held_back: bool, only: str = "") -> Iterator[Instance]:
     """Those whose names, such as `latin-20-167-1`, contain `only`."""
-    for family, countable in TO_COUNT.items():
+    for family, countable in (HELD_BACK if held_back else TO_COUNT).items():
         for arguments in countable + TO_SOLVE.get(family, []):
             name = "-".join(map(str, (family.__name__, *arguments)))
-            if only in name and (family.__name__ in HELD_BACK) == held_back:
+            if only in name:
                 yield Instance(name, family(*arguments).text(), arguments in countable, held_back)

@@ -8,13 +8,13 @@ from typing import Any
 from dlx._cover.model.problem import labels_of
 from dlx._cover.results import Optimum
 from dlx._dispatch.base import Search, Settings
+from dlx._dispatch.inventory import Inventory, images_of
 from dlx._dispatch.puzzles import PuzzleSearch
 from dlx._geometry.apart import level, take_apart
 from dlx._geometry.lattice import CUBE, SQUARE
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 from dlx.shapes import PackingPuzzle, Piece, by_copy
-from dlx.shapes._inventory import Inventory, images_of
 
 
 def packing_search(puzzle: object, settings: Settings, limits: Limits) -> PuzzleSearch:

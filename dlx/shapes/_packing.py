@@ -19,7 +19,7 @@ from dlx.shapes._placing import Board
 Placement: TypeAlias = tuple[str, Sequence[Point]]
 """A piece's name, and the cells that it covers."""
 
-EMPTY: Any = ("empty",)  # an item, and the label of an option that leaves a cell so
+_EMPTY: Any = ("empty",)  # an item, and the label of an option that leaves a cell so
 
 
 class Packing:
@@ -73,7 +73,7 @@ class Packing:
         spare = [name for name in spans if spans[name] == (0, 1) and not self.optional]
         counted: dict[Hashable, tuple[int, int]] = {n: spans[n] for n in spans if n not in spare}
         if self.most_empty is not None:
-            counted[EMPTY] = 0, self.most_empty
+            counted[_EMPTY] = 0, self.most_empty
         problem = ExactCover(
             [*counted, *(cells[bit] for bit in required)],
             [*spare, *(cells[bit] for bit in optional)],
@@ -87,13 +87,13 @@ class Packing:
             for pose in self._poses[piece.name] if places[piece.name] else ():
                 for rows in self._board.rows(pose, numbers, own):
                     add_in_bulk(problem, rows, len(own) + len(pose.cells), label, piece.cost)
-        for cell in sorted(self.optional & self._free) if EMPTY in counted else ():
-            problem.add([EMPTY, cell], label=EMPTY)
+        for cell in sorted(self.optional & self._free) if _EMPTY in counted else ():
+            problem.add([_EMPTY, cell], label=_EMPTY)
         return problem
 
     def laid(self, labels: Iterable[Placement]) -> list[Placement]:
         """The placements of a solution, with those made in advance, in the order of their cells."""
-        chosen = (label for label in labels if label != EMPTY)
+        chosen = (label for label in labels if label != _EMPTY)
         return sorted((*self.placed, *chosen), key=itemgetter(1))
 
     def check(self, placements: Iterable[Placement]) -> bool:
@@ -118,7 +118,7 @@ class Packing:
 
     def draw_partial(self, placements: Iterable[Placement]) -> Picture:
         """The figure with the pieces placed in advance, and with these, which are marked."""
-        chosen = (label for label in placements if label != EMPTY)
+        chosen = (label for label in placements if label != _EMPTY)
         return self._picture(self.figure, "#", chain(self.placed, chosen), len(self.placed))
 
     def obstacle(self) -> str | None:

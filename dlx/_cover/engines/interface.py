@@ -130,10 +130,6 @@ class Engine(ABC):
     def walk(self, part: Part) -> Walk:
         """`part` must be one that the matrix holds."""
 
-    def prober(self, part: Part) -> Walk:
-        """With `Can.PROBE`: a walk whose probes measure the part's tree."""
-        return self.walk(part)
-
     def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
         """With `Can.RESTART`: a walk of a shuffled matrix, wiser for the one that went before."""
         return type(self)(shuffled, self.memory).walk(Part())

@@ -56,7 +56,7 @@ class Forecast:
         """Measure the parts' trees by Knuth's estimator, some more. Returns the work."""
         chosen, work = self._rng.sample(parts, min(len(parts), _PROBED_PARTS)), 0
         probes, nodes = 2 * self._probes + 1, 0.0
-        for walk in (engine.prober(part) for part in chosen if engine.matrix.holds(part)):
+        for walk in (engine.walk(part) for part in chosen if engine.matrix.holds(part)):
             count, total = 0, 0.0
             while not count or walk.work + 5000 * count.bit_length() < budget / len(chosen) / 2:
                 total += (count + 1) * walk.probe(count + 1, self._rng.getrandbits(30)).nodes

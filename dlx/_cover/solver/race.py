@@ -102,6 +102,7 @@ class Race(Task):
         nodes = sum(it.nodes for it in field.runners) + sum(it[2] for it in field.fates)
         goal.limits.nodes, self._nodes = goal.limits.nodes + nodes - self._nodes, nodes
         goal.known = max([goal.known, *(runner.total for runner in field.runners)])
+        goal.work_left = leader.work_left if (leader := field.leader) else 0
 
     def _attend(self, results: list[tuple[Runner, Any]]) -> None:
         field = self.field

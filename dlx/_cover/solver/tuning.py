@@ -32,14 +32,15 @@ PREPARING        = 0.4         # of its work, for finding that order
 SHRUNK           = 0.9         # of the entries: if presolve leaves fewer, the engines begin again
 
 # These shares are multiples of a hopeless search's.
-REASONING        = 1           # presolve, the refutation, and the first look for symmetry
-NO_SYMMETRY      = 0.2         # after that look, since symmetry may yet appear below the root
+REASONING        = 1           # presolve, and the refutation
 SAT_COUNTING     = 1           # it wins a count only where there are next to no solutions
 SAT_SEEKING      = 15          # these three get most of a hopeless search for one solution
 RESTARTS         = 8
 LOCAL_SEARCH     = 12
 FEW              = 100         # solutions: with more, CaDiCaL withdraws from a count
 
+FIRST_LOOK       = 0.1         # the share of the look for symmetry, which often pays severalfold
+NO_SYMMETRY      = 0.004       # and after it, since symmetry may yet appear below the root
 SMALL_GROUP      = 200         # symmetries, which an engine can use in its own order of branching
 FOLDING_TRIAL    = 30          # nodes, for a large group to show a gain
 FULL_GAIN        = 1e6         # subproblems for each node, at which folding has a share of 1

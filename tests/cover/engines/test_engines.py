@@ -117,7 +117,7 @@ def test_published_counts(folder):
 
 @each_engine(Can.PROBE)
 def test_probes_measure_the_tree_and_leave_the_walk_unbegun(folder):
-    walk = engine_for(queens(8), folder).prober(Part())
+    walk = engine_for(queens(8), folder).walk(Part())
     assert walk.probe(3000, 1).solutions == pytest.approx(92, rel=0.15)
     walk.advance(10**9)
     assert (walk.done, walk.found) == (True, 92)

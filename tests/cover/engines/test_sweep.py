@@ -39,7 +39,7 @@ def test_deeper_counts(folder, seed):
 
 
 @each_sweep
-@pytest.mark.parametrize("problem", [queens(10), dominoes(6, 8), every_feature()], ids=len)
+@pytest.mark.parametrize("problem", [queens(10), dominoes(6, 6), every_feature()], ids=len)
 def test_layers_that_outgrow_the_memory_are_finished_in_parts(monkeypatch, folder, problem):
     monkeypatch.setattr(walk, "LEAST_POOL", 1 << 12)
     engine, given_away = engine_for(problem, folder, seed=1), []

@@ -94,7 +94,7 @@ def test_classes_are_those_of_every_renaming(problem):
 def test_folding_is_exact_even_without_memory_or_patience(problem, memory, patience):
     assume(len(problem) <= 18)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(folding, "MEMORY_BYTES", memory)
+        patch.setattr(dlx.limits.Memory, "claim", lambda *_: memory)
         patch.setattr(folding, "_PATIENCE", patience)
         patch.setattr(folding, "_STEP", 1 + 1000 * patience)
         assert counted(engine_for(problem, "folding")) == len(naive_solutions(problem))

@@ -5,7 +5,7 @@ import math
 import random
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -19,6 +19,7 @@ from dlx._cover.solver import tuning
 from dlx._cover.solver.questions.cheapest import Cheapest
 from dlx._cover.solver.tasks import bounding
 from dlx._dispatch import Settings, search_of
+from dlx.shapes import Packing, Piece
 from dlx.testing import covers, naive_solutions, symmetric_covers, verify
 from problems import deeper, dominoes, partitioning, pigeons, total
 
@@ -146,9 +147,11 @@ def test_the_usual_race_and_local_search_find_solutions_too(monkeypatch, share):
     verify(partitioning(), caught.value.best.solution)
 
 
-def test_a_thin_frontier_is_swept():
-    rng = random.Random(0)
-    problem = with_costs(dominoes(60, 4), lambda: rng.randint(1, 99))
+def test_a_thin_frontier_is_swept(monkeypatch):
+    monkeypatch.setattr(tuning, "HIGHS", 1e-9)
+    rng, bent = random.Random(0), Piece("L", [(0, 0), (0, 1), (1, 0)], (0, None))
+    trominoes = Packing(product(range(90), range(6)), [bent]).model()
+    problem = with_costs(trominoes, lambda: rng.randint(1, 99))
     search = search_of(problem, Settings(threads=1), dlx.Limits(100))
     assert next(search.cheapest(1)).cost == min(dlx.count_by_cost(problem))
     assert search.engine == "memo"

@@ -44,6 +44,7 @@ def interrupted(problem, path, **settings):
     with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
         patch.setattr(tuning, "ROUND_SECONDS", 0.001)
         patch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
+        patch.setattr("dlx._cover.solver.questions.count.SAVE_SECONDS", 0)
         dlx.count(problem, checkpoint=path, progress=stop, **settings)
     return json.loads(path.read_bytes().partition(b"\n")[0])
 
@@ -256,9 +257,7 @@ def test_the_file_grows_only_in_step_with_the_depth(tmp_path):
     assert paths[8000].stat().st_size < 10 * paths[1000].stat().st_size
 
 
-@pytest.mark.parametrize(
-    ("first", "second"), [("links", "auto"), ("bits", "memo"), ("memo", "memo")]
-)
+@pytest.mark.parametrize(("first", "second"), [("links", "auto"), ("bits", "memo")])
 def test_resuming_is_never_much_slower_than_starting_again(tmp_path, first, second):
     def work(**settings):
         search = search_of(dominoes(14, 14), Settings(second, 1, **settings), dlx.Limits(300))

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -90,12 +91,12 @@ def test_its_process_settles_a_problem(launched, monkeypatch, threads):
     assert (ranked.engine, len(launched)) == ("HiGHS", 1)
 
 
-def task_that_reports(monkeypatch, reports, wanted=1):
+def task_that_reports(reports, wanted=1):
     """Each option is a solution."""
     problem = dlx.ExactCover.from_sets(["a"] * 3, costs=[5, 7, 9])
-    monkeypatch.setattr(highs, "IntegerSearch", lambda *_: Scripted(reports))
     ranking = Ranking(WholeCosts(problem.costs, 1), wanted)
-    return BranchAndCut(flatten(problem), ranking, Goal("auto", 2, dlx.Limits())), ranking
+    task = BranchAndCut(flatten(problem), ranking, Goal("auto", 2, dlx.Limits()))
+    return partial(task._take_reports, Scripted(reports)), ranking
 
 
 @pytest.mark.parametrize("is_known_first", [False, True])
@@ -111,20 +112,18 @@ def task_that_reports(monkeypatch, reports, wanted=1):
         ([("optimum", [1]), ("bound", math.inf)], 3),
     ],
 )
-def test_a_verdict_that_a_solution_contradicts_is_dropped(
-    monkeypatch, reports, wanted, is_known_first
-):
-    task, ranking = task_that_reports(monkeypatch, reports, wanted)
+def test_a_verdict_that_a_solution_contradicts_is_dropped(reports, wanted, is_known_first):
+    take_reports, ranking = task_that_reports(reports, wanted)
     if not is_known_first:
-        task.advance(0)
+        take_reports()
     ranking.offer([0])
-    task.advance(0)
+    take_reports()
     assert (ranking.claimed_floor, ranking.cost_and_bound) == (-math.inf, (5, 0))
 
 
-def test_a_bound_that_nothing_contradicts_is_told(monkeypatch):
-    task, ranking = task_that_reports(monkeypatch, [("solution", [2]), ("bound", 4.5)])
-    task.advance(0)
+def test_a_bound_that_nothing_contradicts_is_told():
+    take_reports, ranking = task_that_reports([("solution", [2]), ("bound", 4.5)])
+    take_reports()
     assert ranking.cost_and_bound == (9, 4)
 
 

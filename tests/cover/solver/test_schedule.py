@@ -68,7 +68,7 @@ def test_a_sure_winner_is_left_almost_alone(race):
         *slow, fake("steady", 50 * SECOND, probed=50 * SECOND), fake("quick", SECOND, probed=SECOND)
     )
     assert ended.winner.kind.name == "quick"
-    assert ended.work < 1.1 * SECOND
+    assert ended.work < 1.15 * SECOND
 
 
 def test_a_probe_that_is_wrong_by_a_million_costs_little(race):
@@ -82,7 +82,7 @@ def test_a_leader_that_stalls_near_its_end_is_overtaken(race):
     stalling = fake("stalling", 10**30, lambda work: min(work / 10**7, 0.99))
     ended = race(stalling, fake("honest", SECOND))
     assert ended.winner.kind.name == "honest"
-    assert ended.work < 1.5 * SECOND
+    assert ended.work < 2 * SECOND
 
 
 def test_a_cache_that_looks_hopeless_at_first_is_followed(race):

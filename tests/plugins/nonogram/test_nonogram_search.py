@@ -28,7 +28,7 @@ def found_natively(puzzle):
 
 
 def found_by_sat(puzzle):
-    return found_with(puzzle, _search, HEAD_START=0, SHARE=0, SOLUTION_CREDIT=0)
+    return found_with(puzzle, _search._Probing, share=1e-300, entry_work=1)
 
 
 def left_by_line_logic(puzzle):
@@ -111,7 +111,7 @@ def test_a_search_along_lines_longer_than_a_word():
 @given(st.integers(), st.sampled_from(["..#", "....#", "......#r"]), st.integers(1, 300))
 def test_turns_of_any_length_neither_lose_nor_repeat_a_solution(seed, letters, work):
     puzzle = naive.puzzle(*naive.clues(naive.noise(seed, 6, 7, letters)))
-    in_turns = found_with(puzzle, _search, HEAD_START=0, SLICE=work, SHARE=work / 100)
+    in_turns = found_with(puzzle, _search, HEAD_START=0, SLICE=work, SOLUTION_CREDIT=work / 100)
     assert in_turns == found_natively(puzzle)
 
 

@@ -58,8 +58,5 @@ class Handover(DancingLinks):
         rest = self.rest(part)
         return BitsWalk(rest, part) if suits_bits(rest) else HandoverWalk(rest, part)
 
-    def prober(self, part: Part) -> Walk:
-        return super().walk(part)
-
 
 ENGINE = BitVectors

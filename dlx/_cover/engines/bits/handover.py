@@ -3,7 +3,7 @@
 import numpy as np
 
 from dlx._cover.engines.bits import walk as bits
-from dlx._cover.engines.interface import Walk
+from dlx._cover.engines.interface import Sample, Walk
 from dlx._cover.engines.links.kernel import Links, search
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix
@@ -44,6 +44,11 @@ class HandoverWalk(Walk):
             self._hand_over()
         self.done = self._links.done and not self._handed and not self._small
         return solutions
+
+    def probe(self, probes: int, seed: int) -> Sample:
+        sample = self._links.probe(probes, seed)
+        self.work, self.nodes = self._links.work, self._links.nodes
+        return sample
 
     def ledger(self) -> Ledger:
         parts = [part for walk in (*self._small, self._links) for part in walk.ledger().parts]

@@ -44,7 +44,9 @@ class LiveOptions(Sweeping):
         def expanding(worker: Worker) -> _Expanding:
             return _Expanding(worker, Subproblem(columns, tallies.shape[1]), branches, tallies)
 
-        return Plan(matrix, order, start, forced.tolist(), effort, np.zeros(len(effort)), expanding, _sweep)
+        return Plan(
+            matrix, order, start, forced.tolist(), effort, np.zeros(len(effort)), expanding, _sweep
+        )
 
 
 class _Expanding(Struct):

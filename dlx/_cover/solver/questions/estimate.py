@@ -149,7 +149,7 @@ def _probe(engine: Engine, parts: Sequence[Part], seconds: float, limits: Limits
         if not engine.matrix.holds(parts[index]):
             samples.append(Sample(0.0, 0.0))
             continue
-        walk, scale = engine.prober(parts[index]), cumulative[-1] / weights[index]
+        walk, scale = engine.walk(parts[index]), cumulative[-1] / weights[index]
         sample = walk.probe(probes, seed=len(samples))
         samples.append(
             Sample(min(sample.nodes * scale, _HUGE), min(sample.solutions * scale, _HUGE))

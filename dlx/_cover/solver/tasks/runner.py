@@ -30,6 +30,8 @@ class Goal:
     """It is called with each engine, and no other than those asked for may stand in."""
     known: int = 0
     """So many solutions are known to exist, counted with their weights."""
+    work_left: float = 0
+    """By the leader's forecast."""
 
 
 class Start(NamedTuple):

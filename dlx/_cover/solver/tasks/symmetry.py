@@ -23,6 +23,7 @@ from dlx._cover.solver.tasks.runner import Goal, Runner, Start
 from dlx._system.watchdog import within
 
 _GAINFUL = 4  # subproblems for each node
+_PIECE = 5  # set-ups of search
 
 
 class Symmetry(Runner):
@@ -44,7 +45,7 @@ class Symmetry(Runner):
             return max(min(math.log(self._gain, tuning.FULL_GAIN), 1) ** 2, least_share())
         order = self._folding.root_order if self._folding else math.inf
         is_new = self.nodes < min(order, tuning.FOLDING_TRIAL)
-        return (tuning.REASONING if is_new else tuning.NO_SYMMETRY) * least_share()
+        return tuning.FIRST_LOOK if is_new else tuning.NO_SYMMETRY
 
     @property
     def work_kept(self) -> float:
@@ -101,8 +102,8 @@ class Symmetry(Runner):
         return [(Start(Ledger(total, parts), self.work_kept, note, True), Can.SPLIT)]
 
     def _orbits(self, group: Group, widest: bool, engine: Engine) -> Sequence[Part]:
-        """The longer the race has lasted, the more pieces are worth their set-up."""
-        pieces = self.work / least_share() / group.order / walk_work(group.matrix)
+        """The longer the race looks, the more pieces are worth their set-up."""
+        pieces = self.goal.work_left / group.order / (_PIECE * walk_work(group.matrix))
         pieces = int(min(max(pieces, tuning.PIECES[0]), tuning.ORBIT_PIECES))
         parts = split_by_symmetry(engine, group, pieces, widest, self.goal.limits)
         parts = [part for part in parts if engine.matrix.holds(part)]

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dlx.shapes._packing import EMPTY, Packing, Placement
+from dlx.shapes import Packing
 
+Placement = tuple[str, Sequence[Any]]
 Key = tuple[Any, ...]
 """Names of pieces, once for each copy, or cells; sorted."""
 
@@ -26,7 +27,8 @@ class Inventory:
         return self._key(Counter(thing for each in placements for thing in self._used(each)))
 
     def code(self, label: Placement) -> int:
-        return 0 if label == EMPTY else sum(self._codes.get(it, 0) for it in self._used(label))
+        """An option that only leaves a cell empty has no cells."""
+        return sum(self._codes.get(it, 0) for it in self._used(label)) if label[1:] else 0
 
     def decode(self, total: int) -> Key:
         total, mask = total + sum(map(self.code, self._packing.placed)), (1 << self._bits) - 1
