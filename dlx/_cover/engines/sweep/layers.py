@@ -13,7 +13,7 @@ from dlx._cover.engines import limbs
 from dlx._cover.engines.sweep.diagram import Drawing, union
 from dlx._cover.model.matrix import Indices, Ints, Words
 from dlx.jit import Constant, Struct, inline, kernel, routine
-from dlx.jit.memory import exchange, fetch_add
+from dlx.jit.memory import exchange, fetch_add, prefetch
 from dlx.jit.words import product_bits
 
 RUNNING, FINISHED, FULL, ILL_FITTING = range(4)
@@ -199,7 +199,9 @@ def _merge(w: Worker, words: int, length: int, is_drawing: bool) -> None:
     pool, size = layers.pool, words + length
     most = len(w.keys) // words - layers.chunk_words // size
     while chunk != _NO_CHUNK and count < most:
+        ahead = pool[chunk + _NEXT] - chunk  # another core may have written the next chunk
         for row in range(chunk + _HEADER, pool[chunk + _END], size):
+            prefetch(pool, row + ahead)
             slot = _hash(pool, row, words) & mask
             while _holds_another(w, slot, row, words):
                 slot = slot + 1 & mask
@@ -239,6 +241,8 @@ def _new_chunk(w: Worker, shard: int) -> int:
     chunk = _FIRST_CHUNK + layers.chunk_words * (layers.chunks - 1 - number if end else number)
     layers.pool[chunk + _NEXT] = exchange(layers.newest, end * len(w.open) + shard, chunk)
     w.open[shard] = chunk
+    for at in range(chunk, chunk + layers.chunk_words, 8):  # take its lines from any other core now
+        layers.pool[at + (at == chunk) * _HEADER] = 0
     return int(chunk)
 
 

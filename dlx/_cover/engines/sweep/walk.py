@@ -26,7 +26,7 @@ _TRIAL, _FULL_GAIN = 1_000_000, 1.5  # work; and the logarithm of the paths that
 _THIN = 35  # bits, of a frontier that takes some milliseconds
 _WIDENING = 0.4  # measured: the states grow with the width by this power of their growth so far
 _WORK_PER_NEW_WORD = 12  # the system is slow to hand out memory
-_WORK_PER_START, _SHARDS_PER_THREAD = 100_000, 4
+_WORK_PER_START, _SHARDS_PER_THREAD = 100_000, 2
 
 
 class Plan(NamedTuple):
