@@ -25,9 +25,11 @@ class Forecast:
     """The share done is taken to grow as some power of the work.
 
     The power is 1 for a steady search, more for one that learns, and 0 for one that has stalled.
+    A sweep has allowed for its own trend.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, follows_trend: bool):
+        self._follows_trend = follows_trend
         self._points: list[tuple[float, float]] = []  # work, and the logarithm of the share done
         self._halved = 0.0, 1.0  # the work, and the share left, when that was last halved
         self._probes, self._probed_nodes, self._rng = 0, 0.0, random.Random(0)
@@ -73,7 +75,7 @@ class Forecast:
         if not points or work > 1.1 * points[-1][0]:
             points.append((work, log_done))
         earlier_work, earlier_log = points[0]
-        if work < 1.5 * earlier_work:
+        if work < 1.5 * earlier_work or not self._follows_trend:
             return 1.0
         power = (log_done - earlier_log) / math.log(work / earlier_work)
         return power if power > 1 else math.sqrt(max(power, 0.25))  # progress comes in lumps

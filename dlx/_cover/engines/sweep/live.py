@@ -74,7 +74,7 @@ def _sweep(e: _Expanding) -> None:
         for state in range(w.count):
             if not _expand(e, state):
                 _add_row(e, w.keys, state * w.layers.words, state)
-        w.work, e.child.work = w.work + e.child.work, 0
+        w.work, e.child.work = w.work + 3 * e.child.work // 4, 0
         if is_full(w.layers.drawing):
             give_up_layer(w)
 

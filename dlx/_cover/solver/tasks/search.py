@@ -35,7 +35,7 @@ class Search(Runner):
         self._walks: dict[Walk, _Standing] = {}
         self._lent: list[Sequence[Part]] = []
         self._whole, self._share_done = _share_of(start.ledger.parts), 0.0
-        self._forecast, self._lock = Forecast(), threading.Lock()
+        self._forecast, self._lock = Forecast(Can.SWEEP not in kind.can), threading.Lock()
         self._first_parts: Sequence[Part] = ()
 
     @property
@@ -112,7 +112,7 @@ class Search(Runner):
         """Whether that is a search by the same engine, which has had its chance and is slower."""
         if twin is self or type(twin) is not Search or twin.kind is not self.kind:
             return False
-        is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched <= 16 * self.searched
+        is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched <= 2 * self.searched
         may_go = self.holds_all or not (twin.holds_all and self.goal.is_listing)
         is_slower = twin.work_left > self.work_left
         return is_fair and may_go and is_slower
