@@ -35,11 +35,11 @@ class Steps(Task):
     """A generator as a task. It yields the work of each step."""
 
     def __init__(self, steps: Iterator[float], share: float = 1.0, entry_work: float = 0):
-        self._steps, self._share, self.entry_work = steps, share, entry_work
+        self._steps, self.weight, self.entry_work = steps, share, entry_work
 
     @property
     def share(self) -> float:
-        return self._share
+        return self.weight
 
     def advance(self, work: int) -> "Steps":
         """One step, however long. It ends the round, so that the caller sees what has changed."""

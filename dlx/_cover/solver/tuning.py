@@ -32,7 +32,8 @@ PREPARING        = 0.4         # of its work, for finding that order
 SHRUNK           = 0.9         # of the entries: if presolve leaves fewer, the engines begin again
 
 # These shares are multiples of a hopeless search's.
-REASONING        = 1           # presolve, and the refutation
+PRESOLVE         = 1           # what its first turn has left undone seldom matters
+REFUTATION       = 8           # it stops at the first solution, so it costs little where it fails
 SAT_COUNTING     = 1           # it wins a count only where there are next to no solutions
 SAT_SEEKING      = 15          # these three get most of a hopeless search for one solution
 RESTARTS         = 8
@@ -51,6 +52,7 @@ MOST_REMEMBERED  = 500_000     # options in listed solutions; past that, one sea
 DRY_SPELL        = 2           # times its work up to its last solution; then the rest is raced
 
 # For the cheapest, shares are multiples of that of the passes of branch and bound.
+PRICING          = 50          # the linear programme, which often settles the question
 DIVE             = 2           # it finds the solutions that the passes need to end
 FIRST_SOLUTION   = 1.5         # the race for any solution, or for a proof that there is none
 IMPROVING        = 0.7         # local search

@@ -160,7 +160,7 @@ def test_a_search_goes_on_without_highs(monkeypatch, caplog):
 
 
 def test_a_refutation_that_finds_nothing_withdraws(monkeypatch):
-    monkeypatch.setattr(tuning, "REASONING", 999)
+    monkeypatch.setattr(tuning, "REFUTATION", 999)
     search = search_of(exams(11), Settings(threads=1, uses_symmetry=False), dlx.Limits())
     assert search.count() == 0
     assert any(line.startswith("refutation") and "no longer" in line for line in search.story())

@@ -195,7 +195,7 @@ def test_a_late_presolve_brings_in_a_new_field_beside_the_leader(monkeypatch):
         patch.setattr(presolve, "reduce", lambda matrix, *_: (matrix, 1000, False))
         while not race.field.leader:
             race.advance(1)
-    monkeypatch.setattr(tuning, "REASONING", 1e6)
+    monkeypatch.setattr(tuning, "PRESOLVE", 1e6)
     race.advance(1)
     assert [search.matrix.height for search in race.field.searches] == [222, 123]
     assert finish(race) == 2680

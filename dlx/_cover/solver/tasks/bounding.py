@@ -46,7 +46,7 @@ class BranchAndBound:
         self._costs = np.zeros(len(ranking.costs.whole), np.int64)
         self._costs[matrix.option_numbers] = [_shifted(cost, self._power) for cost in own]
         self._prices: Words | None = None
-        self.tasks = [Steps(self._dive(), tuning.DIVE), Steps(self._passes())]
+        self.tasks = [Steps(self._dive(), tuning.PRICING), Steps(self._passes())]
 
     @property
     def is_too_coarse(self) -> bool:
@@ -58,6 +58,7 @@ class BranchAndBound:
         opening = self._search(self._matrix, np.zeros(self._linear.width, np.int64), math.inf)
         yield from islice(opening, _OPENING)
         self._prices = yield from self._best_prices()
+        self.tasks[0].weight = tuning.DIVE
         yield from self._search(self._matrix, self._prices, math.inf)
 
     def _best_prices(self) -> Generator[float, None, Words]:

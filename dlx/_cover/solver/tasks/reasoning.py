@@ -21,7 +21,7 @@ class Presolve(Runner):
 
     @property
     def share(self) -> float:
-        return tuning.REASONING * least_share()
+        return tuning.PRESOLVE * least_share()
 
     def advance(self, work: int) -> list[Solution]:
         from dlx._cover.reasoning.presolve import reduce
@@ -45,7 +45,7 @@ class Refutation(Runner):
 
     @property
     def share(self) -> float:
-        return tuning.REASONING * least_share()
+        return tuning.REFUTATION * least_share()
 
     @property
     def is_needed(self) -> bool:
