@@ -1,7 +1,7 @@
 """A fast exact-cover engine, with puzzles as plugins."""
 
 # Nothing is imported until it is used, not even `typing`: the command must get to its Ctrl-C
-# handler at once. So a public name has two lines here, one for type checkers and one in `_HOMES`.
+# handler at once. So a public name stands here twice, for type checkers and in `_NAMES`.
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
@@ -45,47 +45,26 @@ if TYPE_CHECKING:
     from dlx.spec import Line as Line
     from dlx.spec import Spec as Spec
 
-_HOMES = {
-    "Cell": "dlx.picture",
-    "Clauses": "dlx._clauses",
-    "ClusterError": "dlx.errors",
-    "Estimate": "dlx._cover.results",
-    "ExactCover": "dlx._cover.model.problem",
-    "Figure": "dlx.spec",
-    "File": "dlx.spec",
-    "Format": "dlx.puzzle",
-    "Limits": "dlx.limits",
-    "Line": "dlx.spec",
-    "ModelError": "dlx.errors",
-    "Optimum": "dlx._cover.results",
-    "Picture": "dlx.picture",
-    "PluginError": "dlx.errors",
-    "Progress": "dlx._cover.results",
-    "Puzzle": "dlx.puzzle",
-    "Refutation": "dlx._cover.results",
-    "Schedule": "dlx._cover.solver.schedule",
-    "Spec": "dlx.spec",
-    "SpecError": "dlx.errors",
-    "StateSpace": "dlx.space",
-    "Stopped": "dlx.errors",
-    "Task": "dlx._cover.solver.task",
-    "UsageError": "dlx.errors",
-    "__version__": "dlx._version",
-    "by_cost": "dlx.api",
-    "cheapest": "dlx.api",
-    "count": "dlx.api",
-    "count_by_cost": "dlx.api",
-    "estimate": "dlx.api",
-    "frequencies": "dlx.api",
-    "hookimpl": "dlx._plugins.hooks",
-    "load": "dlx.api",
-    "read_xml": "dlx._xml",
-    "refute": "dlx.api",
-    "replace_file": "dlx._system.storage",
-    "sample": "dlx.api",
-    "solutions": "dlx.api",
-    "solve": "dlx.api",
+_NAMES = {
+    "dlx._clauses": "Clauses",
+    "dlx._cover.model.problem": "ExactCover",
+    "dlx._cover.results": "Estimate Optimum Progress Refutation",
+    "dlx._cover.solver.schedule": "Schedule",
+    "dlx._cover.solver.task": "Task",
+    "dlx._plugins.hooks": "hookimpl",
+    "dlx._system.storage": "replace_file",
+    "dlx._version": "__version__",
+    "dlx._xml": "read_xml",
+    "dlx.api": "by_cost cheapest count count_by_cost estimate frequencies "
+    "load refute sample solutions solve",
+    "dlx.errors": "ClusterError ModelError PluginError SpecError Stopped UsageError",
+    "dlx.limits": "Limits",
+    "dlx.picture": "Cell Picture",
+    "dlx.puzzle": "Format Puzzle",
+    "dlx.space": "StateSpace",
+    "dlx.spec": "Figure File Line Spec",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 if not TYPE_CHECKING:  # or a checker would take any misspelt name for one of these
     __all__ = list(_HOMES)

@@ -83,10 +83,9 @@ def count(
 ) -> int:
     """The exact number of solutions, or `limit` if there are at least so many."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
-    return _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, **more).count(
-        _checked(limit)
-    )
+    how |= {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
+    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how)
+    return search.count(_checked(limit))
 
 
 def count_by_cost(

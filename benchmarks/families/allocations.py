@@ -6,6 +6,7 @@ from random import Random
 from .classics import langford, queens
 from .graphs import matchings
 from .problem import Problem, option, shuffled
+from .squares import latin
 
 
 def roster(people: int, days: int, volunteers: int, seed: int) -> Problem:
@@ -44,6 +45,16 @@ def set_partition(items: int, sets: int, size: int, seed: int) -> Problem:
     chosen = [order[k::parts] for k in range(parts)]
     chosen += [rng.sample(order, size + rng.randint(-1, 1)) for _ in range(sets - parts)]
     return Problem.of(range(items), (option(*sorted(each)) for each in shuffled(chosen, rng)))
+
+
+def latin_union(parts: int, order: int, holes: int) -> Problem:
+    """Latin square completions that share no item. Each is too wide for a sweep."""
+    primary, options = [], []
+    for k in range(parts):
+        part = latin(order, holes, k)
+        part = part.renamed({item: f"{k}_{item}" for item in part.primary})
+        primary, options = primary + part.primary, options + part.options
+    return Problem.of(primary, options)
 
 
 def disjoint_union(parts: int, seed: int) -> Problem:

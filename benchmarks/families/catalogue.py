@@ -13,6 +13,7 @@ Arguments = tuple[int, ...]
 TO_COUNT: dict[Family, list[Arguments]] = {
     allocations.bin_packing: [(5, 4, 200, 1), (7, 3, 300, 1)],
     allocations.disjoint_union: [(8, 1), (20, 2)],
+    allocations.latin_union: [(6, 16, 110), (4, 20, 160)],
     allocations.roster: [(9, 4, 4, 2), (8, 6, 4, 1), (8, 7, 4, 3)],
     allocations.set_partition: [(40, 480, 5, 1), (60, 2600, 10, 1), (120, 6000, 20, 1)],
     designs.all_interval: [(13,), (15,)],
@@ -21,6 +22,7 @@ TO_COUNT: dict[Family, list[Arguments]] = {
     designs.no_three_in_line: [(8, 0, 1), (10, 15, 1), (11, 30, 1)],
     designs.skolem: [(11,), (12,)],
     designs.steiner: [(15, 52, 1), (15, 55, 2), (19, 38, 1)],
+    graphs.binary_constraints: [(36, 170, 8, 70, 2), (40, 200, 10, 66, 1)],
     graphs.dense_coloring: [(40, 42, 7, 3), (60, 50, 8, 3), (70, 18, 5, 4)],
     graphs.geometric_coloring: [(40, 70, 5, 1), (50, 95, 6, 1), (60, 110, 6, 2)],
     graphs.graceful: [(9, 13, 1), (9, 15, 1)],

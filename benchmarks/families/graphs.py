@@ -43,6 +43,17 @@ def independent_sets(vertices: int, size: int, seed: int) -> Problem:
     return Problem.of(range(vertices), options + [option(v) for v in range(vertices)])
 
 
+def binary_constraints(vertices: int, edges: int, values: int, percent: int, seed: int) -> Problem:
+    """Each edge of a random graph allows some random pairs of values at its ends."""
+    rng, pairs = Random(seed), list(product(range(values), repeat=2))
+    options = [
+        option(edge, colors=dict(zip(edge, pair, strict=True)))
+        for edge in _random_graph(vertices, edges, seed)
+        for pair in rng.sample(pairs, len(pairs) * percent // 100)
+    ]
+    return Problem.of(_random_graph(vertices, edges, seed), options)
+
+
 def graceful(vertices: int, size: int, seed: int) -> Problem:
     """Label a connected graph's vertices so that its edges' differences are 1, 2, ... `size`."""
     rng = Random(seed)

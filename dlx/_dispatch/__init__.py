@@ -5,8 +5,7 @@ from typing import Any
 from dlx._cover.model.problem import ExactCover
 from dlx._dispatch.base import ENGINES, MAX_THREADS, Search, Settings, Symmetries
 from dlx._dispatch.covers import QuickSearch
-from dlx._dispatch.models import model_search
-from dlx._dispatch.puzzles import PuzzleSearch, model_of
+from dlx._dispatch.puzzles import PuzzleSearch, model_of, model_search
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 from dlx.space import StateSpace

@@ -10,8 +10,8 @@ from dlx._cover.model.problem import ExactCover
 from dlx._cover.results import Estimate
 from dlx._dispatch.base import Cover, Search, Settings
 from dlx._dispatch.covers import CoverSearch
-from dlx._dispatch.models import model_search
 from dlx._dispatch.relaxed import Filter, RelaxedSearch
+from dlx._dispatch.spaces import SpaceSearch
 from dlx._system.watchdog import within
 from dlx.errors import ModelError, PluginError, Stopped, UsageError, blamed_on, shown
 from dlx.limits import Limits, clock
@@ -206,6 +206,15 @@ class PuzzleSearch(Search):
     def _symmetries(self) -> list[Any] | None:
         symmetries = self._puzzle.symmetries()
         return None if symmetries is None else list(symmetries)
+
+
+def model_search(
+    model: ExactCover | StateSpace[Any, Any], settings: Settings, limits: Limits
+) -> Search:
+    """A puzzle may be its own state space; here it is searched as that."""
+    if isinstance(model, ExactCover):
+        return CoverSearch(model, settings, limits)
+    return SpaceSearch(model, settings, limits)
 
 
 def model_of(puzzle: Puzzle) -> ExactCover | StateSpace[Any, Any]:

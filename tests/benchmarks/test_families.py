@@ -47,6 +47,8 @@ KNOWN = [
     (packings.holed_trominoes, (4, 6, 0, 1), 18),
     (packings.mutilated_board, (4, 0, 1), 36),
     (packings.mutilated_board, (4, 2, 1), 0),
+    (graphs.binary_constraints, (3, 3, 2, 100, 1), 8),
+    (allocations.latin_union, (2, 3, 9), 144),
     (packings.strip, (2, 6, 2, 2), 13),
     (enumerations.permanent, (4, 100, 1), 24),
     (enumerations.square_ice, (5,), 429),

@@ -37,8 +37,6 @@ class Sample(NamedTuple):
 
     nodes: float
     solutions: float
-    square: float = 0.0
-    """The mean square of the probes' last weights, which tells how far to trust the rest."""
 
 
 class Walk(ABC):

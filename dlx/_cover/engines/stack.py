@@ -35,7 +35,6 @@ class Stack(Struct):
     scale: Reals  # by level: how many nodes a probe's node stands for
     probed_nodes: float
     probed_solutions: float
-    probed_squares: float  # of the scales at which probes ended
 
     def __init__(self, options: int, depth: int):
         super().__init__()
@@ -66,7 +65,6 @@ def _follow_one(s: Stack, degree: int) -> int:
     scale = s.scale[s.level]
     s.probed_nodes += scale
     if degree == 0:
-        s.probed_squares += scale * scale
         return 0
     s.left[s.level], s.scale[s.level + 1] = 1, scale * degree
     s.seed += 1

@@ -37,12 +37,11 @@ class TreeWalk(Walk, Generic[State]):
     def probe(self, probes: int, seed: int) -> Sample:
         s = self.state
         s.probes, s.seed, s.pause_at = probes, seed << 32, 2**62
-        s.probed_nodes = s.probed_solutions = s.probed_squares = 0.0
+        s.probed_nodes = s.probed_solutions = 0.0
         self._search(s)
         s.level = s.mark[1] = s.probes = 0
         self.nodes, self.work = s.nodes, s.work
-        sums = s.probed_nodes, s.probed_solutions, s.probed_squares
-        return Sample(*(each / probes for each in sums))
+        return Sample(s.probed_nodes / probes, s.probed_solutions / probes)
 
     @property
     def share_done(self) -> float:

@@ -27,7 +27,7 @@ LOOK_BACK        = 12          # a trend is taken since the work was so many tim
 GLANCE           = 50_000      # work for measuring a search's tree before it begins
 PROBING          = 0.02        # of its work, at each doubling, for measuring it again
 TRIAL            = 40          # set-ups of search, after which it may oust a twin or be ousted
-LONG             = 3           # times its work: with such a forecast, a search tries another order
+LONG             = 8           # times its work: with such a forecast, a search tries another order
 PREPARING        = 0.4         # of its work, for finding that order
 SHRUNK           = 0.9         # of the entries: if presolve leaves fewer, the engines begin again
 

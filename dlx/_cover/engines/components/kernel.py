@@ -8,13 +8,7 @@ import numpy as np
 
 from dlx._cover.engines.components.cache import MISSING, Cache, find, remember
 from dlx._cover.engines.components.finding import Components, divide, first_option, most_levels
-from dlx._cover.engines.components.numbers import (
-    Numbers,
-    add,
-    is_zero,
-    multiply,
-    set_small,
-)
+from dlx._cover.engines.components.numbers import Numbers, add, is_zero, multiply, set_small
 from dlx._cover.engines.limbs import LIMB_BITS
 from dlx._cover.engines.stack import (
     NO_OPTION,

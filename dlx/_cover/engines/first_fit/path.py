@@ -8,7 +8,7 @@ from dlx._cover.engines.first_fit.tables import Tables, first_uncovered
 from dlx._cover.engines.stack import Stack, descend, note_branch
 from dlx._cover.model.matrix import Ints, Matrix, Words
 from dlx._cover.model.parts import Part
-from dlx.jit import Constant, inline, popcount, trailing_zeros
+from dlx.jit import inline, popcount, trailing_zeros
 from dlx.jit.words import without_lowest
 
 _WORK_PER_NODE = 14
@@ -19,7 +19,6 @@ class Path(Stack):
 
     tables: Tables
     members: Words  # by chunk: the options that the part does not omit
-    whole_from: Constant  # from this stage on it omits none
     # By level:
     state: Words
     fitting: Words  # the options still to try, a word a chunk
@@ -43,7 +42,6 @@ class Path(Stack):
         if (omit := part.omit) and len(omitted := slots(omit)):
             chunks = np.searchsorted(tables.first_slot, omitted, side="right") - 1
             np.bitwise_and.at(self.members, chunks, ~(1 << omitted - tables.first_slot[chunks]))
-            self.whole_from = int(tables.stage[omitted[-1]]) + 1
         self.fitting = np.zeros(levels * tables.most_chunks, np.int64)
         self.stage, self.chunk = np.zeros((2, levels), np.int64)
 
