@@ -83,8 +83,8 @@ def count(
 ) -> int:
     """The exact number of solutions, or `limit` if there are at least so many."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    how |= {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
-    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how)
+    more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
+    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, **more)
     return search.count(_checked(limit))
 
 
