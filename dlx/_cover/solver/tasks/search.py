@@ -52,7 +52,8 @@ class Search(Runner):
             return self.first_share
         threads = self.threads if self.kind.can & (Can.SPLIT | Can.SWEEP) else 1
         share = share_for(self.work, self.work_left / threads)
-        if Can.LEARN in self.kind.can and not self.goal.known:
+        is_young = self.searched < tuning.TRIAL * walk_work(self.matrix) / 2
+        if Can.LEARN in self.kind.can and (is_young or not self.goal.known):
             share = max(share, tuning.LEARNING)
         return self.promise * share
 
@@ -114,8 +115,7 @@ class Search(Runner):
             return False
         is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched <= 2 * self.searched
         may_go = self.holds_all or not (twin.holds_all and self.goal.is_listing)
-        is_slower = twin.work_left > self.work_left
-        return is_fair and may_go and is_slower
+        return is_fair and may_go and twin.work_left > self.work_left
 
     def another_way(self) -> Engine | None:
         if self.engine is None or self.start.ledger.has_layers:
