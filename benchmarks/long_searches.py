@@ -4,17 +4,15 @@ import logging
 import multiprocessing
 from functools import partial
 
-from families.classics import CORE, LARGE, WITH_A_SQUARE, langford, packing, queens, tilings
+from families.classics import CORE, LARGE, WITH_A_SQUARE, langford, packing, queens
 from measuring import chosen_experiment, heading, machine, require_agreement, row, timed
 
 import dlx
 
 SEARCHES = {
     "15 queens": lambda: queens(15),
-    "Langford 14": lambda: langford(14),
     "pentominoes and a square 8x8": lambda: packing(WITH_A_SQUARE, 8, 8),
     "Y pentominoes 15x15": LARGE["Y pentominoes 15x15"],
-    "dominoes 18x18": lambda: tilings("dominoes", "I", 18, 18),
 }
 ROUNDS = 2
 count_blindly = partial(dlx.count, symmetries=[])
@@ -30,7 +28,7 @@ def side_by_side(work) -> None:
 
 def threads() -> None:
     heading("Problem", "1 thread", "2 threads", "Gain", "The machine's own", "With progress")
-    for name in list(SEARCHES)[:3]:
+    for name in SEARCHES:
         count = partial(count_blindly, SEARCHES[name]().for_dlx())
         alone, both = partial(count, threads=1), partial(count, threads=2)
         ways = alone, both, partial(side_by_side, alone), partial(both, progress=lambda _: None)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 from dlx._cover import engines
@@ -108,8 +109,11 @@ class Field:
 
     def _enter_engines(self) -> None:
         kinds, goal = [engines.load(folder) for folder in self._folders], self._goal
-        for start in self._starts:
-            for kind in kinds if not start.ledger.has_layers else ():
+        first = self._starts[0]
+        is_far = first.ledger.has_layers and first.work > tuning.SETTLED
+        resumed = engines.sweep_for(first.ledger) if is_far else None
+        for start, kind in product(self._starts, kinds):
+            if not start.ledger.has_layers and kind is not resumed:
                 self._enter(kind, start)
         if goal.is_listing and self._starts[0].ledger.is_whole:
             from dlx._cover.solver.tasks.seeking import LocalSearch, Restarting

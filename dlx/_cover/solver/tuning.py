@@ -21,7 +21,7 @@ SEEKING_OPENING  = 3_000_000   # work that dancing links have alone, where one s
 TRUST            = 0.85        # a search's share is (work done / all its work) to this power
 HOPELESS         = 100         # times its work: a forecast past this tells no more
 ENTRY            = 0.07        # the share of a search that has no forecast yet
-LEARNING         = 0.12        # the least for one that learns, at first and while no solution is known
+LEARNING         = 0.12        # the least for one that learns, at first or with no solution known
 LEAST_PROMISE    = 0.03        # all of these are multiplied by the engine's promise, or by this
 LOOK_BACK        = 12          # a trend is taken since the work was so many times less
 GLANCE           = 50_000      # work for measuring a search's tree before it begins
@@ -29,6 +29,7 @@ PROBING          = 0.02        # of its work, at each doubling, for measuring it
 TRIAL            = 40          # set-ups of search, after which it may oust a twin or be ousted
 LONG             = 8           # times its work: with such a forecast, a search tries another order
 PREPARING        = 0.4         # of its work, for finding that order
+SETTLED          = 500_000_000 # work, after which a resumed sweep keeps its order
 SHRUNK           = 0.9         # of the entries: if presolve leaves fewer, the engines begin again
 
 # These shares are multiples of a hopeless search's.

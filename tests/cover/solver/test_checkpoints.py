@@ -29,6 +29,7 @@ from dlx._cover.solver.questions.count import Count
 from dlx._cover.solver.tasks.runner import Goal, Start
 from dlx._cover.solver.tasks.search import Search
 from dlx._dispatch import Settings, search_of
+from driving import engine_for
 from problems import dominoes, every_feature, mirrors, queens, strip
 
 FIXTURES = Path(__file__).parent
@@ -314,6 +315,18 @@ def test_stored_sweeps_resume(tmp_path, name):
     search = search_of(every_feature(), Settings(checkpoint=path), dlx.Limits())
     assert search.count() == dlx.count(every_feature(), engine="components")
     assert "resumed" in search.method
+
+
+def test_a_resumed_sweep_is_not_ousted_by_a_fresh_one():
+    count = Count(Job(board := dominoes(22, 22), None, Goal("auto", 1, dlx.Limits())), False)
+    sweep = engine_for(board, "sweep.frontier").walk(Part())
+    while sweep.share_done < 0.4:
+        sweep.advance(10**6)
+    count.accounts = Accounts(0, {(): Account(sweep.ledger(), sweep.work)})
+    race = count.begin(())
+    while not race.winner:
+        race.advance()
+    assert "resumed" in race.name
 
 
 def test_a_sweep_keeps_its_layer(tmp_path):

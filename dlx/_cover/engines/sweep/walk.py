@@ -55,7 +55,7 @@ class Sweep(Walk):
         self.totals: Counter[tuple[int, ...]] = Counter()
         """By the key at the end, which holds nothing but the tallies."""
         self._plan, self._memory, self._words = plan, memory, plan.start.shape[1]
-        self._bulk = bulk(plan.widths)
+        self._bulk, self._is_resumed = bulk(plan.widths), layer.stage > 0
         self._waiting = [part._replace(layer=layer)]  # a stack, whose last part is the deepest
         self._current, self._share_done = self._waiting[0], 0.0
         self._layers: Layers | None = None
@@ -89,7 +89,7 @@ class Sweep(Walk):
         """Each stage is taken to cost as the last few did, and more where the frontier widens."""
         now, widths = self._layers, self._plan.widths
         if now is None or not len(done := np.flatnonzero(self._merged[: now.stage])):
-            return 0 if self.done else 1e100
+            return float(now.rows * self._plan.effort[now.stage :].sum() if now else self.work)
         recent = done[-max(len(done) // 10, 1) :]
         width, states = widths[recent].mean(), self._merged[recent].mean()
         rate = _WIDENING * math.log(states + 1) / (width + 1)
@@ -102,7 +102,7 @@ class Sweep(Walk):
     def promise(self) -> float | None:
         """A sweep that merges little is only a slow search, and a wide frontier seldom wins."""
         gain, widths = np.log((self._rows + 1) / (self._merged + 1)).sum(), self._plan.widths
-        merging = min(gain / _FULL_GAIN + _TRIAL / (self.work + _TRIAL), 1)
+        merging = min(gain / _FULL_GAIN + _TRIAL / (self.work + _TRIAL) + self._is_resumed, 1)
         return float(2.3 * merging**2 * (min(_THIN / self._bulk, 1.5) ** 3 if widths.any() else 1))
 
     @property

@@ -20,7 +20,7 @@ from dlx.limits import clock
 
 SAVE_SECONDS = 2.0
 _FIXED_SHARE = 1e-3  # of the progress bar, for the solutions that one symmetry fixes
-_SAVING = 10  # a large checkpoint waits for so many times what it took to write
+_SAVING = 5  # a large checkpoint waits for so many times what it took to write
 
 _log = logging.getLogger("dlx")
 

@@ -26,9 +26,10 @@ class Search(Runner):
         """Once it has begun."""
         self.is_suited = (promise := kind.promise(matrix)) > 0
         self.promise = max(promise, tuning.LEAST_PROMISE)
-        self.first_share = self.promise * tuning.ENTRY
+        self.first_share = 1 if start.ledger.has_layers else self.promise * tuning.ENTRY
         """Until it has a forecast of its own."""
         self.searched, self.work_left = 0, math.inf
+        self._inherited = start.work * start.ledger.has_layers  # a young sweep flatters itself
         self.review_at: float = tuning.TRIAL * walk_work(matrix)
         self.total, self.totals = start.ledger.total, Counter[tuple[int, ...]]()
         self._settled, self._queue = self.total, deque[Part]()
@@ -51,7 +52,7 @@ class Search(Runner):
         if self.work_left == math.inf:
             return self.first_share
         threads = self.threads if self.kind.can & (Can.SPLIT | Can.SWEEP) else 1
-        share = share_for(self.work, self.work_left / threads)
+        share = share_for(self.work + self._inherited, self.work_left / threads)
         is_young = self.searched < tuning.TRIAL * walk_work(self.matrix) / 2
         if Can.LEARN in self.kind.can and (is_young or not self.goal.known):
             share = max(share, tuning.LEARNING)
@@ -113,7 +114,8 @@ class Search(Runner):
         """Whether that is a search by the same engine, which has had its chance and is slower."""
         if twin is self or type(twin) is not Search or twin.kind is not self.kind:
             return False
-        is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched <= 2 * self.searched
+        is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched
+        is_fair &= twin.searched + twin._inherited <= 2 * self.searched
         may_go = self.holds_all or not (twin.holds_all and self.goal.is_listing)
         return is_fair and may_go and twin.work_left > self.work_left
 
