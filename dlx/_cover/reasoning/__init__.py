@@ -1,1 +1,1 @@
-"""What can be known of a problem without searching it: forced moves, sums, reduction, symmetry."""
+"""What can be known of a problem without searching it: forced moves, sums, presolve, symmetry."""

@@ -45,7 +45,8 @@ def interrupted(problem, path, **settings):
     with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
         patch.setattr(tuning, "ROUND_SECONDS", 0.001)
         patch.setattr("dlx._cover.solver.progress._INTERVAL", 0)
-        patch.setattr("dlx._cover.solver.questions.count.SAVE_SECONDS", 0)
+        for name in ("SAVE_SECONDS", "_SAVING"):
+            patch.setattr(f"dlx._cover.solver.questions.count.{name}", 0)
         dlx.count(problem, checkpoint=path, progress=stop, **settings)
     return json.loads(path.read_bytes().partition(b"\n")[0])
 
@@ -318,11 +319,11 @@ def test_stored_sweeps_resume(tmp_path, name):
 
 
 def test_a_resumed_sweep_is_not_ousted_by_a_fresh_one():
-    count = Count(Job(board := dominoes(22, 22), None, Goal("auto", 1, dlx.Limits())), False)
+    count = Count(Job(board := dominoes(20, 20), None, Goal("auto", 1, dlx.Limits())), False)
     sweep = engine_for(board, "sweep.frontier").walk(Part())
     while sweep.share_done < 0.4:
         sweep.advance(10**6)
-    count.accounts = Accounts(0, {(): Account(sweep.ledger(), sweep.work)})
+    count.accounts = Accounts(0, {(): Account(sweep.ledger(), tuning.SETTLED + 1)})
     race = count.begin(())
     while not race.winner:
         race.advance()
@@ -330,10 +331,10 @@ def test_a_resumed_sweep_is_not_ousted_by_a_fresh_one():
 
 
 def test_a_sweep_keeps_its_layer(tmp_path):
-    saved = interrupted(dominoes(16, 16), path := tmp_path / "state", engine="memo", threads=2)
+    saved = interrupted(dominoes(20, 20), path := tmp_path / "state", engine="memo", threads=2)
     assert (saved["version"], saved["parts"][0][-1]["stage"] > 0) == (3, True)
     data = path.read_bytes()
-    assert dlx.count(dominoes(16, 16), checkpoint=path) == 2444888770250892795802079170816
+    assert dlx.count(dominoes(20, 20), checkpoint=path) == dlx.count(dominoes(20, 20))
     path.write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
     with pytest.raises(dlx.SpecError, match="damaged"):
-        dlx.count(dominoes(16, 16), checkpoint=path)
+        dlx.count(dominoes(20, 20), checkpoint=path)

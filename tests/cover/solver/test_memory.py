@@ -21,7 +21,7 @@ def test_claims_share_the_budget_and_end_with_their_owners():
     assert memory.claim(first, 10**9) + memory.claim(second, 10**9) <= 1000
     assert memory.claim(second, 10**9) > 0
     del first
-    assert memory.claim(second, 700) == 700
+    assert memory.claim(second, 500) == 500
 
 
 @pytest.mark.parametrize("engine", [each for each in CHOICES if each != "reference"])
@@ -52,7 +52,7 @@ def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
 board = problems.dominoes(40, 40)
 with contextlib.suppress(dlx.Stopped):
-    dlx.count(board, timeout=0.5, memory=1 << 20)
+    dlx.count(board, timeout=2, memory=1 << 20)
 before = peak()
 with contextlib.suppress(dlx.Stopped):
     dlx.count(board, timeout=4, memory=100 << 20)

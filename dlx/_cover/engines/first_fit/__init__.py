@@ -70,7 +70,8 @@ class FirstFit(Engine):
         return self.prepare(self.matrix, 0, limits)[0], work
 
     def walk(self, part: Part) -> Walk:
-        return TreeWalk(self.matrix, part, Batched(self.matrix, part, self.tables), search)
+        state = Batched(self.matrix, part, self.tables, self.memory.size)
+        return TreeWalk(self.matrix, part, state, search)
 
     def first_item(self, rest: Matrix) -> int:
         """It may be one that was bounded, and has one unit left."""

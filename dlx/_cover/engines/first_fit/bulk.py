@@ -33,11 +33,12 @@ class Buckets(Struct):
     visited: int  # by the last count
     nodes: float  # in its tree, which are more if it was a probe
 
-    def __init__(self, tables: Tables, members: Words):
+    def __init__(self, tables: Tables, members: Words, memory: float):
         super().__init__()
         self.tables, self.members, stages = tables, members, tables.stages
         options = np.bincount(tables.stage, minlength=stages + 1).clip(1)
-        room = _MAX_POOL_WORDS // ((stages + 1) * tables.words) - FULL - 2 * LANES
+        words = int(min(_MAX_POOL_WORDS, memory / 512))  # a race may have dozens of these
+        room = words // ((stages + 1) * tables.words) - FULL - 2 * LANES
         children = min(room, _MOST_CHILDREN, FULL * int(options.max()))
         if stages <= _MAX_STAGES and children >= options.max():
             # The margin takes a vector stored past the last state, and staggers cache lines.

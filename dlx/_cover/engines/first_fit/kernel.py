@@ -25,9 +25,9 @@ class Batched(Path):
     entered: Words  # the node count on entering
     below: Words  # the nodes of the last subtree that branched here, or 0 before the first
 
-    def __init__(self, matrix: Matrix, part: Part, tables: Tables):
+    def __init__(self, matrix: Matrix, part: Part, tables: Tables, memory: float = 2**40):
         super().__init__(matrix, part, tables)
-        self.buckets = Buckets(tables, self.members)
+        self.buckets = Buckets(tables, self.members, memory)
         self.bulk_work = bulk_work(tables)
         self.handy = HANDY // self.bulk_work if self.buckets.capacity else 0
         self.entered, self.below = np.zeros((2, len(self.mark)), np.int64)

@@ -13,7 +13,7 @@ from dlx._cover.engines import limbs
 from dlx._cover.engines.sweep.diagram import Drawing, union
 from dlx._cover.model.matrix import Indices, Ints, Words
 from dlx.jit import Constant, Struct, inline, kernel, routine
-from dlx.jit.memory import exchange, fetch_add, prefetch
+from dlx.jit.memory import exchange, fetch_add, paged_zeros, prefetch
 from dlx.jit.words import product_bits
 
 RUNNING, FINISHED, FULL, ILL_FITTING = range(4)
@@ -120,7 +120,7 @@ class Worker(Struct):
     def unload(self) -> Ints:
         """A copy of the layer that is being read, with equal states close together."""
         layers = self.layers
-        self.flat = rows = np.empty(layers.rows * (layers.words + layers.limbs), np.int64)
+        self.flat = rows = paged_zeros(layers.rows * (layers.words + layers.limbs), np.int64)
         _unload(self)
         self.flat = np.empty(0, np.int64)
         return rows.reshape(-1, layers.words + layers.limbs)

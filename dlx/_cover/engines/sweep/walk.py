@@ -16,11 +16,13 @@ from dlx._cover.engines.sweep.layers import Layers, Worker
 from dlx._cover.model.matrix import Ints, Matrix, Reals
 from dlx._cover.model.parts import Layer, Ledger, Part, Solution
 from dlx._cover.reasoning.widths import bulk
+from dlx.jit.memory import paged_zeros
 from dlx.limits import Limits, Memory
 
 LEAST_POOL = 1 << 15  # words, which it takes whatever the budget
 _FIRST_POOL, _GROWTH = 1 << 18, 4
-_BYTES_PER_WORD = 14  # of the pool: a layer is copied out of it, to move it or to save it
+_BYTES_PER_WORD = 20  # of the pool: a layer is copied out of it, to move it or to save it
+_OVERDRAFT, _HOPELESS_SPLITS = 1 << 21, 32  # bytes, and layers waiting; past both it withdraws
 _FIRST_NODES, _MOST_NODES = 1 << 16, 2**31 - 1
 _TRIAL, _FULL_GAIN = 1_000_000, 1.5  # work; and the logarithm of the paths that one state merges
 _THIN = 35  # bits, of a frontier that takes some milliseconds
@@ -201,6 +203,8 @@ class Sweep(Walk):
         """Of a pool, beside the layers that wait."""
         held = sum(part.layer.rows.nbytes for part in self._waiting[:-1] if part.layer)
         size = self._memory.claim(self, held + _BYTES_PER_WORD * words) - held
+        if size < -_OVERDRAFT and len(self._waiting) > _HOPELESS_SPLITS:
+            raise MemoryError
         return max(size // _BYTES_PER_WORD, LEAST_POOL)
 
     def _split(self) -> bool:
@@ -209,6 +213,7 @@ class Sweep(Walk):
         assert part.layer is not None
         if len(part.layer.rows) < 2:
             return False
+        self._pool = np.empty(0, np.int64)  # to make room for the copies
         halves = (
             part.layer._replace(rows=rows.copy()) for rows in np.array_split(part.layer.rows, 2)
         )
@@ -225,10 +230,10 @@ class Sweep(Walk):
         least = 3 * rows.size // 2 + 8 * layers.chunk_words(rows.shape[1])
         if words < least and (words := self._granted(2 * least)) < least and self._split():
             return
-        if not max(words, least) <= len(self._pool) < 2 * max(words, least):
+        if not max(words, least) <= len(self._pool) < 1.2 * max(words, least):
             self._pool = np.empty(0, np.int64)
             try:
-                self._pool = np.empty(max(words, least), np.int64)
+                self._pool = paged_zeros(max(words, least), np.int64)  # which frees at once
             except MemoryError:
                 self._memory.shrink(self)
                 if not self._split():
