@@ -39,7 +39,7 @@ def solve(
     puzzle's is its checked answer.
     """
     how = {"engine": engine, "threads": threads, "apart": apart}
-    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how)
+    search = _search(problem, timeout, memory, take, omit, symmetries, **how)
     return next(_drawable(search.solutions(1), problem), None)
 
 
@@ -60,7 +60,7 @@ def solutions(
 ) -> Iterator[Any]:
     """Each solution once, lazily. The timeout runs from this call."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, apart=apart)
+    search = _search(problem, timeout, memory, take, omit, symmetries, **how, apart=apart)
     return _drawable(search.solutions(_checked(limit)), problem)
 
 
@@ -84,7 +84,7 @@ def count(
     """The exact number of solutions, or `limit` if there are at least so many."""
     how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
     more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
-    search = _search(problem, Limits(timeout, memory), take, omit, symmetries, **how, **more)
+    search = _search(problem, timeout, memory, take, omit, symmetries, **how, **more)
     return search.count(_checked(limit))
 
 
@@ -101,7 +101,7 @@ def count_by_cost(
 ) -> dict[int, int]:
     """How many solutions have each cost, from the cheapest up. The costs must be whole numbers."""
     how = {"engine": engine, "threads": threads, "progress": progress}
-    return _search(problem, Limits(timeout, memory), take, omit, None, **how).count_by("cost")
+    return _search(problem, timeout, memory, take, omit, None, by="cost", **how).count_by()
 
 
 def estimate(
@@ -118,7 +118,7 @@ def estimate(
 ) -> Estimate:
     """What `count` would give and take, predicted in a few seconds, or within the timeout."""
     how = {"engine": engine, "threads": threads, "distinct": distinct}
-    return _search(problem, Limits(timeout, memory), take, omit, symmetries, **how).estimate()
+    return _search(problem, timeout, memory, take, omit, symmetries, **how).estimate()
 
 
 def cheapest(
@@ -133,13 +133,9 @@ def cheapest(
     progress: Callable[[Progress], object] | None = None,
 ) -> Optimum | None:
     """A solution of least cost, or None. `Stopped` has the `best` so far, and a `bound`."""
-    how: dict[str, Any] = {
-        "timeout": timeout,
-        "memory": memory,
-        "engine": engine,
-        "threads": threads,
-    }
-    return next(by_cost(problem, 1, take=take, omit=omit, progress=progress, **how), None)
+    how: dict[str, Any] = {"engine": engine, "threads": threads, "progress": progress}
+    ranked = by_cost(problem, 1, take=take, omit=omit, timeout=timeout, memory=memory, **how)
+    return next(ranked, None)
 
 
 def by_cost(
@@ -156,9 +152,7 @@ def by_cost(
 ) -> Iterator[Optimum]:
     """Each solution once, with its cost, from the cheapest up. A limit makes it quicker."""
     how = {"engine": engine, "threads": threads, "progress": progress}
-    found = _search(problem, Limits(timeout, memory), take, omit, None, **how).cheapest(
-        _checked(limit)
-    )
+    found = _search(problem, timeout, memory, take, omit, None, **how).cheapest(_checked(limit))
     if isinstance(problem, Puzzle):
         return (Optimum(drawable(each.solution, problem), each.cost) for each in found)
     return found
@@ -177,9 +171,7 @@ def sample(
     threads: int | None = None,
 ) -> list[Any]:
     """So many solutions, each uniform and independent of the others; none if there is none."""
-    search = _search(
-        problem, Limits(timeout, memory), take, omit, None, engine=engine, threads=threads
-    )
+    search = _search(problem, timeout, memory, take, omit, None, engine=engine, threads=threads)
     seed = seed if seed is None else operator.index(seed)
     return list(_drawable(search.random(_whole(size, "size"), seed), problem))
 
@@ -195,9 +187,7 @@ def frequencies(
     threads: int | None = None,
 ) -> list[int]:
     """By option: how many solutions hold it."""
-    search = _search(
-        problem, Limits(timeout, memory), take, omit, None, engine=engine, threads=threads
-    )
+    search = _search(problem, timeout, memory, take, omit, None, engine=engine, threads=threads)
     return search.cover().frequencies()
 
 
@@ -210,7 +200,7 @@ def refute(
     memory: int | None = None,
 ) -> Refutation | None:
     """Weights on the items that show it to have no solution. None does not mean that it has one."""
-    return _search(problem, Limits(timeout, memory), take, omit, None).cover().refutation()
+    return _search(problem, timeout, memory, take, omit, None).cover().refutation()
 
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
@@ -236,7 +226,8 @@ def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
 
 def _search(
     problem: Problem,
-    limits: Limits,
+    timeout: float | None,
+    memory: int | None,
     take: Options,
     omit: Options,
     symmetries: Symmetries | None,
@@ -254,7 +245,7 @@ def _search(
     settings = Settings(
         take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
     )
-    return search_of(problem, settings, limits)
+    return search_of(problem, settings, Limits(timeout, memory))
 
 
 def _drawable(found: Iterator[Any], problem: Problem) -> Iterator[Any]:

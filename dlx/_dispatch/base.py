@@ -200,15 +200,16 @@ class Search(ABC):
             self.found, self.complete = limit, False
         return self.found
 
-    def count_by(self, what: str) -> dict[Any, int]:
+    def count_by(self) -> dict[Any, int]:
         """By "cost", from the cheapest; or by "pieces" or "empty", from the rarest."""
+        what = self.settings.by
         if not self.settings.is_here_and_now:
             raise UsageError(f"a count by {what} has no checkpoint and no cluster")
-        counts = {} if self._is_ruled_out else self._count_by(what)
+        counts = {} if self._is_ruled_out else self._count_by()
         self.found, self.complete = sum(counts.values()), True
         return dict(sorted(counts.items(), key=lambda row: row if what == "cost" else row[::-1]))
 
-    def _count_by(self, what: str) -> Mapping[Any, int]:
+    def _count_by(self) -> Mapping[Any, int]:
         if self.settings.distinct or self.settings.apart:
             raise UsageError("a count by cost is of all the solutions, so it has no other filter")
         costs = self.cover().problem.costs

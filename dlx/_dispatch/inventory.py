@@ -14,8 +14,8 @@ Key = tuple[Any, ...]
 class Inventory:
     """A placement's *code* is a number, such that the sum over a solution tells its key."""
 
-    def __init__(self, packing: Packing, what: str):
-        self._packing, self._of_pieces = packing, what == "pieces"
+    def __init__(self, packing: Packing, of_pieces: bool):
+        self._packing, self._of_pieces = packing, of_pieces
         self._things: list[Any] = sorted(
             (piece.name for piece in packing.pieces) if self._of_pieces else packing.optional
         )

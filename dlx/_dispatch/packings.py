@@ -32,11 +32,11 @@ class _PackingSearch(PuzzleSearch):
             return self._puzzle.packing.symmetries(mirrors=False)
         return super()._symmetries()
 
-    def _count_by(self, what: str) -> Mapping[Any, int]:
-        if what == "cost":
-            return super()._count_by(what)
+    def _count_by(self) -> Mapping[Any, int]:
+        if self.settings.by == "cost":
+            return super()._count_by()
         packing, is_listed = self._puzzle.packing, self.settings.distinct or self.settings.apart
-        inventory = Inventory(packing, what)
+        inventory = Inventory(packing, of_pieces=self.settings.by == "pieces")
         if is_listed or type(self._puzzle).model is not PackingPuzzle.model:
             renamings = self._symmetries() if self.settings.distinct else []
             keys = (inventory.key(self._puzzle.placements(each)) for each in self.solutions())

@@ -78,7 +78,7 @@ def count(
 
 def _count(outcome: Outcome, limit: int | None, search: Search) -> None:
     if by := search.settings.by:
-        outcome.fields["counts"] = [{by: key, "count": n} for key, n in search.count_by(by).items()]
+        outcome.fields["counts"] = [{by: key, "count": n} for key, n in search.count_by().items()]
     else:
         search.count(limit)
 

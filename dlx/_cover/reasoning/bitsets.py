@@ -116,10 +116,8 @@ class Subproblem(Struct):
 
     def __init__(self, columns: Columns, spare_words: int = 0):
         super().__init__()
-        self.columns, self.state = (
-            columns,
-            np.append(columns.start, np.zeros(spare_words, np.int64)),
-        )
+        self.columns = columns
+        self.state = np.append(columns.start, np.zeros(spare_words, np.int64))
         self.dirty = np.full(columns.open_words, -1)
         self.taken = np.empty(len(columns.place) + 1, np.int32)
 

@@ -33,9 +33,8 @@ class Sat(Engine):
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine | None, int]:
         engine, clauses = cls(matrix, limits.memory), clause_count(matrix)
         size = _BYTES_PER_CLAUSE * clauses
-        return engine if clauses <= _MAX_CLAUSES and limits.memory.claim(
-            engine, size
-        ) == size else None, 0
+        fits = clauses <= _MAX_CLAUSES and limits.memory.claim(engine, size) == size
+        return engine if fits else None, 0
 
     def walk(self, part: Part) -> Walk:
         return _SatWalk(self.rest(part), part)

@@ -103,8 +103,6 @@ def _ranked_orders(matrix: Matrix) -> tuple[list[Ints], int]:
     found, work = list(orders.distinct(*_RULES)), 0
     for order in found:
         if id(order) not in orders.bulks:
-            orders.bulks[id(order)], work = (
-                bulk(frontier_widths(matrix, order)),
-                work + walk_work(matrix) // 4,
-            )
+            orders.bulks[id(order)] = bulk(frontier_widths(matrix, order))
+            work += walk_work(matrix) // 4
     return sorted(found, key=lambda order: orders.bulks[id(order)]), orders.work - before + work

@@ -33,9 +33,7 @@ class Moves(Struct):
     own: Words  # the bit of its exact item, or -1
     kept: Words  # the bits that matter after it
     first_check: Indices
-    checks: (
-        Words  # for each bounded item that a stage touches, the values that it may have after it
-    )
+    checks: Words  # for each bounded item that it touches, the values allowed after it
     # By slot:
     option: Words
     sets: Words
@@ -78,12 +76,8 @@ class Frontier(Sweeping):
         at = places[bounded]
         np.add.at(begun, (first[bounded], at >> 6), fields.empty << (at & 63))
         adds += begun.repeat(sizes, axis=0)
-        m.sets, m.adds, m.forbids, m.kept = (
-            sets.ravel(),
-            adds.ravel(),
-            forbids.ravel(),
-            ~ended.ravel(),
-        )
+        m.sets, m.adds, m.forbids = sets.ravel(), adds.ravel(), forbids.ravel()
+        m.kept = ~ended.ravel()
         m.first_check, m.checks = _checks(matrix, fields, places, stage, last, stages)
         start = np.zeros((1, words), np.int64)
         effort = words * (4 + sizes.astype(np.int64))

@@ -30,7 +30,8 @@ class Search(Runner):
         """Until it has a forecast of its own."""
         self.searched, self.work_left = 0, math.inf
         self._inherited = start.work * start.ledger.has_layers  # a young sweep flatters itself
-        self.review_at: float = tuning.TRIAL * walk_work(matrix)
+        self._trial = tuning.TRIAL * walk_work(matrix)
+        self.review_at: float = self._trial
         self.total, self.totals = start.ledger.total, Counter[tuple[int, ...]]()
         self._settled, self._queue = self.total, deque[Part]()
         self._walks: dict[Walk, _Standing] = {}
@@ -53,8 +54,7 @@ class Search(Runner):
             return self.first_share
         threads = self.threads if self.kind.can & (Can.SPLIT | Can.SWEEP) else 1
         share = share_for(self.work + self._inherited, self.work_left / threads)
-        is_young = self.searched < tuning.TRIAL * walk_work(self.matrix) / 2
-        if Can.LEARN in self.kind.can and (is_young or not self.goal.known):
+        if Can.LEARN in self.kind.can and (self.searched < self._trial / 2 or not self.goal.known):
             share = max(share, tuning.LEARNING)
         return self.promise * share
 
@@ -114,8 +114,7 @@ class Search(Runner):
         """Whether that is a search by the same engine, which has had its chance and is slower."""
         if twin is self or type(twin) is not Search or twin.kind is not self.kind:
             return False
-        is_fair = tuning.TRIAL * walk_work(twin.matrix) <= twin.searched
-        is_fair &= twin.searched + twin._inherited <= 2 * self.searched
+        is_fair = twin._trial <= twin.searched <= 2 * self.searched - twin._inherited
         may_go = self.holds_all or not (twin.holds_all and self.goal.is_listing)
         return is_fair and may_go and twin.work_left > self.work_left
 
