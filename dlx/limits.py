@@ -78,7 +78,8 @@ class Memory:
         """What the owner may now hold in all. A share is always left for those who come later."""
         with self._lock:
             held = self._claims.pop(owner, 0)
-            free = max(0.65 * self.size - sum(self._claims.values()), 0)  # the rest is for tables
+            usable = self.size - min(0.35 * self.size, 64 << 20)  # the rest is for tables
+            free = max(usable - sum(self._claims.values()), 0)
             granted = self._claims[owner] = min(wanted, max(held, 0.8 * free))
         return int(granted)
 
