@@ -6,34 +6,17 @@ TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from dlx._clauses import Clauses as Clauses
+    from dlx._cover.model.problem import Color as Color
     from dlx._cover.model.problem import ExactCover as ExactCover
-    from dlx._cover.results import Estimate as Estimate
-    from dlx._cover.results import Optimum as Optimum
-    from dlx._cover.results import Progress as Progress
-    from dlx._cover.results import Refutation as Refutation
+    from dlx._cover.results import *  # noqa: F403
     from dlx._cover.solver.schedule import Schedule as Schedule
     from dlx._cover.solver.task import Task as Task
     from dlx._plugins.hooks import hookimpl as hookimpl
     from dlx._system.storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
     from dlx._xml import read_xml as read_xml
-    from dlx.api import by_cost as by_cost
-    from dlx.api import cheapest as cheapest
-    from dlx.api import count as count
-    from dlx.api import count_by_cost as count_by_cost
-    from dlx.api import estimate as estimate
-    from dlx.api import frequencies as frequencies
-    from dlx.api import load as load
-    from dlx.api import refute as refute
-    from dlx.api import sample as sample
-    from dlx.api import solutions as solutions
-    from dlx.api import solve as solve
-    from dlx.errors import ClusterError as ClusterError
-    from dlx.errors import ModelError as ModelError
-    from dlx.errors import PluginError as PluginError
-    from dlx.errors import SpecError as SpecError
-    from dlx.errors import Stopped as Stopped
-    from dlx.errors import UsageError as UsageError
+    from dlx.api import *  # noqa: F403
+    from dlx.errors import *  # noqa: F403
     from dlx.limits import Limits as Limits
     from dlx.picture import Cell as Cell
     from dlx.picture import Picture as Picture
@@ -47,16 +30,17 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "dlx._clauses": "Clauses",
-    "dlx._cover.model.problem": "ExactCover",
-    "dlx._cover.results": "Estimate Optimum Progress Refutation",
+    "dlx._cover.model.problem": "Color ExactCover",
+    "dlx._cover.results": "Automorphisms Conflict Estimate Optimum Progress Rating Refutation "
+    "SolutionClass",
     "dlx._cover.solver.schedule": "Schedule",
     "dlx._cover.solver.task": "Task",
     "dlx._plugins.hooks": "hookimpl",
     "dlx._system.storage": "replace_file",
     "dlx._version": "__version__",
     "dlx._xml": "read_xml",
-    "dlx.api": "by_cost cheapest count count_by_cost estimate frequencies "
-    "load refute sample solutions solve",
+    "dlx.api": "automorphisms by_cost cheapest classes conflict count count_by_cost estimate "
+    "export frequencies givens load rate refute sample solutions solve",
     "dlx.errors": "ClusterError ModelError PluginError SpecError Stopped UsageError",
     "dlx.limits": "Limits",
     "dlx.picture": "Cell Picture",

@@ -22,8 +22,8 @@ class _List(_Drawable, list[Any]):
         return list, (list(self),)
 
 
-def drawable(answer: Any, puzzle: Puzzle) -> Any:
-    if type(answer) not in (dict, list):
+def drawable(answer: Any, puzzle: object) -> Any:
+    if type(answer) not in (dict, list) or not isinstance(puzzle, Puzzle):
         return answer
     twin = _Dict(answer) if type(answer) is dict else _List(answer)
     twin._puzzle = puzzle

@@ -1,210 +1,275 @@
-"""The functions that users call. docs/api.md describes their arguments."""
+"""The functions that users call. `_keywords.py` has the arguments that they share."""
 
 import logging
 import operator
 import os
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar, Unpack, overload
 
+from dlx import _keywords as kw
 from dlx._answers import drawable
+from dlx._bar import Bar
+from dlx._cover import results
 from dlx._cover.model.problem import ExactCover
-from dlx._cover.results import Estimate, Optimum, Progress, Refutation
-from dlx._dispatch import Search, Settings, Symmetries, search_of
+from dlx._dispatch import Search, Settings, Symmetries, cover_of, model_of, search_of
 from dlx.errors import SpecError, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 from dlx.space import StateSpace
 from dlx.spec import File, held_messages
 
-Problem: TypeAlias = ExactCover | StateSpace[Any, Any] | Puzzle
-Options: TypeAlias = Iterable[int]
-Distinct: TypeAlias = bool | Literal["rotations"]
+A = TypeVar("A", covariant=True)
+Move = TypeVar("Move")
+Cover: TypeAlias = ExactCover | Puzzle
 
 
-def solve(
-    problem: Problem,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    apart: bool = False,
-    symmetries: Symmetries | None = None,
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-) -> Any:
-    """One solution, or None if there is none. Running out of time raises `Stopped`.
+class Answering(Protocol[A]):
+    """A cover or a puzzle. Its `answer` tells a type checker what its solutions are."""
 
-    A cover's solution is a tuple of labels, a state space's is a shortest path's moves, and a
-    puzzle's is its checked answer.
+    def answer(self, solution: Any, /) -> A: ...
+
+
+@overload
+def solve(problem: Answering[A], **how: Unpack[kw.Solving]) -> A | None: ...
+@overload
+def solve(problem: StateSpace[Any, Move], **how: Unpack[kw.Solving]) -> tuple[Move, ...] | None: ...
+@kw.with_keywords
+def solve(problem: Any, **how: Unpack[kw.Solving]) -> Any:
+    """Find one solution. With a seed, it varies with the seed, though not uniformly.
+
+    Returns a cover's labels in the order they were added, the moves of a state space's shortest
+    path, or a puzzle's checked answer. None means that there is none; `()` is a solution.
+
+    >>> dlx.solve(dlx.ExactCover.from_sets({"A": [1, 2], "B": [2, 3], "C": [3]}))
+    ('A', 'C')
     """
-    how = {"engine": engine, "threads": threads, "apart": apart}
-    search = _search(problem, timeout, memory, take, omit, symmetries, **how)
-    return next(_drawable(search.solutions(1), problem), None)
+    with _search(problem, **how) as search:
+        return drawable(next(search.solutions(1), None), problem)
 
 
+@overload
 def solutions(
-    problem: Problem,
-    limit: int | None = None,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    apart: bool = False,
-    distinct: Distinct = False,
-    symmetries: Symmetries | None = None,
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    progress: Callable[[Progress], object] | None = None,
-) -> Iterator[Any]:
-    """Each solution once, lazily. The timeout runs from this call."""
-    how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    search = _search(problem, timeout, memory, take, omit, symmetries, **how, apart=apart)
-    return _drawable(search.solutions(_checked(limit)), problem)
+    problem: Answering[A], limit: int | None = None, **how: Unpack[kw.Listing]
+) -> Iterator[A]: ...
+@overload
+def solutions(
+    problem: StateSpace[Any, Move], limit: int | None = None, **how: Unpack[kw.Listing]
+) -> Iterator[tuple[Move, ...]]: ...
+@kw.with_keywords
+def solutions(problem: Any, limit: int | None = None, **how: Unpack[kw.Listing]) -> Iterator[Any]:
+    """Returns a lazy iterator that gives each solution once, in the form that `solve` does.
+
+    >>> sorted(dlx.solutions(dlx.ExactCover.from_sets(["a", "b", "ab"])))
+    [(0, 1), (2,)]
+    """
+    search = _search(problem, **how)
+    return (drawable(it, problem) for it in search.closing(search.solutions(_whole(limit))))
 
 
+@kw.with_keywords
 def count(
-    problem: Problem,
-    limit: int | None = None,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    apart: bool = False,
-    distinct: Distinct = False,
-    symmetries: Symmetries | None = None,
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    progress: Callable[[Progress], object] | None = None,
-    checkpoint: str | os.PathLike[str] | None = None,
-    cluster: Any = None,
+    problem: Cover | StateSpace[Any, Any], limit: int | None = None, **how: Unpack[kw.Counting]
 ) -> int:
-    """The exact number of solutions, or `limit` if there are at least so many."""
-    how = {"engine": engine, "threads": threads, "distinct": distinct, "progress": progress}
-    more = {"checkpoint": checkpoint, "cluster": cluster, "apart": apart}
-    search = _search(problem, timeout, memory, take, omit, symmetries, **how, **more)
-    return search.count(_checked(limit))
+    """Returns the exact number of solutions, however large, or `limit` if there are so many.
+
+    A checkpoint that cannot be used raises `SpecError`, and a cluster that fails `ClusterError`.
+
+    >>> dlx.count(dlx.load("specs/cube.txt"), distinct=True)
+    240
+    """
+    with _search(problem, **how) as search:
+        return search.count(_whole(limit))
 
 
-def count_by_cost(
-    problem: ExactCover | Puzzle,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    progress: Callable[[Progress], object] | None = None,
-) -> dict[int, int]:
-    """How many solutions have each cost, from the cheapest up. The costs must be whole numbers."""
-    how = {"engine": engine, "threads": threads, "progress": progress}
-    return _search(problem, timeout, memory, take, omit, None, by="cost", **how).count_by()
+@kw.with_keywords
+def count_by_cost(problem: Cover, **how: Unpack[kw.Asking]) -> dict[int, int]:
+    """Returns how many solutions have each cost, from the cheapest up. Costs must be whole.
+
+    >>> dlx.count_by_cost(dlx.ExactCover.from_sets(["a", "b", "ab"], costs=[3, 4, 9]))
+    {7: 1, 9: 1}
+    """
+    with _search(problem, by="cost", **how) as search:
+        return search.count_by()
 
 
-def estimate(
-    problem: ExactCover | Puzzle,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    distinct: Distinct = False,
-    symmetries: Symmetries | None = None,
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-) -> Estimate:
-    """What `count` would give and take, predicted in a few seconds, or within the timeout."""
-    how = {"engine": engine, "threads": threads, "distinct": distinct}
-    return _search(problem, timeout, memory, take, omit, symmetries, **how).estimate()
+@kw.with_keywords
+def estimate(problem: Cover, **how: Unpack[kw.Listing]) -> results.Estimate:
+    """Returns an `Estimate` of what `count` would give and take, within a few seconds.
+
+    >>> dlx.estimate(dlx.load("specs/cube.txt")).solutions
+    11520
+    """
+    with _search(problem, **how) as search:
+        return search.estimate()
 
 
+@kw.with_keywords
 def cheapest(
-    problem: ExactCover | Puzzle,
+    problem: Answering[A],
     *,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    progress: Callable[[Progress], object] | None = None,
-) -> Optimum | None:
-    """A solution of least cost, or None. `Stopped` has the `best` so far, and a `bound`."""
-    how: dict[str, Any] = {"engine": engine, "threads": threads, "progress": progress}
-    ranked = by_cost(problem, 1, take=take, omit=omit, timeout=timeout, memory=memory, **how)
-    return next(ranked, None)
+    gap: float = 0,
+    start: Iterable[Any] | None = None,
+    **how: Unpack[kw.Asking],
+) -> results.Optimum[A] | None:
+    """Returns the `Optimum`, a solution of least cost, or None if there is no solution.
+
+    With a `gap` of 0.01, it stops once no solution can be over 1% cheaper. `start` is a solution to
+    improve on, as the labels of its options. A `Stopped` has the `best` so far, and a `bound`.
+
+    >>> dlx.cheapest(dlx.ExactCover.from_sets(["a", "b", "ab"], costs=[3, 4, 9]), start=[2])
+    Optimum(solution=(0, 1), cost=7)
+    """
+    with _search(problem, gap=gap, start=None if start is None else [*start], **how) as search:
+        return next((_drawable(found, problem) for found in search.cheapest(1)), None)
 
 
+@kw.with_keywords
 def by_cost(
-    problem: ExactCover | Puzzle,
-    limit: int | None = None,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    progress: Callable[[Progress], object] | None = None,
-) -> Iterator[Optimum]:
-    """Each solution once, with its cost, from the cheapest up. A limit makes it quicker."""
-    how = {"engine": engine, "threads": threads, "progress": progress}
-    found = _search(problem, timeout, memory, take, omit, None, **how).cheapest(_checked(limit))
-    if isinstance(problem, Puzzle):
-        return (Optimum(drawable(each.solution, problem), each.cost) for each in found)
-    return found
+    problem: Answering[A], limit: int | None = None, **how: Unpack[kw.Asking]
+) -> Iterator[results.Optimum[A]]:
+    """Returns a lazy iterator of `Optimum`s, from the cheapest up. A limit makes it quicker.
+
+    >>> [each.cost for each in dlx.by_cost(dlx.ExactCover.from_sets(["a", "a"], costs=[5, 3]))]
+    [3, 5]
+    """
+    search = _search(problem, **how)
+    return (_drawable(it, problem) for it in search.closing(search.cheapest(_whole(limit))))
 
 
+@kw.with_keywords
 def sample(
-    problem: ExactCover | Puzzle,
-    size: int = 1,
-    *,
-    seed: int | None = None,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-) -> list[Any]:
-    """So many solutions, each uniform and independent of the others; none if there is none."""
-    search = _search(problem, timeout, memory, take, omit, None, engine=engine, threads=threads)
-    seed = seed if seed is None else operator.index(seed)
-    return list(_drawable(search.random(_whole(size, "size"), seed), problem))
+    problem: Answering[A], size: int = 1, *, seed: int | None = None, **how: Unpack[kw.Asking]
+) -> list[A]:
+    """Returns `size` solutions, exactly uniform and independent, or none. It counts them first.
+
+    >>> dlx.sample(dlx.ExactCover.from_sets(["a", "b", "ab"]), 2, seed=4)
+    [(0, 1), (2,)]
+    """
+    with _search(problem, **how) as search:
+        found = search.random(_whole(size, "size"), seed if seed is None else operator.index(seed))
+        return [drawable(each, problem) for each in found]
 
 
-def frequencies(
-    problem: ExactCover | Puzzle,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-) -> list[int]:
-    """By option: how many solutions hold it."""
-    search = _search(problem, timeout, memory, take, omit, None, engine=engine, threads=threads)
-    return search.cover().frequencies()
+@kw.with_keywords
+def frequencies(problem: Cover, **how: Unpack[kw.Asking]) -> list[int]:
+    """Returns, for each option, how many solutions hold it.
+
+    >>> dlx.frequencies(dlx.ExactCover.from_sets(["a", "b", "b"]))
+    [2, 1, 1]
+    """
+    with _search(problem, **how) as search:
+        return cover_of(search).frequencies()
 
 
-def refute(
-    problem: ExactCover | Puzzle,
-    *,
-    take: Options = (),
-    omit: Options = (),
-    timeout: float | None = None,
-    memory: int | None = None,
-) -> Refutation | None:
-    """Weights on the items that show it to have no solution. None does not mean that it has one."""
-    return _search(problem, timeout, memory, take, omit, None).cover().refutation()
+@kw.with_keywords
+def refute(problem: Cover, **how: Unpack[kw.Asking]) -> results.Refutation | None:
+    """Returns a `Refutation` if dlx finds one. None does not mean that there is a solution.
+
+    With `take` or `omit`, the weights refute what those requests leave of the problem.
+
+    >>> dlx.refute(dlx.ExactCover.from_sets(["ab", "bc", "ca"]))
+    Refutation(weights={'a': 1, 'b': 1, 'c': 1}, modulus=2)
+    """
+    with _search(problem, **how) as search:
+        return cover_of(search).refutation()
+
+
+@kw.with_keywords
+def conflict(problem: Cover, **how: Unpack[kw.Asking]) -> results.Conflict | None:
+    """Returns a minimal `Conflict` of items and requests, or None if there is a solution.
+
+    If time runs out once it knows that there is none, it returns the smallest conflict so far.
+
+    >>> dlx.conflict(dlx.ExactCover.from_sets(["ab", "bc", "d"])).items
+    ('a', 'b', 'c')
+    """
+    with _search(problem, **how) as search:
+        return cover_of(search).conflict()
+
+
+@kw.with_keywords
+def givens(
+    problem: Cover, *, seed: int | None = None, **how: Unpack[kw.Asking]
+) -> list[int] | None:
+    """Returns the indices of options that, taken, leave one solution. None of them can be spared.
+
+    They come on top of any that `take` gives. The result is None if there is no solution.
+
+    >>> dlx.givens(dlx.ExactCover.from_sets(["a", "b", "b"]), seed=1)
+    [1]
+    """
+    from dlx._dispatch.making import givens_of
+
+    with _search(problem, **how) as search:
+        return givens_of(cover_of(search), seed if seed is None else operator.index(seed))
+
+
+@kw.with_keywords
+def rate(problem: Cover, **how: Unpack[kw.Asking]) -> results.Rating | None:
+    """Solve as a person would. Returns a `Rating`, or None if there is no solution.
+
+    >>> dlx.rate(dlx.load("specs/sudoku.txt")).level
+    'medium'
+    """
+    from dlx._dispatch.rating import rating_of
+
+    with _search(problem, **how) as search:
+        return rating_of(search, problem if isinstance(problem, Puzzle) else None)
+
+
+@kw.with_keywords
+def automorphisms(problem: Cover, **how: Unpack[kw.Limited]) -> results.Automorphisms:
+    """Returns the `Automorphisms` of the matrix: the renamings that keep its options and costs.
+
+    >>> dlx.automorphisms(dlx.ExactCover.from_sets(["ab", "bc", "ca"])).order
+    6
+    """
+    return cover_of(_search(problem, symmetries="auto", **how)).automorphisms()
+
+
+@kw.with_keywords
+def classes(
+    problem: Answering[A], *, symmetries: Symmetries | None = None, **how: Unpack[kw.Searching]
+) -> Iterator[results.SolutionClass[A]]:
+    """Returns a lazy iterator with a `SolutionClass` for each class. The sizes add up to the count.
+
+    The symmetries are by default a puzzle's own, or else all those of the matrix.
+
+    >>> list(dlx.classes(dlx.ExactCover.from_sets(["ab", "cd", "ac", "bd"])))
+    [SolutionClass(solution=(0, 1), size=2, stabiliser=4)]
+    """
+    if symmetries is None and not isinstance(problem, Puzzle):
+        symmetries = "auto"
+    search = _search(problem, distinct=True, symmetries=symmetries, **how)
+    return (_drawable(each, problem) for each in search.closing(search.classes()))
+
+
+def export(problem: Cover, format: Literal["dlx", "mps"] = "dlx") -> str:
+    r"""Returns the `problem` as text, in Knuth's DLX `format` or as an integer programme in MPS.
+
+    Raises `UsageError` for a state space, and for costs that the format cannot hold.
+
+    >>> dlx.export(dlx.ExactCover.from_sets(["ab", "b"]))
+    'a b\na b\nb\n'
+    """
+    from dlx._cover.highs.covers import mps_of
+    from dlx._cover.model.text_writer import lines
+
+    model = model_of(problem) if isinstance(problem, Puzzle) else problem
+    if not isinstance(model, ExactCover) or format not in ("dlx", "mps"):
+        raise UsageError('only an exact cover can be exported, as "dlx" or as "mps"')
+    return mps_of(model) if format == "mps" else "".join(lines(model))
 
 
 def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
-    """The puzzle in a spec file, read by the installed plugin that `puzzle` or the file names."""
+    """Returns the puzzle in the file at `path`, read by the plugin that it or `puzzle` names.
+
+    Raises `SpecError` for bad input. Doubts and guesses are warnings of the logger `dlx`.
+
+    >>> dlx.load("specs/cube.txt").name
+    'soma'
+    """
     from dlx._plugins.registry import Registry, sole_reader
 
     file = File.read(path)
@@ -216,48 +281,34 @@ def load(path: str | os.PathLike[str], puzzle: str | None = None) -> Puzzle:
     for message in messages:  # Python shows nothing less than a warning, and a guess must be seen
         message._replace(level=logging.WARNING).tell()
     if more:
-        raise SpecError(
-            f"it holds {len(more) + 1} puzzles",
-            mend="read them with their class's `parse_all`",
-            file=os.fspath(path),
-        )
+        mend = "read them with their class's `parse_all`"
+        raise SpecError(f"it holds {len(more) + 1} puzzles", mend=mend, file=os.fspath(path))
     return first
 
 
-def _search(
-    problem: Problem,
-    timeout: float | None,
-    memory: int | None,
-    take: Options,
-    omit: Options,
-    symmetries: Symmetries | None,
-    **how: Any,
-) -> Search:
-    """An empty list of symmetries says to use none."""
-    if symmetries is not None and not isinstance(symmetries, str):
-        symmetries = list(symmetries)
-    if not isinstance(take, Iterable) or not isinstance(omit, Iterable):
-        raise UsageError("take and omit must be lists of indices, as in take=[0]")
+def _search(problem: object, timeout: Any = None, memory: Any = None, **how: Any) -> Search:
+    if not isinstance(symmetries := how.get("symmetries"), str | None):
+        how["symmetries"] = list(symmetries)
+        how["uses_symmetry"] = bool(how["symmetries"])
+    for name in how.keys() & ("take", "omit"):
+        if not isinstance(how[name], Iterable):
+            raise UsageError("take and omit must be lists of indices, as in take=[0]")
+        how[name] = (*how[name],)
     if isinstance(distinct := how.get("distinct"), str):
         if distinct != "rotations":
             raise UsageError(f'distinct must be True, False or "rotations", not {distinct!r}')
         how["rotations_only"] = True
-    settings = Settings(
-        take=(*take,), omit=(*omit,), symmetries=symmetries, uses_symmetry=symmetries != [], **how
-    )
-    return search_of(problem, settings, Limits(timeout, memory))
+    if isinstance(how.get("progress"), bool):
+        how["progress"] = Bar() if how["progress"] else None
+    return search_of(problem, Settings(**how), Limits(timeout, memory))
 
 
-def _drawable(found: Iterator[Any], problem: Problem) -> Iterator[Any]:
-    return (drawable(each, problem) for each in found) if isinstance(problem, Puzzle) else found
+def _drawable(found: Any, problem: object) -> Any:
+    return replace(found, solution=drawable(found.solution, problem))
 
 
-def _checked(limit: int | None) -> int | None:
-    return None if limit is None else _whole(limit, "limit")
-
-
-def _whole(number: int, name: str) -> int:
+def _whole(number: Any, name: str = "limit") -> Any:
     """As an int, since numpy's types would overflow."""
-    if (whole := operator.index(number)) < 0:
+    if number is not None and (number := operator.index(number)) < 0:
         raise UsageError(f"{name} must be 0 or more, not {number}")
-    return whole
+    return number

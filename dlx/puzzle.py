@@ -14,10 +14,14 @@ from dlx.spec import File, Spec
 
 
 class Puzzle(ABC):
-    """One puzzle, read from a spec. Five methods are required; the rest are optional.
+    """One puzzle, read from a spec. A plugin gives five methods, and may give the rest.
 
-    A subclass's docstring is its help: the first line for `dlx plugins`, and the whole, which
-    should describe the spec format, for `dlx plugins NAME`.
+    A subclass's docstring is its help: `dlx plugins` shows the first line, and `dlx plugins NAME`
+    all of it, so it should describe the spec.
+
+    >>> puzzle = dlx.load("specs/cube.txt")
+    >>> puzzle.check(dlx.solve(puzzle))
+    True
     """
 
     name: ClassVar[str]
@@ -32,6 +36,8 @@ class Puzzle(ABC):
     example: ClassVar[str] = ""
     """A small spec with a solution, for `dlx plugins NAME` and the contract tests."""
 
+    blank_spec: ClassVar[str] = ""
+    """What `dlx make NAME` starts from, if not the example."""
     endings: ClassVar[Sequence[str]] = ()
     """File names that end so, in any case, need no `puzzle:` line: for example `.dlx`."""
 
@@ -101,7 +107,50 @@ class Puzzle(ABC):
 
     def draw_partial(self, labels: tuple[Any, ...]) -> Picture:
         """For `dlx hint`: the puzzle with only these options of a solution."""
-        return Picture(notes=[f"Move: {label}" for label in labels])
+        return Picture(notes=[f"Move: {self.describe_option(label)}" for label in labels])
+
+    def draw_blank(self) -> Picture:
+        """For `dlx sheet`: the puzzle as it is set, with any loose pieces as its `steps`."""
+        return self.draw_partial(())
+
+    def describe_item(self, item: Any) -> str:
+        """An item of the model in words, for steps, hints and conflicts."""
+        return plain_name(item)
+
+    def describe_option(self, label: Any) -> str:
+        """The same for the label of an option, or for a move."""
+        return plain_name(label) or "Nothing"
+
+    def with_givens(self, givens: Sequence[Any]) -> str:
+        """For `dlx make`: the spec of this puzzle, with the options of these labels given too."""
+        raise NotImplementedError
+
+    def possible_givens(self, answer: Any) -> Iterable[Any]:
+        """All that could be given of an answer, where `with_givens` takes no labels but these."""
+        raise NotImplementedError
+
+    def intended_answer(self) -> Any:
+        """The answer whose `possible_givens` are wanted, if not a random one."""
+        return None
+
+    def solving_steps(self, answer: Any, limits: Limits) -> Iterable[tuple[str, float]]:
+        """For `dlx rate`, in place of the model's steps: each in words, and its effort.
+
+        A forced move takes 1 divided by the number that are open, and a trial more than 1.
+        """
+        raise NotImplementedError
+
+    def faulty_parts(self, solution: tuple[Any, ...]) -> Iterable[Iterable[Any]]:
+        """Of labels that failed `check`: sets of them that no solution of the puzzle holds."""
+        return ()
+
+    def shared_model(self) -> tuple[ExactCover, Sequence[int]] | None:
+        """For files of thousands: one model for many puzzles, and the options that this takes."""
+        return None
+
+    def one_line(self, answer: Any) -> str:
+        """What `dlx solve` then prints in place of a picture, if anything."""
+        return ""
 
     def draw_hint(self, answer: Any) -> Picture:
         """A next step toward this answer, if the puzzle has a better idea of one than an option."""
@@ -134,6 +183,15 @@ class Puzzle(ABC):
         return ()
 
 
+def implements(kind: "type[Puzzle] | type[Format]", method: str) -> bool:
+    """Whether a plugin has given an optional method."""
+    return any(method in vars(each) for each in kind.__mro__ if each not in (Puzzle, Format))
+
+
+def plain_name(thing: object) -> str:
+    return ",".join(map(plain_name, thing)) if isinstance(thing, tuple) else str(thing)
+
+
 def shaded(weights: Mapping[Any, int], lattice: Lattice | None) -> Picture | None:
     """The items that are cells, with their weights, unless those are all 0."""
     shades = _shades(set(weights.values()))
@@ -158,7 +216,11 @@ def _shades(weights: set[int]) -> dict[int, str]:
 
 
 class Format:
-    """A kind of file that is no spec, such as another program's. Give `read`, `write` or both."""
+    """A kind of file that is no spec, such as another program's. Give `read`, `write` or both.
+
+    >>> class Semicolons(dlx.Format):
+    ...     name, puzzles, endings = "semicolons", ("cover",), (".ssv",)
+    """
 
     name: ClassVar[str]
     """For messages. `--puzzle NAME` makes dlx read a file in this format."""
@@ -182,6 +244,11 @@ class Format:
     @classmethod
     def read(cls, file: File) -> Sequence[Puzzle]:
         """The file's puzzles, or `SpecError`."""
+        raise NotImplementedError
+
+    @classmethod
+    def adapt(cls, file: File, size: tuple[int, ...], colors: int | None) -> Puzzle:
+        """For `dlx make`: a puzzle from a picture. `size` has no sides, one, or rows and columns."""
         raise NotImplementedError
 
     @classmethod

@@ -4,7 +4,7 @@ from typing import Any
 
 from dlx._cover.model.problem import ExactCover
 from dlx._dispatch.base import ENGINES, MAX_THREADS, Search, Settings, Symmetries
-from dlx._dispatch.covers import QuickSearch
+from dlx._dispatch.covers import QuickSearch, cover_of
 from dlx._dispatch.puzzles import PuzzleSearch, model_of, model_search
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
@@ -17,6 +17,7 @@ __all__ = [
     "Search",
     "Settings",
     "Symmetries",
+    "cover_of",
     "model_of",
     "model_search",
     "puzzle_search",

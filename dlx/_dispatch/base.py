@@ -4,17 +4,18 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
+from dlx._bar import Bar
 from dlx._cover.engines import CHOICES
 from dlx._cover.model.costs import Cost
 from dlx._cover.model.parts import Solution
 from dlx._cover.model.problem import ExactCover
-from dlx._cover.results import Estimate, Optimum, Progress, Refutation
+from dlx._cover.results import Estimate, Optimum, Progress, SolutionClass
 from dlx.errors import Stopped, UsageError
-from dlx.limits import Limits
+from dlx.limits import Limits, clock
 from dlx.space import ENGINES as SPACE_ENGINES
 
 Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]] | Literal["auto"]
@@ -22,6 +23,8 @@ Symmetries: TypeAlias = Iterable[Mapping[Any, Hashable]] | Literal["auto"]
 ENGINES = CHOICES + SPACE_ENGINES
 MAX_THREADS = 1024
 ESTIMATE_SECONDS = 3.0
+_VARIETY = 100
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,12 +49,18 @@ class Settings:
     """What a count is split by."""
     tries_python: bool = False
     """For a process that wants a few solutions, and no word of how they were found."""
+    seed: int | None = None
+    gap: float = 0
+    start: Sequence[Any] | None = None
+    stats: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise UsageError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
         if isinstance(self.symmetries, str) and self.symmetries != "auto":
             raise UsageError(f'symmetries must be renamings or "auto", not {self.symmetries!r}')
+        if not 0 <= self.gap < math.inf:
+            raise UsageError(f"gap must be a share of the cost, 0 or more, not {self.gap!r}")
         if self.rotations_only:
             object.__setattr__(self, "distinct", True)
         if self.threads is not None:
@@ -82,8 +91,8 @@ class Settings:
     @property
     def is_plain(self) -> bool:
         """Whether an answer is all that is asked for."""
-        extras = self.distinct or self.symmetries or self.progress
-        return self.engine == "auto" and not extras and self.is_here_and_now
+        extras = self.distinct or self.symmetries or self.progress or self.seed is not None
+        return self.engine == "auto" and not extras and self.stats is None and self.is_here_and_now
 
     @property
     def is_here_and_now(self) -> bool:
@@ -96,13 +105,10 @@ class Cover(Protocol):
     problem: ExactCover
     bound: Cost
 
-    def options(self, limit: int | None) -> Iterator[Solution]: ...
-    def ranked(self, limit: int | None, unproved: list[Optimum]) -> Iterator[Optimum]: ...
-    def without(self, option: int, limits: Limits) -> "Cover": ...
+    def ranked(self, limit: int | None, unproved: list[Optimum[Any]]) -> Iterator[Optimum[Any]]: ...
+    def orbits(self, limit: int | None) -> Iterator[tuple[Solution, int, int]]: ...
     def sample(self, size: int, seed: int | None) -> list[Solution]: ...
-    def frequencies(self) -> list[int]: ...
     def tally(self, values: Sequence[int]) -> Mapping[int, int]: ...
-    def refutation(self) -> Refutation | None: ...
 
 
 class Search(ABC):
@@ -115,8 +121,23 @@ class Search(ABC):
         self.complete = False
         self.bound: Cost = -math.inf
         """After `cheapest`: what no solution costs less than."""
-        self.unproved: list[Optimum] = []
+        self.unproved: list[Optimum[Any]] = []
         """If `cheapest` was stopped: the best that it had still to yield."""
+        self._started = clock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if isinstance(self.settings.progress, Bar):
+            self.settings.progress.hide()
+        if self.settings.stats is not None:
+            self.settings.stats.update(self.facts(), nodes=self.limits.nodes, method=self.method)
+            self.settings.stats.update(engine=self.engine, seconds=clock() - self._started)
+
+    def closing(self, found: Iterator[Found]) -> Iterator[Found]:
+        with self:
+            yield from found
 
     @property
     @abstractmethod
@@ -138,9 +159,12 @@ class Search(ABC):
     def solutions(self, limit: int | None = None) -> Iterator[Any]:
         return self._tallied(self._solutions, limit)
 
-    def cheapest(self, limit: int | None = None) -> Iterator[Optimum]:
+    def cheapest(self, limit: int | None = None) -> Iterator[Optimum[Any]]:
         """In order of cost."""
         return self._tallied(self._cheapest, limit)
+
+    def classes(self, limit: int | None = None) -> Iterator[SolutionClass[Any]]:
+        return self._tallied(self._classes, limit)
 
     def random(self, size: int, seed: int | None) -> Iterator[Any]:
         """None, if there is no solution."""
@@ -154,16 +178,29 @@ class Search(ABC):
         """What a solution of the cover is to the caller."""
         raise NotImplementedError
 
+    def _classes(self, limit: int | None) -> Iterator[SolutionClass[Any]]:
+        for options, *orders in () if self._is_ruled_out else self.cover().orbits(limit):
+            yield SolutionClass(self.answer(options), *orders)
+
+    def _varied(self, found: Iterator[Any]) -> Iterator[Any]:
+        """For a search that knows no seed: its first solutions come in a random order."""
+        if self.settings.seed is not None:
+            from random import Random
+
+            Random(self.settings.seed).shuffle(first := list(islice(found, _VARIETY)))
+            yield from first
+        yield from found
+
     def _random(self, size: int, seed: int | None) -> Iterator[Any]:
         return map(self.answer, () if self._is_ruled_out else self.cover().sample(size, seed))
 
-    def _cheapest(self, limit: int | None) -> Iterator[Optimum]:
+    def _cheapest(self, limit: int | None) -> Iterator[Optimum[Any]]:
         if self._is_ruled_out:
             return
-        cover, unproved = self.cover(), list[Optimum]()
+        cover, unproved = self.cover(), list[Optimum[Any]]()
         try:
             for found in cover.ranked(limit, unproved):
-                yield Optimum(self.answer(found.solution), found.cost)
+                yield replace(found, solution=self.answer(found.solution))
         except (Stopped, KeyboardInterrupt) as stop:
             self.bound = cover.bound
             self.unproved = [Optimum(self.answer(each.solution), each.cost) for each in unproved]
@@ -231,7 +268,8 @@ class Search(ABC):
         """Why there is no solution, where that is plain without a search."""
         return None
 
-    def sizes(self) -> dict[str, int]:
+    def facts(self) -> dict[str, Any]:
+        """For `stats`."""
         return {}
 
     def story(self) -> Iterable[str]:

@@ -3,26 +3,30 @@
 import math
 import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any, Self
 
 from dlx._cover.engines import CHOICES, is_compiled
 from dlx._cover.engines.tiny import first_solutions
 from dlx._cover.model.holdings import is_boolean
-from dlx._cover.model.parts import Solution
-from dlx._cover.model.problem import ExactCover, labels_of, plain_obstacle
-from dlx._cover.results import Estimate, Optimum, Refutation
+from dlx._cover.model.parts import Part, Solution
+from dlx._cover.model.problem import ExactCover, plain_obstacle, points_of
+from dlx._cover.results import Automorphisms, Conflict, Estimate, Optimum, Refutation
 from dlx._cover.solver.progress import Meter
 from dlx._dispatch.base import Search, Settings
 from dlx._system.resources import usable_cores
 from dlx._system.watchdog import within
-from dlx.errors import UsageError, shown
+from dlx.errors import Stopped, UsageError, shown
 from dlx.limits import Limits
 
 if TYPE_CHECKING:
+    from dlx._cover.engines.incremental import Incremental
     from dlx._cover.solver.job import Job
+    from dlx._cover.solver.questions.steps import Step
     from dlx._cover.solver.race import Race
 
 _FEW = 1000  # so many solutions are better sought one by one than counted
@@ -44,6 +48,7 @@ class CoverSearch(Search):
         self._take = _indices(settings.take, "take", problem)
         self._omit = _indices(settings.omit, "omit", problem)
         self._job: Job | None = None
+        self.prepare: Callable[[Job], object] = lambda job: None
         self._method, self._meter = "", Meter(settings.progress)
 
     @property
@@ -60,21 +65,99 @@ class CoverSearch(Search):
     def obstacle(self) -> str | None:
         return plain_obstacle(self.problem)
 
-    def sizes(self) -> dict[str, int]:
-        problem = self.problem
-        return {"items": len(problem.primary) + len(problem.secondary), "options": len(problem)}
+    def facts(self) -> dict[str, Any]:
+        problem, race = self.problem, self._race.facts() if self._race else {"tasks": []}
+        return {"items": len(problem.primary + problem.secondary), "options": len(problem), **race}
+
+    def report(self, count: int, left: float) -> None:
+        if self._meter.is_due:
+            self._meter.report(count, left)
 
     def cover(self) -> "CoverSearch":
         return self
 
     def answer(self, options: Iterable[int]) -> Any:
-        return labels_of(self.problem, options)
+        return self.problem.answer(options)
 
     def refutation(self) -> Refutation | None:
         """Once a search has found no solution, it gets only a little more work."""
         if self._job is None:
             return self._begin().refutation(math.inf)
         return self._job.refutation(max(_EXPLAINING, self._race.work / 4 if self._race else 0))
+
+    def conflict(self) -> Conflict | None:
+        from dlx._cover.solver.questions.conflict import conflicts
+
+        job, members, left = self._begin(), None, 1.0
+        try:
+            for members, left in conflicts(job.stated, self._take, self._omit, job.goal):
+                self.report(len(members), left)
+        except Stopped:
+            if members is None:
+                raise
+        if members is None:
+            return None
+        kept, places = set(members), count()
+        lists = self._take, self._omit, self.problem.primary + self.problem.secondary
+        take, omit, items = (tuple(it for it in each if next(places) in kept) for each in lists)
+        return Conflict(items, take, omit, is_minimal=not left or not members)  # type: ignore[arg-type]
+
+    def automorphisms(self) -> Automorphisms:
+        from dlx._cover.reasoning.symmetry.found import FoundGroup
+
+        job, points = self._begin(), points_of(self.problem)
+        group = within(self.limits, lambda: FoundGroup(job.whole, self.limits, job.cost_classes))
+        renamings = ({points[a]: points[b] for a, b in each} for each in group.moves())
+        return Automorphisms(group.renamings, tuple(renamings))
+
+    def orbits(self, limit: int | None) -> Iterator[tuple[Solution, int, int]]:
+        """Distinct solutions, each with the size of its class and the order of its stabiliser."""
+        for solution in self.options(limit):
+            assert self._job is not None
+            size = self._job.group.orbit_size(solution)
+            yield solution, size, self._job.group.renamings // size
+
+    def steps(self, solution: Solution, rules_out: bool) -> "Iterator[Step]":
+        """As a person would come to that solution, with items by the problem's numbers."""
+        from dlx._cover.engines.incremental import Incremental
+        from dlx._cover.solver.questions.steps import steps
+
+        if not is_compiled():
+            raise UsageError("rating needs the kernels, which NUMBA_DISABLE_JIT turns off")
+        job = self._begin()
+        search, requests = (
+            Incremental(job.rest, len(self.problem)),
+            job.whole.width - job.stated.width,
+        )
+        for step in steps(search, solution, self.passes, self.limits, rules_out):
+            if step.options[0] not in self._take:
+                yield step._replace(item=step.item - requests)
+
+    def passes(self, solution: Solution) -> bool:
+        """Whether a solution of the model is one of the puzzle."""
+        return True
+
+    def first(self, wanted: int, take: Sequence[int] = (), seed: int = 0) -> list[Solution]:
+        """So many solutions that take these options too. It may be asked again and again."""
+        self.limits.check()
+        if self.incremental and (found := self.incremental.first(wanted, take, seed)) is not None:
+            return found
+        return list(islice(self.under(take, self.limits, seed or None)._listed(wanted), wanted))
+
+    def under(self, decisions: Sequence[int], limits: Limits, seed: int | None = None) -> Self:
+        """A new search, of the solutions that also take each `k` and omit each `~k`."""
+        twin, part = copy(self), Part(own=(*self._take, *(~it for it in self._omit), *decisions))
+        settings = replace(self.settings, take=part.take, omit=part.omit, progress=None, seed=seed)
+        CoverSearch.__init__(twin, self.problem, settings, limits)
+        twin.prepare, twin.incremental = self.prepare, None
+        return twin
+
+    @cached_property
+    def incremental(self) -> "Incremental | None":
+        from dlx._cover.engines.incremental import Incremental
+
+        is_able = self.settings.engine == "auto" and is_compiled()
+        return Incremental(self._begin().rest, len(self.problem)) if is_able else None
 
     def sample(self, size: int, seed: int | None) -> list[Solution]:
         from dlx._cover.solver.questions.sample import AllSolutions
@@ -91,22 +174,30 @@ class CoverSearch(Search):
 
         return tally(self._begin(), values, self._meter)
 
-    def ranked(self, limit: int | None, unproved: "list[Optimum]") -> Iterator[Optimum]:
+    def ranked(self, limit: int | None, unproved: "list[Optimum[Any]]") -> Iterator[Optimum[Any]]:
         """Of options. If it is stopped, `unproved` gets the best that it has not yielded."""
         from dlx._cover.solver.questions.cheapest import Cheapest
 
-        cheapest = Cheapest(self._begin(), self.problem.costs, self._meter)
+        job, start = self._begin(), self.settings.start
+        cheapest = Cheapest(job, self.problem.costs, self._meter, self.settings.gap)
+        options = None if start is None else [*map(self.problem.index, start)]
+        if options is not None and not job.whole.is_solved_by(options):
+            raise UsageError("start must be a solution, given by the labels of its options")
         try:
-            yield from map(
-                cheapest.priced, islice(self._kept(cheapest.in_order(limit or 1)), limit)
-            )
+            ranked = self._kept(cheapest.in_order(limit or 1, options))
+            yield from map(cheapest.priced, islice(ranked, limit))
         finally:
             unproved += cheapest.waiting
             self.bound, self._method = cheapest.ranking.cost_and_bound[1], cheapest.ranking.method
 
     def options(self, limit: int | None) -> Iterator[Solution]:
         """The solutions, as indices."""
-        yield from self._tried_in_python(limit) or self._listed(limit)
+        if self.settings.seed is not None and limit == 1 and not self.settings.distinct:
+            from random import Random
+
+            yield from self.first(1, seed=Random(int(self.settings.seed)).getrandbits(62) | 1)
+        else:
+            yield from self._tried_in_python(limit) or self._listed(limit)
 
     def _tried_in_python(self, limit: int | None) -> list[Solution] | None:
         settings = self.settings
@@ -127,16 +218,11 @@ class CoverSearch(Search):
         else:
             yield from self._kept(solutions(job, sought, self._meter))
 
-    def without(self, option: int, limits: Limits) -> "CoverSearch":
-        """A new search, of the solutions that lack an option."""
-        return CoverSearch(self.problem, self._omitting(option), limits)
-
-    def _omitting(self, option: int) -> Settings:
-        return replace(self.settings, omit=[*self._omit, option], progress=None)
-
     def _kept(self, found: Iterable[Solution]) -> Iterable[Solution]:
         assert self._job is not None
-        is_merging = self.settings.distinct and self._job.group.order > 1
+        is_merging = (
+            self.settings.distinct and not self._job.goal.sieve and self._job.group.order > 1
+        )
         return self._job.group.one_of_each(found) if is_merging else found
 
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
@@ -149,11 +235,12 @@ class CoverSearch(Search):
         if limit is not None and limit <= _FEW and settings.is_here_and_now:
             super()._count(limit)
             return
-        count = Count(self._begin(), settings.distinct, settings.checkpoint)
+        job = self._begin()
+        counting = Count(job, settings.distinct and not job.goal.sieve, settings.checkpoint)
         try:
-            self.complete = count.run(limit, settings.progress, settings.cluster)
+            self.complete = counting.run(limit, settings.progress, settings.cluster)
         finally:
-            self.found = count.found
+            self.found = counting.found
 
     def _estimate(self, seconds: float) -> Estimate:
         from dlx._cover.solver.questions.estimate import estimate
@@ -169,11 +256,12 @@ class CoverSearch(Search):
         from dlx._cover.solver.tasks.runner import Goal
 
         settings = self.settings
-        threads = settings.threads or usable_cores()
+        threads = 1 if settings.seed is not None else settings.threads or usable_cores()
         goal = Goal(settings.engine, threads, self.limits, settings.uses_symmetry)
         declared = None if isinstance(settings.symmetries, str) else settings.symmetries
-        asked = declared, goal, self._take, self._omit
+        asked = declared, goal, self._take, self._omit, settings.seed
         self._job = within(self.limits, lambda: Job(self.problem, *asked))
+        self.prepare(self._job)
         return self._job
 
 
@@ -200,6 +288,12 @@ class QuickSearch(CoverSearch):
 
         self.limits.check()
         return quickly(self.problem, self._take, self._omit, min(wanted, _FEW))
+
+
+def cover_of(search: Search) -> CoverSearch:
+    cover = search.cover()
+    assert isinstance(cover, CoverSearch)
+    return cover
 
 
 def _indices(given: Sequence[int], name: str, problem: ExactCover) -> list[int]:

@@ -1,13 +1,16 @@
-"""A next move: an option of some cheapest solution, and if possible of every one."""
+"""A next move: one that a person could prove, or else one that every cheapest solution makes."""
 
 import math
 from typing import Any, NamedTuple
 
-from dlx._cover.model.problem import ExactCover, flatten, labels_of
+from dlx._cover import engines
 from dlx._cover.results import Optimum
-from dlx._dispatch.base import Cover, Search
+from dlx._dispatch.base import Search
+from dlx._dispatch.covers import CoverSearch, cover_of
+from dlx._dispatch.rating import told_steps
 from dlx.errors import Stopped
 from dlx.limits import Limits, clock
+from dlx.puzzle import Puzzle
 
 PATIENCE = 10.0  # seconds to look for a forced move, where there is no timeout
 _TIE = 2e-9  # float costs that differ by less than this share cannot be told apart
@@ -19,47 +22,39 @@ class Hint(NamedTuple):
     is_forced: bool | None = False
     """None if there was no time to tell."""
     seconds: float = 0.0
+    reason: str = ""
 
 
-def next_move(search: Search) -> Hint | None:
+def next_move(search: Search, puzzle: Puzzle) -> Hint | None:
     """None if there is no solution."""
-    if search.obstacle() or (best := _best(cover := search.cover())) is None:
+    if search.obstacle() or (best := _best(cover := cover_of(search))) is None:
         return None
     search.answer(best.solution)  # which checks it
-    search.found, problem, left = 1, cover.problem, search.limits.seconds_left
-    candidates, started = _plainest_first(problem, best.solution), clock()
+    search.found, labels, left = 1, cover.problem.answer, search.limits.seconds_left
+    candidates, started = sorted(best.solution), clock()
     limits = Limits(PATIENCE if left == math.inf else left, search.limits.memory.given)
-    first = labels_of(problem, candidates[:1])
     try:
-        while candidates:
-            other = _best(cover.without(candidates[0], limits))
+        if candidates and engines.is_compiled():
+            step = next(told_steps(cover.under([], limits), candidates, puzzle, rules_out=False))
+            if step.is_proved:
+                return Hint(labels([step.option]), True, reason=step.text)
+        rest = candidates
+        while rest:
+            other = _best(cover.under([~rest[0]], limits))
             if other is None or _is_dearer(other, best):
-                return Hint(labels_of(problem, candidates[:1]), True)
-            shared = set(other.solution)
-            candidates = [option for option in candidates if option in shared]
+                return Hint(labels(rest[:1]), True)
+            rest = sorted(set(rest).intersection(other.solution))
     except Stopped:
-        return Hint(first, None, clock() - started)
-    return Hint(first)
+        return Hint(labels(candidates[:1]), None, clock() - started)
+    return Hint(labels(candidates[:1]))
 
 
-def _best(cover: Cover) -> Optimum | None:
+def _best(cover: CoverSearch) -> Optimum[Any] | None:
     if any(cover.problem.costs):
         return next(cover.ranked(1, []), None)
     return next((Optimum(solution, 0) for solution in cover.options(1)), None)
 
 
-def _is_dearer(one: Optimum, other: Optimum) -> bool:
+def _is_dearer(one: Optimum[Any], other: Optimum[Any]) -> bool:
     is_tie = isinstance(one.cost, float) and math.isclose(one.cost, other.cost, rel_tol=_TIE)
     return one.cost > other.cost and not is_tie
-
-
-def _plainest_first(problem: ExactCover, solution: list[int]) -> list[int]:
-    """By the fewest rivals that an option has for any of its items."""
-    matrix = flatten(problem)
-    sizes = matrix.sizes.copy()
-    sizes[matrix.primary :] = sizes[: matrix.primary][matrix.low == 0] = matrix.height
-
-    def rivals(option: int) -> int:
-        return int(sizes[matrix.items[matrix.starts[option] : matrix.starts[option + 1]]].min())
-
-    return sorted(sorted(solution), key=rivals)

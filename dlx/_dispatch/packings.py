@@ -1,20 +1,29 @@
 """What only a packing can be asked: classes by rotation, what is used, and what comes apart."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
-from dlx._cover.model.problem import labels_of
+from dlx._cover.engines import is_compiled
+from dlx._cover.model.problem import ExactCover
 from dlx._cover.results import Optimum
 from dlx._dispatch.base import Search, Settings
+from dlx._dispatch.covers import CoverSearch
 from dlx._dispatch.inventory import Inventory, images_of
 from dlx._dispatch.puzzles import PuzzleSearch
-from dlx._geometry.apart import level, take_apart
-from dlx._geometry.lattice import CUBE, SQUARE
+from dlx._geometry.apart import AXES, BOX, Move, levels, take_apart
+from dlx._geometry.lattice import CUBE, PRISM, SQUARE, TRIANGLE, Lattice
+from dlx._system.watchdog import within
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 from dlx.shapes import PackingPuzzle, Piece, by_copy
+
+if TYPE_CHECKING:
+    from dlx._cover.solver.job import Job
+    from dlx._geometry.apart.sifting import Sieve
 
 
 def packing_search(puzzle: object, settings: Settings, limits: Limits) -> PuzzleSearch:
@@ -42,29 +51,32 @@ class _PackingSearch(PuzzleSearch):
             keys = (inventory.key(self._puzzle.placements(each)) for each in self.solutions())
             return Counter(image for key in keys for image in images_of(key, renamings or []))
         problem = self.cover().problem
-        labels = labels_of(problem, range(len(problem)))
+        labels = problem.answer(range(len(problem)))
         totals = self.cover().tally([inventory.code(label) for label in labels])
         return {inventory.decode(total): count for total, count in totals.items()}
 
 
 class _ApartSearch(_PackingSearch):
-    """Every assembly is listed and tried. The answers gain their `level` and `moves`."""
+    """A sieve keeps the assemblies that come apart. Those that are shown gain their moves."""
 
     def __init__(self, puzzle: PackingPuzzle, settings: Settings, limits: Limits):
         super().__init__(puzzle, settings, limits)
-        if not settings.is_here_and_now:
-            raise UsageError("a count of what comes apart has no checkpoint and no cluster")
-        self._locked = 0
+        own = "model", "symmetries", "search"
+        is_plain = all(getattr(type(puzzle), it) is getattr(PackingPuzzle, it) for it in own)
+        self._is_sifted = is_plain and is_compiled() and not puzzle.is_relaxed
+        if settings.cluster is not None or (settings.checkpoint and not self._is_sifted):
+            raise UsageError(
+                "a count of what comes apart has no cluster, and may have no checkpoint"
+            )
+        self._sieve: Sieve | None = None
+        self._has_met_any = False
 
     def obstacle(self) -> str | None:
-        if not self._locked:
+        if not self._has_met_any and not (self._sieve and self._sieve.has_met_any):
             return super().obstacle()
-        tried = f"none of the {self._locked:,} assemblies comes"
-        tried = "the one assembly does not come" if self._locked == 1 else tried
-        return f"{tried} apart by sliding; turning moves are not tried"
+        return "no assembly comes apart by sliding; turning moves are not tried"
 
     def _solutions(self, limit: int | None) -> Iterator[Any]:
-        self._require_cubes()
         try:
             yield from filter(None, map(self._taken_apart, super()._solutions(None)))
         except Stopped as stop:
@@ -72,10 +84,10 @@ class _ApartSearch(_PackingSearch):
             raise
 
     def _count(self, limit: int | None) -> None:
-        Search._count(self, limit)
+        (super()._count if self._is_sifted else partial(Search._count, self))(limit)
 
-    def _cheapest(self, limit: int | None) -> Iterator[Optimum]:
-        self._require_cubes()
+    def _cheapest(self, limit: int | None) -> Iterator[Optimum[Any]]:
+        self._is_sifted = False
         try:
             for found in super()._cheapest(None):
                 if answer := self._taken_apart(found.solution):
@@ -86,21 +98,64 @@ class _ApartSearch(_PackingSearch):
     def _random(self, size: int, seed: int | None) -> Iterator[Any]:
         raise UsageError("random solutions cannot be drawn from only those that come apart")
 
-    def _require_cubes(self) -> None:
-        if not self._obstacle and (lattice := self._puzzle.packing.lattice) not in (CUBE, SQUARE):
-            raise UsageError(f"only cubes can be taken apart, and this grid is {lattice.name}")
+    @contextmanager
+    def _modelled(self, counting: bool) -> Iterator[Search]:
+        if self._lattice not in AXES:
+            grid = self._puzzle.packing.lattice.name
+            raise UsageError(f"only cubes and prisms can be taken apart, and this grid is {grid}")
+        with super()._modelled(counting) as search:
+            if self._is_sifted and isinstance(search, CoverSearch):
+                search.prepare, search.incremental = partial(self._add_sieve, search.problem), None
+            yield search
+
+    @property
+    def _lattice(self) -> Lattice:
+        lattice = self._puzzle.packing.lattice
+        return {SQUARE: CUBE, TRIANGLE: PRISM}.get(lattice, lattice)
+
+    def _add_sieve(self, problem: ExactCover, job: "Job") -> None:
+        import numpy as np
+
+        from dlx._geometry.apart.sifting import Sieve
+
+        def judge(options: list[int]) -> bool:
+            return self._moves(packing.laid(problem.answer(options)), False) is not None
+
+        packing, groups = self._puzzle.packing, [it.groups for it in self._puzzle.packing.pieces]
+        labels = within(self.limits, lambda: problem.answer(range(len(problem))))
+        cells = [_solid(it[1]) if it[1:] else () for it in (*labels, *packing.placed)]
+        images, ranks = np.arange(len(labels))[None], np.arange(len(labels))
+        if self.settings.distinct:
+            images, (ranks, job.rest) = (
+                cast(Any, job.group).options,
+                cast(Any, job.group).leading(job.rest),
+            )
+        shapes = [*cells, packing.box]
+        job.goal.sieve = self._sieve = Sieve(
+            shapes, images, ranks, self._lattice, judge, any(groups)
+        )
+        terms = repr((groups, [*map(sorted, shapes)])).encode() + np.sort(images, axis=0).tobytes()
+        job.sieve_name = f" apart {hashlib.sha256(terms).hexdigest()}"
 
     def _taken_apart(self, answer: Any) -> dict[str, Any] | None:
-        laid = by_copy(self._puzzle.placements(answer))
-        kinds = {piece.name: piece for piece in self._puzzle.packing.pieces}
-        may_stay = partial(_fit_groups, {copy: kinds[name] for copy, (name, _) in laid.items()})
-        cubes: dict[Hashable, Any] = {
-            copy: [(0, *cell)[-3:] for cell in cells] for copy, (_, cells) in laid.items()
-        }
-        if (moves := take_apart(cubes, CUBE, self.limits, may_stay)) is None:
-            self._locked += 1
+        self._has_met_any = True
+        if (moves := self._moves(self._puzzle.placements(answer), True)) is None:
             return None
-        return {**answer, "level": level(moves), "moves": [move.as_data() for move in moves]}
+        found, data = levels(moves), [move.as_data() for move in moves]
+        return {**answer, "level": found[0] if found else 0, "levels": found, "moves": data}
+
+    def _moves(self, placements: Iterable[Any], is_shortest: bool) -> list[Move] | None:
+        laid, packing = by_copy(placements), self._puzzle.packing
+        kinds = {piece.name: piece for piece in packing.pieces}
+        pieces = {copy: kinds[name] for copy, (name, _) in laid.items()} | {BOX: Piece(BOX, ())}
+        cells: dict[Hashable, Any] = {copy: _solid(at) for copy, (_, at) in laid.items()}
+        cells |= {BOX: packing.box} if packing.box else {}
+        may_stay = partial(_fit_groups, pieces)
+        return take_apart(cells, self._lattice, self.limits, may_stay, is_shortest=is_shortest)
+
+
+def _solid(cells: Iterable[Any]) -> list[Any]:
+    return [(0, *cell)[-3:] for cell in cells]
 
 
 def _fit_groups(

@@ -15,7 +15,7 @@ from dlx._dispatch.spaces import SpaceSearch
 from dlx._system.watchdog import within
 from dlx.errors import ModelError, PluginError, Stopped, UsageError, blamed_on, shown
 from dlx.limits import Limits, clock
-from dlx.puzzle import Puzzle
+from dlx.puzzle import Puzzle, implements
 from dlx.space import StateSpace
 
 Result = TypeVar("Result")
@@ -45,8 +45,8 @@ class PuzzleSearch(Search):
     def obstacle(self) -> str | None:
         return self._obstacle or (self._inner.obstacle() if self._inner else None)
 
-    def sizes(self) -> dict[str, int]:
-        return self._inner.sizes() if self._inner else {}
+    def facts(self) -> dict[str, Any]:
+        return self._inner.facts() if self._inner else {}
 
     def _estimate(self, seconds: float) -> Estimate:
         if self._obstacle:
@@ -92,6 +92,12 @@ class PuzzleSearch(Search):
         return isinstance(self._inner, CoverSearch)
 
     @property
+    def has_exact_cover(self) -> bool:
+        """Whether its solutions are just those of a cover."""
+        is_other = self._obstacle or self._filter or self.settings.apart
+        return not is_other and isinstance(self.model, ExactCover)
+
+    @property
     def _is_ruled_out(self) -> bool:
         return bool(self._obstacle)
 
@@ -115,15 +121,23 @@ class PuzzleSearch(Search):
             return
         if self._own_search is not None:
             self._engine = self._name
-            yield from self._own_search
+            yield from self._varied(self._own_search)
             return
+        for solution in self.modelled_solutions(limit):
+            yield self._ask("answer", self._puzzle.answer, solution)
+
+    def modelled_solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
+        """Labels or moves, before they are made into answers."""
         with self._modelled(counting=False) as search:
             if self._filter and not self.is_modelled:
                 found = self._filter.apply(search._solutions(None), tuple, self.limits, True)
             else:
                 found = search._solutions(limit)
-            for solution in found:
-                yield self._ask("answer", self._puzzle.answer, solution)
+            yield from found
+
+    @cached_property
+    def model(self) -> ExactCover | StateSpace[Any, Any]:
+        return within(self.limits, lambda: model_of(self._puzzle))
 
     def _count(self, limit: int | None) -> None:
         if self._obstacle or self._is_listed:
@@ -175,7 +189,12 @@ class PuzzleSearch(Search):
         """A puzzle may have a search of its own just because its model cannot say all its rules."""
         is_relaxed = self._puzzle.is_relaxed
         own = self._own_answers if is_relaxed is None else None
-        return Filter(self._name, self._passes, own) if is_relaxed or own is not None else None
+        faults = self._faulty_parts if implements(type(self._puzzle), "faulty_parts") else None
+        is_filtered = is_relaxed or own is not None
+        return Filter(self._name, self._passes, own, faults) if is_filtered else None
+
+    def _faulty_parts(self, solution: tuple[Any, ...]) -> list[list[Any]]:
+        return self._ask("faulty_parts", lambda: [*map(list, self._puzzle.faulty_parts(solution))])
 
     def _passes(self, solution: tuple[Any, ...]) -> bool:
         with blamed_on(self._name, "answer"):
@@ -185,7 +204,7 @@ class PuzzleSearch(Search):
 
     @contextmanager
     def _modelled(self, counting: bool) -> Iterator[Search]:
-        settings, model = self.settings, within(self.limits, lambda: model_of(self._puzzle))
+        settings, model = self.settings, self.model
         if settings.symmetries is None and (counting or settings.distinct):
             symmetries = self._ask("symmetries", self._symmetries)
             settings = replace(settings, symmetries="auto" if symmetries is None else symmetries)

@@ -28,7 +28,7 @@ class SpaceSearch(Search):
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
         self._engine = choose_engine(self._space, self.settings.engine, wants_one=limit == 1)
         with self._searching() as limits:
-            yield from paths(self._space, self._engine, limits)
+            yield from self._varied(iter(paths(self._space, self._engine, limits)))
 
     def _count(self, limit: int | None) -> None:
         self._engine = choose_engine(self._space, self.settings.engine, wants_one=False)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pluggy
 
 from dlx.errors import PluginError, closest
-from dlx.puzzle import Format, Puzzle
+from dlx.puzzle import Format, Puzzle, implements
 
 if TYPE_CHECKING:
     import click
@@ -110,7 +110,3 @@ def _check_name(kind: type) -> None:
     name = getattr(kind, "name", None)
     if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name) or name != name.lower():
         raise PluginError(f'{kind.__name__} needs a lower-case name, as in `name = "queens"`')
-
-
-def implements(form: type[Format], method: str) -> bool:
-    return getattr(form, method).__func__ is not getattr(Format, method).__func__

@@ -1,9 +1,11 @@
 """Choosing who reads a file. Where that is not plain, each reading is tried."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias, TypeVar
 
 from dlx.errors import PluginError, SpecError, Stopped, blamed_on, closest, describe, shown
@@ -17,6 +19,24 @@ _log = logging.getLogger("dlx")
 
 
 def parse_with(kind: type[Puzzle], spec: Spec) -> list[Puzzle]:
+    """Several specs may follow each other, if each begins with its `puzzle:` line."""
+    found = re.finditer(rf"(?mi)^puzzle: {kind.name}[ \t]*$", spec.text)
+    starts = [0, *[match.start() for match in found][1:], len(spec.text)]
+    if len(starts) == 2:
+        return _parse_one(kind, spec)
+    puzzles = []
+    for start, end in pairwise(starts):
+        with held_messages() as messages, suppress(SpecError):
+            own = _parse_one(kind, Spec(spec.text[start:end], spec.name, spec.path))
+            if not messages:
+                puzzles += own
+                continue
+        blank = "\n" * spec.text.count("\n", 0, start)  # it is slower, but names the right lines
+        puzzles += _parse_one(kind, Spec(blank + spec.text[start:end], spec.name, spec.path))
+    return puzzles
+
+
+def _parse_one(kind: type[Puzzle], spec: Spec) -> list[Puzzle]:
     spec = unread_copy(spec, kind.setting_aliases)
     with blamed_on(kind.name, "parse"):
         puzzles = list(kind.parse_all(spec))

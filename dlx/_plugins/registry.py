@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from dlx._plugins.hooks import Offer, implements, offer_of
+from dlx._plugins.hooks import Offer, offer_of
 from dlx._plugins.installed import DISTRIBUTION, entry_points, resolve
 from dlx._plugins.reading import Choice, puzzle_called
 from dlx.errors import PluginError, SpecError, Stopped, describe
-from dlx.puzzle import Format, Puzzle
+from dlx.puzzle import Format, Puzzle, implements
 from dlx.spec import File, Spec, named_puzzle
 
 if TYPE_CHECKING:
     import click
 
+Value = TypeVar("Value")
 _log = logging.getLogger("dlx")
 
 
@@ -31,7 +32,8 @@ class Failure(NamedTuple):
 class Registry:
     """The puzzles, formats and commands of the plugins that loaded, and why the others did not.
 
-    A name belongs to whoever had it first, and a plugin that asks for it again is left out.
+    A name belongs to whoever had it first, and a plugin that asks for it again is left out. Only a
+    puzzle that dlx ships gives way, with all of its plugin.
     """
 
     def __init__(self, own_commands: Iterable[str] = ()):
@@ -42,6 +44,7 @@ class Registry:
         self.packages: dict[str, str] = {}
         """The owner of each puzzle's and format's name."""
         self._command_packages = dict.fromkeys(own_commands, DISTRIBUTION)
+        self._shipped: dict[str, Offer] = {}  # by the names of their puzzles
 
     def load_installed(self) -> None:
         for package, name, reference in entry_points():
@@ -56,10 +59,18 @@ class Registry:
                 )
 
     def load_named(self, name: str) -> None:
-        """Only the plugin of this name. If it fails, loading them all will say why."""
-        if point := next((each for each in entry_points() if each.name == name), None):
-            with suppress(Exception, SystemExit):
-                self._accept(offer_of(resolve(point.reference)), point.package)
+        """The plugin of this name, and any that may replace it. If it fails, all will be loaded."""
+        for point in entry_points():
+            if point.name == name or (self._shipped and point.package != DISTRIBUTION):
+                try:
+                    self._accept(offer_of(resolve(point.reference)), point.package)
+                except (Exception, SystemExit):
+                    if point.name == name:
+                        self.puzzles, self.commands = {}, {}
+                        return
+
+    def is_replaceable(self, name: str) -> bool:
+        return name in self._shipped
 
     def load_file(self, path: Path) -> None:
         """Load a file that the user named. Its faults are fatal, since it was asked for."""
@@ -89,15 +100,23 @@ class Registry:
 
     def _accept(self, offer: Offer, package: str) -> None:
         """All of a plugin or none of it."""
+        old = [self._shipped[kind.name] for kind in offer.puzzles if kind.name in self._shipped]
+        gone = {str(each.name) for replaced in old for part in replaced for each in part}
         names = [kind.name for kind in offer.puzzles] + [form.name for form in offer.formats]
         commands = {str(command.name): command for command in offer.commands}
         self.packages, self._command_packages = (
-            _with_names(self.packages, names, package),
-            _with_names(self._command_packages, commands, package),
+            _with_names(_without(self.packages, gone), names, package),
+            _with_names(_without(self._command_packages, gone), commands, package),
         )
-        self.puzzles |= {puzzle.name: puzzle for puzzle in offer.puzzles}
-        self.formats |= {form.name: form for form in offer.formats}
-        self.commands |= commands
+        self.puzzles = _without(self.puzzles, gone) | {kind.name: kind for kind in offer.puzzles}
+        self.formats = _without(self.formats, gone) | {form.name: form for form in offer.formats}
+        self.commands = _without(self.commands, gone) | commands
+        self._shipped = _without(self._shipped, gone)
+        self._shipped |= {kind.name: offer for kind in offer.puzzles if package == DISTRIBUTION}
+
+
+def _without(named: dict[str, Value], names: set[str]) -> dict[str, Value]:
+    return {name: value for name, value in named.items() if name not in names}
 
 
 def sole_reader(file: File, own_commands: Iterable[str] = ()) -> Registry | None:
@@ -111,7 +130,6 @@ def sole_reader(file: File, own_commands: Iterable[str] = ()) -> Registry | None
 
 
 def _with_names(owners: dict[str, str], names: Iterable[str], package: str) -> dict[str, str]:
-    owners = dict(owners)
     for name in names:
         if name in owners:
             raise PluginError(f"the name {name!r} is taken by {owners[name]}; choose another")

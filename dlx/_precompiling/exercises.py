@@ -3,18 +3,22 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from dlx._cover import engines
+from dlx._cover.engines.incremental import Incremental
 from dlx._cover.engines.interface import Can
 from dlx._cover.engines.restarts import Restarts
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import ExactCover, flatten
+from dlx._geometry.apart import take_apart
 from dlx.api import count
 from dlx.errors import blamed_on
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
+from dlx.shapes import CUBE, Packing, PackingPuzzle, Piece
 from dlx.space import Compiled
 
 _ITEMS = 300  # enough for a wavefront, and for a count to outgrow its first limb
@@ -49,6 +53,8 @@ def of_engines() -> Iterator[Exercise]:
     yield Exercise("local search", partial(_search_locally, matrix))
     yield Exercise("state spaces", _search_a_space)
     yield Exercise("refutation", partial(_refute, matrix))
+    yield Exercise("assumptions", lambda: Incremental(matrix, matrix.height).first(1, []))
+    yield Exercise("taking apart", _take_apart)
     yield Exercise("small problems", partial(count, ExactCover()))
 
 
@@ -63,6 +69,14 @@ def _search_a_space() -> None:
 
     for engine in "bfs", "ida":
         count(Compiled(0, moves, lambda number: number == 2), engine=engine)
+
+
+def _take_apart() -> None:
+    puzzle = type("Caged", (PackingPuzzle,), {"name": "caged", "parse": None})()
+    walls = {*product(range(3), repeat=3)} - {(1, 1, 1)}
+    puzzle.packing = Packing([(1, 1, 1)], [Piece("cube", [(0, 0, 0)])], box=walls)
+    count(puzzle, apart=True)
+    take_apart({"cube": [(1, 1, 1)], "walls": walls}, CUBE, Limits())
 
 
 def _reduce(matrix: Matrix) -> None:

@@ -4,21 +4,26 @@ import functools
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
+from dlx._bar import Bar
 from dlx.picture import Picture, as_text, one_line
 
 _WIDTH_IN_PIPES = 10_000
 
-before_writing: list[Callable[[], None]] = []
-"""Lets a progress bar get out of the way."""
+_bars: list[Bar] = []
 unfinished_files: list[Callable[[], bool]] = []
 """While one of these says so, the command goes on after its reader has closed the pipe."""
 
 
 def show(result: str | Picture) -> None:
-    """Write text or a picture to standard output. Control characters in it stay text."""
+    """Write a `result`, text or a picture, to standard output. Control characters stay text.
+
+    >>> dlx.cli.show("solved")
+    solved
+    """
     text, encoding = _rendered(result, sys.stdout), sys.stdout.encoding or "utf-8"
     write(text + "\n", sys.stdout)
     if not is_unicode(sys.stdout) and text.encode(encoding, "replace").decode(encoding) != text:
@@ -31,20 +36,34 @@ def _warn_of_lost_letters(encoding: str) -> None:
 
 
 def note(remark: str | Picture) -> None:
-    """Like `show`, to standard error."""
+    """Write a `remark` as `show` does, but to standard error.
+
+    >>> dlx.cli.note("reading the board")
+    """
     write(_rendered(remark, sys.stderr) + "\n", sys.stderr)
 
 
 def write(text: str, stream: TextIO) -> None:
-    if before_writing and stream.isatty():
-        for callback in before_writing:
-            callback()
+    for bar in _bars if stream.isatty() else ():
+        bar.hide()
     try:
         stream.write(text)
         stream.flush()
     except BrokenPipeError:  # a note that nobody reads is no reason to stop
         if stream is sys.stdout and not any(is_unfinished() for is_unfinished in unfinished_files):
             raise
+
+
+@contextmanager
+def progress_bar(noun: str = "solutions") -> Iterator[Bar | None]:
+    """None where standard error is no terminal. It makes way for whatever is written."""
+    bar = Bar(noun) if sys.stderr.isatty() else None
+    _bars.extend([bar] if bar else [])
+    try:
+        yield bar
+    finally:
+        if bar:
+            _bars.pop().hide()
 
 
 def is_unicode(stream: TextIO) -> bool:
@@ -60,19 +79,6 @@ def has_color(stream: TextIO) -> bool:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    units = (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60))
-    for unit, length in units:
-        if seconds >= 2 * length:
-            return f"{rounded(seconds / length)} {unit}s"
-    return f"{rounded(seconds)} seconds"
-
-
-def rounded(value: float, digits: int = 2) -> str:
-    value = float(f"{value:.{digits}g}")
-    return f"{value:,.0f}" if 10**digits <= value < 1e12 else f"{value:.{digits}g}"
 
 
 def _rendered(content: str | Picture, stream: TextIO) -> str:

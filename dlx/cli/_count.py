@@ -7,24 +7,18 @@ from typing import Any
 import click
 
 from dlx._dispatch import Search, Settings
+from dlx.cli import _options as opt
+from dlx.cli._batch import Batch
 from dlx.cli._console import note, show
-from dlx.cli._options import (
-    limit_option,
-    packing_options,
-    search_options,
-    spec_argument,
-    stats_option,
-)
 from dlx.cli._outcome import Outcome, Request
-from dlx.cli._reasons import item_name
 from dlx.cli._session import Status, session
 from dlx.errors import UsageError
-from dlx.puzzle import Puzzle
+from dlx.puzzle import Puzzle, plain_name
 
 
 @click.command()
-@spec_argument
-@limit_option
+@opt.spec_argument
+@opt.limit_option
 @click.option(
     "--by",
     type=click.Choice(["cost", "pieces", "empty"]),
@@ -32,9 +26,9 @@ from dlx.puzzle import Puzzle
 )
 @click.option("--checkpoint", metavar="FILE", help="Save the count there, and resume from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on a Dask cluster, or on `local`.")
-@packing_options
-@stats_option
-@search_options
+@opt.packing_options
+@opt.stats_option
+@opt.search_options
 def count(
     spec: str,
     name: str | None,
@@ -46,7 +40,7 @@ def count(
     **options: Any,
 ) -> Status:
     """Print the exact number of solutions of the puzzle in SPEC."""
-    settings, worst = Settings(**options), Status.ANSWERED
+    settings = Settings(**options)
     if settings.by and limit:
         raise click.UsageError("--by counts every solution, so it cannot go with --limit")
 
@@ -56,15 +50,14 @@ def count(
             raise UsageError(f"a checkpoint holds one count, but {spec} has {len(puzzles)} puzzles")
         return puzzles
 
-    for outcome in Request(settings, timeout, memory, as_json, stats).each(read, name, False):
+    def run(outcome: Outcome) -> None:
         search = outcome.run(partial(_count, outcome, limit))
         if outcome.status in (Status.STOPPED, Status.INTERRUPTED):
-            worst = outcome.status
             if settings.checkpoint is not None:
                 note(f"dlx: the same command resumes from {settings.checkpoint}")
-            if worst == Status.INTERRUPTED:
-                break
-        elif not as_json:
+            return
+        outcome.status = Status.ANSWERED
+        if not as_json:
             if outcome.refuted:
                 note(f"{outcome.label}No solution: `dlx solve` shows the weights that refute it.")
             elif outcome.reason:
@@ -73,7 +66,9 @@ def count(
                 show(f"{outcome.label}{_written(row[settings.by])}: {row['count']}")
             if not outcome.fields.get("counts"):
                 show(str(search.found))
-    return worst
+
+    batch = None if limit or settings.by or settings.apart else Batch(as_json, True)
+    return Request(settings, timeout, memory, as_json, stats).answer(read, name, run, batch)
 
 
 def _count(outcome: Outcome, limit: int | None, search: Search) -> None:
@@ -84,4 +79,4 @@ def _count(outcome: Outcome, limit: int | None, search: Search) -> None:
 
 
 def _written(key: int | tuple[Hashable, ...]) -> str:
-    return str(key) if isinstance(key, int) else " ".join(map(item_name, key)) or "none"
+    return str(key) if isinstance(key, int) else " ".join(map(plain_name, key)) or "none"

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
+from dlx._bar import duration, rounded
 from dlx._cover.results import Estimate
 from dlx._dispatch import PuzzleSearch, Settings
-from dlx.cli._console import duration, rounded, show
+from dlx.cli._console import show
 from dlx.cli._json import JsonObject
 from dlx.cli._options import search_options, spec_argument
 from dlx.cli._session import session

@@ -1,21 +1,17 @@
 """The picture file that `-o` names."""
 
-import os
 from pathlib import Path
 from typing import Self
 
-from dlx._system.storage import replace_file
 from dlx.cli._console import note, unfinished_files
+from dlx.cli._files import refuse_unfit, unwritable, write_file
 from dlx.cli._session import session
 from dlx.errors import SpecError, UsageError
 from dlx.picture import FORMATS, MAX_GALLERY, MESHES, Picture, Sizes, encode, mesh
 
 
 class Gallery:
-    """It refuses a bad name at once, before a long search is spent on it.
-
-    The file is written when its `with` block ends, with all that was found, whatever ended it.
-    """
+    """It is written when its `with` block ends, with all that was found, whatever ended it."""
 
     def __init__(self, path: Path, sizes: Sizes | None = None):
         """With `sizes`, the file may be one for a 3D printer."""
@@ -31,12 +27,7 @@ class Gallery:
             if endings := [end for form in session().registry.writers() for end in form.endings]:
                 mend += f"; to write the puzzle itself, with one of {' '.join(endings)}"
             raise SpecError("cannot tell which kind of picture to write", mend=mend, file=str(path))
-        if path.is_dir():
-            raise self._failure("this is a folder")
-        if not path.parent.is_dir():
-            raise self._failure("there is no such folder")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise self._failure("permission denied")
+        refuse_unfit(path)
 
     def __enter__(self) -> Self:
         unfinished_files.append(self.has_room)
@@ -65,7 +56,8 @@ class Gallery:
             cut = f": the first {MAX_GALLERY} of {total}" * (
                 self._total + self.is_open > MAX_GALLERY
             )
-            self._write(encode(self._pictures, self._path.suffix, self._total, self.is_open), cut)
+            data = encode(self._pictures, self._path.suffix, self._total, self.is_open)
+            write_file(self._path, data, cut)
         else:
             self._warn_unwritten("a solution")
 
@@ -81,15 +73,5 @@ class Gallery:
         try:
             data, summary = mesh(picture, self._path.suffix, sizes)
         except UsageError as error:
-            raise self._failure(str(error)) from None
-        self._write(data, f": {summary}{', of the first solution' * (self._total > 1)}")
-
-    def _write(self, data: bytes, remark: str) -> None:
-        try:
-            replace_file(self._path, data)
-        except OSError as error:
-            raise self._failure(str(error.strerror).lower()) from None
-        note(f"wrote {self._path}{remark}")
-
-    def _failure(self, cause: str) -> SpecError:
-        return SpecError(f"cannot write it: {cause}", file=str(self._path))
+            raise unwritable(self._path, str(error)) from None
+        write_file(self._path, data, f": {summary}{', of the first solution' * (self._total > 1)}")

@@ -15,6 +15,8 @@ def dumps(value: Any) -> str:
     import json
 
     text = json.dumps(value, ensure_ascii=not is_unicode(sys.stdout), allow_nan=False)
+    if text.isprintable():
+        return text
     return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

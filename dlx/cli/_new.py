@@ -31,7 +31,8 @@ def new(name: str, kind: str) -> None:
         raise UsageError(
             f"{shown(name)} cannot name a plugin; use a-z, digits and hyphens, as in `latin-square`"
         )
-    if owner := session().registry.packages.get(name):
+    registry = session().registry
+    if (owner := registry.packages.get(name)) and not registry.is_replaceable(name):
         raise UsageError(f"the name {name!r} is taken by {owner}; choose another")
     if name in ("puzzles", "plugins"):
         raise UsageError(f"the package name dlx-{name} is taken by dlx itself; choose another")

@@ -2,6 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
 
 import click
 
@@ -24,57 +27,23 @@ def _in_bytes(_: object, __: object, size: str | None) -> int | None:
     return math.ceil(float(match[1]) * (1 << 10 * " KMGT".index(match[2] or " ")))
 
 
-def spec_argument(command: Function) -> Function:
-    command = click.option(
-        "--puzzle", "name", metavar="NAME", help="Which puzzle it is, if the spec does not say."
-    )(command)
-    return click.argument("spec")(command)
+def options(*listed: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """Several as one decorator."""
+    return lambda command: reduce(lambda it, option: option(it), reversed(listed), command)
 
 
-def search_options(command: Function) -> Function:
-    options = [
-        click.option(
-            "--distinct", is_flag=True, help="Treat solutions that are alike by symmetry as one."
-        ),
-        click.option(
-            "--no-symmetry",
-            "uses_symmetry",
-            flag_value=False,
-            default=True,
-            help="Do not use symmetry to cut the search down.",
-        ),
-        click.option("--json", "as_json", is_flag=True, help="Print a JSON object."),
-        click.option(
-            "--engine",
-            type=click.Choice(ENGINES),
-            default="auto",
-            help="The last four are for state spaces.",
-        ),
-        threads_option,
-        timeout_option,
-        memory_option,
-    ]
-    command = session_options(command)
-    for option in reversed(options):
-        command = option(command)
-    return command
+def flag(*names: str, help: str) -> Callable[[Function], Function]:
+    return click.option(*names, is_flag=True, help=help)
 
 
-def packing_options(command: Function) -> Function:
-    command = click.option(
-        "--apart", is_flag=True, help="Keep only the solutions whose pieces can be slid apart."
-    )(command)
-    return click.option(
-        "--rotations-only", is_flag=True, help="Like --distinct, but mirror images are distinct."
-    )(command)
-
-
+puzzle_option = click.option(
+    "--puzzle", "name", metavar="NAME", help="Which puzzle it is, if the spec does not say."
+)
+json_option = flag("--json", "as_json", help="Print a JSON object.")
 limit_option = click.option(
     "--limit", type=click.IntRange(1), metavar="N", help="Stop at so many solutions."
 )
-stats_option = click.option(
-    "--stats", is_flag=True, help="Tell the sizes, the engines tried, and which won."
-)
+stats_option = flag("--stats", help="Tell the sizes, the engines tried, and which won.")
 threads_option = click.option(
     "--threads",
     type=click.IntRange(1, MAX_THREADS),
@@ -93,4 +62,21 @@ timeout_option = click.option(
     metavar="SECONDS",
     callback=_not_nan,
     help="Stop after so long.",
+)
+spec_argument = options(click.argument("spec"), puzzle_option)
+search_options = options(
+    flag("--distinct", help="Treat solutions that are alike by symmetry as one."),
+    click.option(
+        "--no-symmetry", "uses_symmetry", flag_value=False, default=True, help="Use none."
+    ),
+    json_option,
+    click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches."),
+    threads_option,
+    timeout_option,
+    memory_option,
+    session_options,
+)
+packing_options = options(
+    flag("--rotations-only", help="Like --distinct, but mirror images are distinct."),
+    flag("--apart", help="Keep only the solutions whose pieces can be slid apart."),
 )

@@ -1,69 +1,90 @@
 """Running one puzzle's search for a command, and saying how it ended."""
 
+import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from dlx._dispatch import PuzzleSearch, Search, Settings, puzzle_search
+from dlx._dispatch import PuzzleSearch, Search, Settings, cover_of, puzzle_search
 from dlx._system.watchdog import within
-from dlx.cli._console import counted, note
+from dlx.cli._batch import Batch
+from dlx.cli._console import counted, note, progress_bar
 from dlx.cli._json import JsonObject
-from dlx.cli._progress import progress_bar
-from dlx.cli._reasons import Reason
-from dlx.cli._session import Status
-from dlx.errors import Stopped
+from dlx.cli._reasons import Clash, Refuted
+from dlx.cli._session import Status, session
+from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
+
+_MOMENT = 0.5  # seconds
 
 
 class Request(NamedTuple):
     """What every command that searches is told."""
 
     settings: Settings
-    timeout: float | None
-    memory: int | None
-    as_json: bool
-    stats: bool
+    timeout: float | None = None
+    memory: int | None = None
+    as_json: bool = False
+    stats: bool = False
+    lists_solutions: bool = False
+    explains: bool = False
+    """Whether to look for a conflict, for a moment."""
+    why: bool = False
+    """And for as long as it takes."""
 
-    def each(
-        self, read: Callable[[], Sequence[Puzzle]], name: str | None, lists_solutions: bool
-    ) -> Iterator["Outcome"]:
+    def answer(
+        self,
+        source: str | Callable[[], Sequence[Puzzle]],
+        name: str | None,
+        run: Callable[["Outcome"], object],
+        batch: Batch | None = None,
+    ) -> Status:
         """Each puzzle has the whole timeout. Reading the file counts toward the first one's."""
+        read = partial(session().read, source, name) if isinstance(source, str) else source
+        worst = Status.ANSWERED
         limits = Limits(self.timeout, self.memory)
         try:
             puzzles = within(limits, read)
         except Stopped as stop:
             if self.as_json:
                 fields = {"status": "stopped", "count": 0, "complete": False, "engine": "none"}
-                JsonObject(name or "", lists_solutions).close(fields | {"seconds": self.timeout})
+                JsonObject(name or "", self.lists_solutions).close(
+                    fields | {"seconds": self.timeout}
+                )
             raise Stopped(f"{stop.reason} while reading the spec") from None
-        for number, puzzle in enumerate(puzzles, 1):
+        is_plain = len(puzzles) > 1 and self.settings.is_plain and not self.settings.cover_only
+        is_batch = batch and is_plain and not self.stats
+        for number, puzzle in (
+            batch.left_over(puzzles) if batch and is_batch else enumerate(puzzles, 1)
+        ):
             label = f"{puzzle.title or f'puzzle {number}'}: " if len(puzzles) > 1 else ""
-            yield Outcome(self, puzzle, limits, label, lists_solutions)
-            limits = Limits(self.timeout, self.memory)
+            own = limits if number == 1 else Limits(self.timeout, self.memory)
+            run(outcome := Outcome(self, puzzle, own, label))
+            if (worst := max(worst, outcome.status)) == Status.INTERRUPTED:
+                break
+        return worst
 
 
 class Outcome:
-    def __init__(
-        self, request: Request, puzzle: Puzzle, limits: Limits, label: str, lists_solutions: bool
-    ):
+    def __init__(self, request: Request, puzzle: Puzzle, limits: Limits, label: str):
         self.puzzle = puzzle
         self.label = label
         """Tells the puzzles of one file apart, at the start of a note."""
-        self.json = JsonObject(puzzle.name, lists_solutions) if request.as_json else None
+        self.json = JsonObject(puzzle.name, request.lists_solutions) if request.as_json else None
         self.status = Status.ANSWERED
         self.reason = ""
         """Why it is impossible, or was stopped."""
-        self.refuted: Reason | None = None
+        self.refuted: Refuted | Clash | None = None
         self.fields: dict[str, Any] = {}
         """More for the JSON object."""
         self._request = request
         self._limits = limits
-        self._lists_solutions = lists_solutions
 
-    def run(self, work: Callable[[Search], object]) -> Search:
+    def run(self, work: Callable[[PuzzleSearch], object]) -> Search:
         started = time.perf_counter()
         with progress_bar() as progress:
             settings = replace(self._request.settings, progress=progress)
@@ -97,19 +118,36 @@ class Outcome:
 
     def _explain(self, search: PuzzleSearch) -> None:
         self.reason = search.obstacle() or ""
-        if not self.reason and search.is_modelled:
-            with suppress(Stopped):
-                if refutation := search.cover().refutation():
-                    self.refuted = Reason(refutation, search.cover().problem, self.puzzle)
-                    self.reason = self.refuted.sentence
+        request, is_open = self._request, not self.reason and search.is_modelled
+        with suppress(Stopped):
+            if is_open and not request.why and (refutation := cover_of(search).refutation()):
+                self.refuted = Refuted(refutation, cover_of(search).problem, self.puzzle)
+            elif request.why or (is_open and request.explains):
+                seconds = min(self._limits.seconds_left, math.inf if request.why else _MOMENT)
+                self._find_conflict(Limits(seconds, request.memory))
+        self.reason = self.refuted.sentence if self.refuted else self.reason
+        if not self.reason and is_open and request.lists_solutions and not self.json:
+            note("dlx: --why searches for the rules that clash")
+
+    def _find_conflict(self, limits: Limits) -> None:
+        with progress_bar("rules") as progress, suppress(*[UsageError] * (not self._request.why)):
+            settings = Settings(threads=self._request.settings.threads, progress=progress)
+            cover = cover_of(PuzzleSearch(self.puzzle, settings, limits))
+            if (found := cover.conflict()) and (found.is_minimal or self._request.why):
+                self.refuted = Clash(found, cover.problem, self.puzzle)
 
     def _tell_stats(self, search: Search, seconds: float) -> None:
-        facts = search.sizes() | {"nodes": self._limits.nodes}
+        facts = {key: size for key, size in search.facts().items() if key in ("items", "options")}
+        facts["nodes"] = self._limits.nodes
         listed = ", ".join(f"{name} {value:,}" for name, value in facts.items())
         note(f"{self.label}{listed}, engine {search.method}, {seconds:.3f} s")
         for line in search.story():
             note(f"  {line}")
-        if self.status == Status.IMPOSSIBLE and not self.reason:
+        if (
+            self.status == Status.IMPOSSIBLE
+            and not isinstance(self.refuted, Refuted)
+            and not search.obstacle()
+        ):
             note("  only search has settled it: no refutation was found")
 
     def _close_json(self, search: Search, seconds: float) -> None:
@@ -118,11 +156,16 @@ class Outcome:
         names = {Status.ANSWERED: "solved", Status.IMPOSSIBLE: "impossible"}
         fields: dict[str, Any] = {
             "status": names.get(self.status, "stopped"),
-            "count": self.json.written if self._lists_solutions else search.found,
+            "count": self.json.written if self._request.lists_solutions else search.found,
             "complete": search.complete and self.status in names,
             "engine": search.engine,
             "seconds": round(seconds, 6),
         }
-        refutation = self.refuted and self.refuted.as_json
-        extras = {"title": self.puzzle.title, "reason": self.reason, "refutation": refutation}
+        extras: dict[str, Any] = {"title": self.puzzle.title, "reason": self.reason}
+        extras |= self.refuted.as_json if self.refuted else {}
+        if self._request.stats:
+            extras["stats"] = search.facts() | {
+                "nodes": self._limits.nodes,
+                "method": search.method,
+            }
         self.json.close(fields | self.fields | {key: it for key, it in extras.items() if it})

@@ -11,6 +11,7 @@ from dlx._dispatch import Search
 from dlx.cli._console import show
 from dlx.cli._gallery import Gallery
 from dlx.cli._outcome import Outcome
+from dlx.cli._reasons import Refuted
 from dlx.errors import PluginError, Stopped, blamed_on
 from dlx.picture import Picture
 from dlx.puzzle import Puzzle
@@ -20,17 +21,26 @@ class Presenter:
     def __init__(self, outcome: Outcome, gallery: Gallery | None, is_numbered: bool):
         self.first_two: list[Any] = []
         self._outcome, self._gallery, self._is_numbered = outcome, gallery, is_numbered
-        self._count = 0
+        self._count, self.is_json = 0, outcome.json is not None
 
     def show_answers(self, answers: Iterable[Any]) -> None:
         for answer in answers:
             self._show_answer(answer)
 
+    def show_classes(self, search: Search, limit: int | None) -> None:
+        for found in search.classes(limit):
+            self._outcome.fields.setdefault("sizes", []).append(found.size)
+            self._outcome.fields.setdefault("stabilisers", []).append(found.stabiliser)
+            self._show_answer(found.solution)
+
     def show_cheapest(self, search: Search, limit: int | None) -> None:
         """If the search is stopped, the best so far are shown all the same."""
         try:
             for found in search.cheapest(limit):
-                self._show_optimum(found, "")
+                bound = found.cost if found.bound is None else found.bound
+                has_gap = bound != found.cost
+                self._outcome.fields |= {"bound": _for_json(bound)} if has_gap else {}
+                self._show_optimum(found, f", and no solution is under {found.bound}" * has_gap)
         except (Stopped, KeyboardInterrupt):
             caveat = f", unproved: no solution costs less than {_shown(search.bound)}"
             for found in search.unproved[: None if limit is None else limit - self._count]:
@@ -44,7 +54,9 @@ class Presenter:
         """Why there is no solution."""
         outcome = self._outcome
         if not outcome.json:
-            because = "under these weights, " * bool(outcome.refuted) + outcome.reason
+            because = (
+                "under these weights, " * isinstance(outcome.refuted, Refuted) + outcome.reason
+            )
             show(f"{outcome.label}{verdict}{f': {because}' if because else ''}.")
         if outcome.refuted:
             picture = outcome.refuted.picture
@@ -59,7 +71,7 @@ class Presenter:
             self._gallery.add(picture)
         show(picture)
 
-    def _show_optimum(self, found: Optimum, caveat: str) -> None:
+    def _show_optimum(self, found: Optimum[Any], caveat: str) -> None:
         fields = self._outcome.fields
         fields.setdefault("cost", _for_json(found.cost))
         if self._is_numbered:
@@ -82,7 +94,7 @@ class Presenter:
         elif picture is not None:
             if self._is_numbered:
                 show("\n" * (self._count > 1) + f"Solution {self._count:,}")
-            show(picture)
+            show((outcome.label and outcome.puzzle.one_line(answer)) or picture)
 
 
 def _shown(cost: Cost) -> str:
@@ -94,10 +106,10 @@ def _for_json(cost: Cost) -> int | float | str:
     return cost if isinstance(cost, int | float) else str(cost)
 
 
-def drawn(puzzle: Puzzle, method: str, subject: Any) -> Picture:
+def drawn(puzzle: Puzzle, method: str, *subject: Any) -> Picture:
     """What one of the puzzle's methods draws, with its title."""
     with blamed_on(puzzle.name, method):
-        picture = getattr(puzzle, method)(subject)
+        picture = getattr(puzzle, method)(*subject)
     if not isinstance(picture, Picture):
         raise PluginError(
             f"plugin {puzzle.name!r}: {method} must return a dlx.Picture, as `Picture.from_rows` "

@@ -1,20 +1,20 @@
-"""A refutation, told to a person or to a script."""
+"""A refutation or a conflict, told to a person or to a script."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from dlx._cover.model.problem import ExactCover
-from dlx._cover.results import Refutation
+from dlx._cover.results import Conflict, Refutation
 from dlx.errors import blamed_on
-from dlx.picture import Picture
-from dlx.puzzle import Puzzle
+from dlx.picture import Cell, Picture
+from dlx.puzzle import Puzzle, implements, plain_name
 
 _MOST_WEIGHTS, _MOST_NAMES = 12, 30
 
 
-class Reason:
+class Refuted:
     def __init__(self, refutation: Refutation, problem: ExactCover, puzzle: Puzzle):
         self._weights, self._modulus = refutation.weights, refutation.modulus
         self._problem = problem
@@ -41,7 +41,7 @@ class Reason:
     def picture(self) -> Picture:
         by_weight = defaultdict(list)
         for item, weight in self._undrawn.items():
-            by_weight[weight].append(item_name(item))
+            by_weight[weight].append(plain_name(item))
         lines = [f"weight {w}: {_some(by_weight[w], _MOST_NAMES)}" for w in sorted(by_weight)]
         if len(lines) > _MOST_WEIGHTS or any(len(n) > _MOST_NAMES for n in by_weight.values()):
             lines = [*lines[:_MOST_WEIGHTS], "--json gives every weight"]
@@ -50,10 +50,9 @@ class Reason:
 
     @property
     def as_json(self) -> dict[str, Any]:
-        items = self._problem.primary + self._problem.secondary
-        name = item_name if len(set(map(item_name, items))) == len(items) else repr
+        name = _json_name(self._problem)
         weights = {name(item): weight for item, weight in self._weights.items()}
-        return {"weights": weights, "modulus": self._modulus}
+        return {"refutation": {"weights": weights, "modulus": self._modulus}}
 
     @property
     def _total(self) -> int:
@@ -61,11 +60,45 @@ class Reason:
         return sum(w * spans.get(item, (1, 1))[w > 0] for item, w in self._weights.items())
 
 
-def item_name(item: Hashable) -> str:
-    return ",".join(map(item_name, item)) if isinstance(item, tuple) else str(item)
+class Clash:
+    def __init__(self, conflict: Conflict, problem: ExactCover, puzzle: Puzzle):
+        items, name = conflict.items, _json_name(problem)
+        self.as_json = {"conflict": {"items": [*map(name, items)], "minimal": conflict.is_minimal}}
+        self.sentence = f"these {len(items):,} rules clash" if len(items) > 1 else "this rule fails"
+        self.sentence += "" if conflict.is_minimal else ", though some may have no part in it"
+        spans = dict.fromkeys(problem.primary, (1, 1)) | problem.bounds
+        colored = {item for option in problem.options() for item in option.colors}
+        rules = defaultdict(list)
+        with blamed_on(puzzle.name, "describe_item or draw_blank"):
+            for item in items:
+                rules[_rule(spans.get(item), item in colored)].append(puzzle.describe_item(item))
+            is_drawn = implements(type(puzzle), "draw_blank")
+            ground = (
+                puzzle.draw_blank() if is_drawn else puzzle.draw_weights(dict.fromkeys(spans, 1))
+            )
+        cells = (
+            {at: it if is_drawn else Cell() for at, it in ground.cells.items()} if ground else {}
+        )
+        marked = {at: replace(cells[at], marked=True) for at in cells.keys() & items}
+        notes = [f"{rule}: {_some(names, _MOST_NAMES, '; ')}" for rule, names in rules.items()]
+        drawing = replace(ground, cells=cells | marked) if ground and marked else Picture()
+        self.picture = replace(drawing, notes=notes, steps=())
 
 
-def _some(names: Iterable[str], most: int) -> str:
+def _rule(span: tuple[int, int] | None, has_colors: bool) -> str:
+    if span is None:
+        return "in one colour" if has_colors else "at most once"
+    if span[0] == span[1]:
+        return "exactly once" if span[0] == 1 else f"exactly {span[0]:,} times"
+    return f"from {span[0]:,} to {span[1]:,} times"
+
+
+def _json_name(problem: ExactCover) -> Callable[[Hashable], str]:
+    items = problem.primary + problem.secondary
+    return plain_name if len(set(map(plain_name, items))) == len(items) else repr
+
+
+def _some(names: Iterable[str], most: int, gap: str = " ") -> str:
     listed = list(names)
     more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return " ".join(listed[:most]) + more
+    return gap.join(listed[:most]) + more

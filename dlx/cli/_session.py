@@ -15,7 +15,19 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-COMMANDS = ("solve", "count", "hint", "estimate", "export", "plugins", "new", "compile")
+COMMANDS = (
+    "solve",
+    "count",
+    "hint",
+    "make",
+    "rate",
+    "sheet",
+    "estimate",
+    "export",
+    "plugins",
+    "new",
+    "compile",
+)
 """Each is in the module of its name, which is imported only if it is wanted."""
 
 

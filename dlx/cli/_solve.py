@@ -1,58 +1,37 @@
 """`dlx solve`, and the same for commands that make their puzzle without a spec."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from dlx._dispatch import Search, Settings
+from dlx._dispatch import PuzzleSearch, Search, Settings
+from dlx.cli import _options as opt
+from dlx.cli._batch import Batch
 from dlx.cli._console import counted, note, show
+from dlx.cli._files import formats_for, output_option, refuse_unfit, write_puzzle
 from dlx.cli._gallery import Gallery
-from dlx.cli._options import (
-    limit_option,
-    packing_options,
-    search_options,
-    spec_argument,
-    stats_option,
-)
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter
-from dlx.cli._puzzle_file import formats_for, refuse_the_source, write_puzzle
-from dlx.cli._session import Function, Status, session
-from dlx.errors import UsageError, blamed_on
+from dlx.cli._session import Status, session
+from dlx.errors import Stopped, UsageError, blamed_on
 from dlx.picture import MESHES, Sizes
 from dlx.puzzle import Puzzle
 
-_SHARED = (
-    "every",
-    "limit",
-    "output",
-    "distinct",
-    "uses_symmetry",
-    "as_json",
-    "engine",
-    "threads",
-    "timeout",
-    "memory",
-    "stats",
+_solve_options = opt.options(
+    opt.flag("--all", "every", help="Show every solution."),
+    opt.limit_option,
+    output_option(
+        "Also draw into a .svg, .png, .pdf or .html file, write the pieces to .stl or .3mf, or "
+        "write the puzzle, as to .non or .xmpuzzle."
+    ),
+    opt.flag("--why", help="If there is no solution, search until it is clear which rules clash."),
+    opt.stats_option,
+    opt.search_options,
 )
-
-
-def _solve_options(command: Function) -> Function:
-    command = search_options(stats_option(command))
-    command = click.option(
-        "-o",
-        "--output",
-        type=click.Path(path_type=Path, readable=False),
-        metavar="FILE",
-        help="Also draw into a .svg, .png or .html file, write the pieces to .stl or .3mf, or "
-        "write the puzzle, as to .non or .xmpuzzle.",
-    )(command)
-    command = limit_option(command)
-    return click.option("--all", "every", is_flag=True, help="Show every solution.")(command)
 
 
 class _Goal(NamedTuple):
@@ -64,39 +43,47 @@ class _Goal(NamedTuple):
 
 
 @click.command()
-@spec_argument
-@click.option("--cheapest", is_flag=True, help="Show the solution of least cost, or the N least.")
+@opt.spec_argument
+@opt.flag("--cheapest", help="Show the solution of least cost, or the N least.")
+@click.option("--gap", type=click.FloatRange(0), default=0, help="Stop within this share of it.")
 @click.option("--random", type=click.IntRange(1), metavar="N", help="Draw N solutions, uniformly.")
-@click.option("--seed", type=int, metavar="S", help="With the same seed, --random draws the same.")
-@packing_options
+@click.option("--seed", type=int, metavar="S", help="The same seed gives the same solutions.")
+@opt.packing_options
 @click.option("--cell-size", type=float, metavar="MM", help="Of printed pieces; 15 by default.")
 @click.option("--clearance", type=float, metavar="MM", help="Between them; 0.3 by default.")
 @_solve_options
 def solve(spec: str, name: str | None, **options: Any) -> Status:
     """Find a solution of the puzzle in SPEC, and draw it. SPEC may be - for standard input."""
     if options["output"]:
-        refuse_the_source(options["output"], spec)
+        refuse_unfit(options["output"], spec)
     goal = _Goal(*map(options.pop, _Goal._fields))
-    if goal.random is None and goal.seed is not None:
-        raise click.UsageError("--seed goes with --random N")
     rivals = "every", "limit", "distinct", "rotations_only"
     if goal.random and (goal.cheapest or any(map(options.get, rivals))):
         raise click.UsageError("--random cannot go with --cheapest, --all, --limit or --distinct")
+    if options["gap"] and (options["every"] or options["limit"]):
+        raise click.UsageError("--gap is for one solution, so it cannot go with --all or --limit")
     sizes = {key: size for key in Sizes._fields if (size := options.pop(key)) is not None}
     if sizes and not (options["output"] and options["output"].suffix.lower() in MESHES):
         raise click.UsageError("--cell-size and --clearance go with -o FILE.stl or -o FILE.3mf")
+    goal = goal._replace(cheapest=goal.cheapest or options["gap"] > 0)
+    options["seed"] = None if goal.random else goal.seed
     return _solve(lambda: session().read(spec, name), name, goal, Sizes(**sizes), **options)
 
 
 def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
-    """Turn a function that returns a puzzle into a command's body that solves it.
+    """Returns a command's body that solves what `make_puzzle` returns, as `dlx solve` would.
 
-    The command gets the options, the output and the exit status of `dlx solve`.
+    >>> import click
+    >>> @click.command()
+    ... @dlx.cli.solving
+    ... def cube():
+    ...     return dlx.load("specs/cube.txt")
     """
 
     @functools.wraps(make_puzzle)
     def command(*args: Any, **arguments: Any) -> int:
-        options = {key: arguments.pop(key) for key in _SHARED}
+        shared = click.command("shared")(_solve_options(lambda: None)).params
+        options = {it.name: arguments.pop(it.name) for it in shared if it.name and it.expose_value}
         puzzle = make_puzzle(*args, **arguments)
         return _solve(lambda: [puzzle], puzzle.name, _Goal(), Sizes(), **options)
 
@@ -108,29 +95,21 @@ def _solve(
     name: str | None,
     goal: _Goal,
     sizes: Sizes,
-    *,
-    every: bool,
-    limit: int | None,
-    output: Path | None,
-    timeout: float | None,
-    memory: int | None,
-    as_json: bool,
-    stats: bool,
-    **settings: Any,
+    **options: Any,
 ) -> Status:
+    every, limit, output = map(options.pop, ("every", "limit", "output"))
     if every and limit is not None:
         raise click.UsageError("give --all or --limit, not both")
     limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
-    settings["tries_python"] = not (as_json or stats)
-    request, worst = Request(Settings(**settings), timeout, memory, as_json, stats), Status.ANSWERED
+    own = {key: options.pop(key) for key in Request._fields if key in options}
+    settings = Settings(**options, tries_python=not (own["as_json"] or own["stats"]))
+    request = Request(settings, **own, lists_solutions=True, explains=True)
+    is_plain = limit == 1 and goal == _Goal() and not output and not settings.apart
+    batch = Batch(request.as_json, False) if is_plain else None
     with Gallery(output, sizes) if output else nullcontext() as gallery:
-        for outcome in request.each(read, name, True):
-            _solve_one(outcome, goal, limit, gallery)
-            if (worst := max(worst, outcome.status)) == Status.INTERRUPTED:
-                break
-    return worst
+        return request.answer(read, name, lambda it: _solve_one(it, goal, limit, gallery), batch)
 
 
 def _solve_one(outcome: Outcome, goal: _Goal, limit: int | None, gallery: Gallery | None) -> None:
@@ -157,13 +136,29 @@ def _written(read: Callable[[], Sequence[Puzzle]], path: Path) -> Sequence[Puzzl
     return puzzles
 
 
-def _present(goal: _Goal, limit: int | None, presenter: Presenter, search: Search) -> None:
+def _present(goal: _Goal, limit: int | None, presenter: Presenter, search: PuzzleSearch) -> None:
     if goal.random is not None:
         presenter.show_answers(search.random(goal.random, goal.seed))
     elif goal.cheapest:
         presenter.show_cheapest(search, limit)
+    elif search.settings.apart and limit != 1:
+        presenter.show_answers(_by_level(search.solutions(limit)))
+    elif search.settings.distinct and presenter.is_json and search.has_exact_cover:
+        presenter.show_classes(search, limit)
     else:
         presenter.show_answers(search.solutions(limit))
+
+
+def _by_level(answers: Iterator[Any]) -> Iterator[Any]:
+    """The highest first. If the search is stopped, those so far still come."""
+    found, stop = list[Any](), None
+    try:
+        found.extend(answers)
+    except (Stopped, KeyboardInterrupt) as error:
+        stop = error
+    yield from sorted(found, key=lambda answer: answer["levels"], reverse=True)
+    if stop:
+        raise stop
 
 
 def _conclude(outcome: Outcome, search: Search, limit: int | None, first_two: list[Any]) -> None:

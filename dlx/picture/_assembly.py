@@ -1,11 +1,13 @@
 """The steps in which hands can put a solid together: those that take it apart, backwards."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from dlx._geometry.apart import Move, replay, stages, take_apart
+from dlx._geometry.apart import AXES, BOX, Move, replay, stages, take_apart
 from dlx._geometry.lattice import CUBE
+from dlx._geometry.lattice.vectors import NEAR
 from dlx.errors import Stopped
 from dlx.limits import Limits
 from dlx.picture._content import Content, Place
@@ -29,11 +31,14 @@ class Step(NamedTuple):
     by: Sequence[float] = (0, 0, 0)
     is_entry: bool = False
     """The pieces come from afar, and `by` is only their direction."""
+    remark: str = ""
 
 
 class Assembly(NamedTuple):
     steps: Sequence[Step] = ()
     failure: str = ""
+    """Why there are no steps, or why they do not rise from the base."""
+    moves: Sequence[Move] = ()
 
 
 class Assembler:
@@ -45,23 +50,34 @@ class Assembler:
         for place, cell in picture.cells.items():
             if cell.piece is not None:
                 pieces[cell.piece].append(place)
+        names = {piece: one_line(picture.cells[at[0]].text)[:20] for piece, at in pieces.items()}
+        names, lattice = told_apart(names), lattice_in(picture)
+        if picture.box:
+            pieces[BOX], names[BOX] = [*picture.box], BOX
         if len(pieces) < 2:
             return Assembly()
         found = self._moves(picture, pieces)
         if isinstance(found, str):
             return Assembly(failure=found)
-        names = {piece: one_line(picture.cells[at[0]].text)[:20] for piece, at in pieces.items()}
         steps = []
         for offsets, move in stages(pieces, found):
             moving = move.pieces if move else list(offsets)
-            step = Step(offsets, moving, " ".join(filter(None, map(names.get, moving))))
+            step = Step(offsets, moving, ", ".join(filter(None, map(names.get, moving))))
             if move:
-                way, by = move.way(backwards=True), [-far for far in move.by]
+                way, by = move.way(lattice, backwards=True), [-far for far in move.vector(lattice)]
                 step = step._replace(way=way, by=by, is_entry=move.frees)
             steps.append(step)
         # A piece that comes in alone needs no step to be picked up in.
         alone = {step.pieces[0] for step in steps if step.is_entry and len(step.pieces) == 1}
-        return Assembly([s for s in reversed(steps) if s.way or s.pieces[0] not in alone])
+        steps = [s for s in reversed(steps) if s.way or s.pieces[0] not in alone]
+        for number, (last, step) in enumerate(pairwise(steps), 1):
+            if aside := [names[it] or "a piece" for it in last.offsets if it not in step.offsets]:
+                steps[number] = step._replace(remark=f"{', '.join(aside[:9])} set aside for now")
+        steps = [step for step in steps if step.pieces != [BOX]]
+        entries = ((n, it) for n, it in enumerate(steps, 1) if it.is_entry)
+        held = [str(n) for n, it in entries if it.by[0] > NEAR or len(it.pieces) > 1]
+        warning = f"It cannot all be laid from the base. Hold pieces up at step {', '.join(held)}."
+        return Assembly(steps, warning * bool(held), found)
 
     def _moves(self, picture: Content, pieces: Mapping[Hashable, list[Place]]) -> list[Move] | str:
         """Or why there are none."""
@@ -69,10 +85,10 @@ class Assembler:
         most_cells = MAX_CUBES if lattice == CUBE else MAX_OTHER_CELLS
         if len(pieces) > MAX_PIECES or len(picture.cells) > most_cells:
             return f"No assembly is sought for over {MAX_PIECES} pieces or {most_cells:,} cells."
-        if picture.moves is not None and lattice == CUBE:
+        if picture.moves is not None and lattice in AXES:
             given = [Move(**move) for move in picture.moves]
             try:
-                replay(pieces, given)
+                replay(pieces, given, lattice)
             except AssertionError:
                 return "No assembly is shown: the moves that were given cannot be made."
             return given
@@ -81,12 +97,17 @@ class Assembler:
             moves = take_apart(pieces, lattice, self._limits, max_states=states)
         except Stopped:
             return "No assembly was found in a short search; --apart searches to the end."
-        if moves is None and lattice == CUBE:
-            return (
-                "No assembly was found: the pieces cannot be slid into place. Turns are not tried."
-            )
-        if moves is None:
-            return (
-                "No assembly was found: the pieces cannot each go straight in. Turns are not tried."
-            )
-        return moves
+        how = "be slid into place" if lattice in AXES else "go straight in"
+        failure = f"No assembly was found: the pieces cannot {how}. Turns are not tried."
+        return failure if moves is None else moves
+
+
+def told_apart(names: Mapping[Hashable, str]) -> dict[Hashable, str]:
+    """Copies of a piece are numbered, as `L#2`, so that no name runs into a distance."""
+    uses, seen = Counter(names.values()), Counter[str]()
+    found = dict(names)
+    for piece, name in names.items():
+        if name and uses[name] > 1:
+            seen[name] += 1
+            found[piece] = f"{name}#{seen[name]}"
+    return found

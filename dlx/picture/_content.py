@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
-from typing import Any, Protocol
+from typing import Any
 
 from dlx._geometry.lattice import Lattice
 
@@ -13,27 +13,34 @@ _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 @dataclass(frozen=True)
 class Cell:
-    """A square, a cube in a solid picture, or a cell of the picture's lattice."""
+    """A square, a cube, or a cell of a picture's lattice. A wrong value raises an error at once.
+
+    It shows its `text`, or 0 to 9 `pips`. Cells of one `piece` share an outline and a colour, which
+    `color` replaces; colours are `#rrggbb`. A `marked` one stands out. `circle` is the colour of a
+    disc under the text, and `corner` a small label at the top left. `edges` has a colour or None for
+    each side, clockwise from the top, and `halves` two cells for Kakuro's diagonal, the lower first.
+
+    >>> print(dlx.Picture({(0, 0): dlx.Cell("4", corner="7+"), (0, 1): dlx.Cell(circle="#000000")}))
+    7+ 4  ●
+    """
 
     text: str = ""
     _: KW_ONLY
     piece: Hashable = None
-    """Cells of one piece share a colour and an outline."""
     color: str | None = None
-    """`#rrggbb`, in place of the piece's colour. Text output shows `text` if it has no colours."""
     pips: int | None = None
-    """Dots, 0 to 9, as on a domino."""
     marked: bool = False
-    """Stands out from the rest."""
     edges: Sequence[str | None] = ()
-    """A colour or None for each side, clockwise from the top."""
     halves: Sequence["Cell"] = ()
-    """The texts and colours below and above a falling diagonal, as in Kakuro."""
+    circle: str | None = None
+    corner: str = ""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.text, str):
-            raise TypeError(f"a Cell's text must be a str, not {type(self.text).__name__}")
+        for name, text in ("text", self.text), ("corner", self.corner):
+            if not isinstance(text, str):
+                raise TypeError(f"a Cell's {name} must be a str, not {type(text).__name__}")
         _require_color(self.color, "color")
+        _require_color(self.circle, "circle")
         if self.edges != () or self.halves != ():
             self._check_parts()
         if self.pips is not None and not (isinstance(self.pips, Integral) and 0 <= self.pips <= 9):
@@ -61,7 +68,8 @@ def _require_color(color: object, what: str) -> None:
 
 def kind(cell: Cell) -> Hashable:
     """Cells of one kind differ only in which piece they are of."""
-    return cell.text, cell.color, cell.pips, cell.marked, cell.halves, cell.piece is None
+    extras = cell.halves, cell.circle, cell.corner
+    return cell.text, cell.color, cell.pips, cell.marked, extras, cell.piece is None
 
 
 Place = tuple[int, ...]
@@ -69,22 +77,19 @@ Cells = Mapping[Place, Cell]
 Labels = Sequence[Sequence[Cell]]
 
 
-class Content(Protocol):
-    """The fields of a `Picture`."""
+@dataclass(frozen=True)
+class Content:
+    """The fields of a `Picture`, which tells what they mean."""
 
-    @property
-    def cells(self) -> Cells: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def notes(self) -> Sequence[str]: ...
-    @property
-    def left(self) -> Labels: ...
-    @property
-    def top(self) -> Labels: ...
-    @property
-    def steps(self) -> Sequence["Content"]: ...
-    @property
-    def lattice(self) -> Lattice | None: ...
-    @property
-    def moves(self) -> Sequence[Mapping[str, Any]] | None: ...
+    cells: Mapping[Any, Cell] = field(default_factory=dict)
+    _: KW_ONLY
+    title: str = ""
+    notes: Sequence[str] = ()
+    left: Labels = ()
+    top: Labels = ()
+    steps: Sequence["Content"] = ()
+    lattice: Lattice | None = None
+    moves: Sequence[Mapping[str, Any]] | None = None
+    paths: Sequence[Sequence[Sequence[int]]] = ()
+    borders: Sequence[Sequence[Sequence[int]]] = ()
+    box: Sequence[Place] = ()

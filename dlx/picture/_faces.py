@@ -9,7 +9,7 @@ from dlx._geometry.lattice.plans import Side, clearance
 from dlx.picture._content import Cell
 from dlx.picture._geometry import pip_places
 from dlx.picture._palette import Colors, background, fill, ink, mixed, text_on_color
-from dlx.picture._scene import Dot, Fill, Point, Shape, Stroke, label
+from dlx.picture._scene import INK, Dot, Fill, Point, Shape, Stroke, label
 from dlx.picture._text import one_line
 
 READABLE = 9
@@ -75,6 +75,18 @@ def contents(cell: Cell, outline: Outline, colors: Colors, is_lettered: bool) ->
     if cell.marked:
         frame, color = outline.shrunk(0.78), _MARK if cell.piece is None else ink(ground)
         yield Stroke([[*frame, frame[0]]], color, max(size / 14, min(1.5, size / 6)))
+    if cell.circle:
+        yield Dot(outline.centre, 0.36 * size, INK)
+        yield Dot(outline.centre, 0.33 * size, ground := cell.circle)
+    if cell.corner and is_lettered:
+        small = label(
+            one_line(cell.corner),
+            outline.at(-0.42 * size, -0.3 * size),
+            0.26 * size,
+            0.84 * size,
+            ink(background(cell, colors)),
+        )
+        yield small._replace(centred=False)
     if cell.halves:
         for half, side in zip(cell.halves, (0.23, -0.23), strict=True) if is_lettered else ():
             if text := one_line(text_on_color(half)):

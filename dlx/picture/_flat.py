@@ -2,60 +2,49 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from math import cos, dist, pi, sin, sqrt
+from typing import Any, cast
 
 from dlx._geometry.lattice import SQUARE, Lattice
 from dlx._geometry.lattice.plans import Side, sides_of
 from dlx._geometry.lattice.vectors import NEAR, determinant, minus, times
-from dlx.picture._content import Cell, Cells, Labels, Place
+from dlx.picture import _scene
+from dlx.picture._content import Cell, Cells, Content, Place
 from dlx.picture._faces import READABLE, Outline, contents, decorations
 from dlx.picture._geometry import Area
-from dlx.picture._palette import Colors, background, fill, ink, mixed, text_on_color
-from dlx.picture._scene import (
-    FAINT,
-    INK,
-    Dot,
-    Fill,
-    Point,
-    Scene,
-    Shape,
-    Stroke,
-    label,
-    line,
-    rectangle,
-    stacked,
-)
+from dlx.picture._palette import Colors, background, cell_text, fill, ink, mixed, text_on_color
+from dlx.picture._scene import FAINT, INK, Dot, Fill, Point, Scene, Shape, Stroke, label, rectangle
 from dlx.picture._text import one_line
 
 _USUAL_SIDE, _LONGEST_SIDE = 1400, 4000
-_RULE = "#b6bbc2"
+_RULE, _PATH = "#b6bbc2", "#1c64b4"
+_PLAIN = Content()
 
 Pen = tuple[float, str]
 """A line's width and colour."""
 
 
 def flat(
-    cells: Cells,
-    area: Area,
-    plan: Lattice,
-    colors: Colors,
-    unit: float,
-    left: Labels = (),
-    top: Labels = (),
+    cells: Cells, area: Area, plan: Lattice, colors: Colors, unit: float, extras: Content = _PLAIN
 ) -> Scene:
-    """Cells are as large as squares of side `unit`, or smaller in a large drawing."""
+    """With the labels and lines of `extras`. Cells are as large as squares of side `unit`, or less."""
+    left, top = extras.left, extras.top
     beside, above = max(map(len, left), default=0), max(map(len, top), default=0)
     width, height = area.width + beside, area.height + above
     longest = max(width, height, 1) * enlargement(plan)
     if (left or top) and longest * READABLE > _LONGEST_SIDE:
-        remark = line("The labels are left out: they would be too small to read.", color=FAINT)
-        return stacked([remark, flat(cells, area, plan, colors, unit)])
+        remark = _scene.line(
+            "The labels are left out: they would be too small to read.", color=FAINT
+        )
+        unlabelled = replace(extras, left=(), top=())
+        return _scene.stacked([remark, flat(cells, area, plan, colors, unit, unlabelled)])
     unit = min(unit, max(_USUAL_SIDE / longest, READABLE), _LONGEST_SIDE / longest)
 
     # Ruled in fives, as clue puzzles are on paper.
     in_fives = bool(left and top) and max(area.height, area.width) >= 10
-    shapes = _Map(plan, colors, unit).shapes(cells, in_fives)
+    shapes = _Map(plan, colors, unit).shapes(cells, in_fives, extras)
     for row, labels in enumerate(left):
         for column, cell in enumerate(labels, int(area.left) - len(labels)):
             shapes += _label(column, row, cell, fill(cell, colors), unit)
@@ -67,7 +56,7 @@ def flat(
     origin = (beside - area.left) * scale, (above - area.top) * scale
     scene = Scene(width * scale, height * scale, [], [(origin, Scene(0, 0, shapes))])
     if unit < READABLE and any(map(text_on_color, cells.values())):
-        return stacked([line("The letters are left out.", color=FAINT), scene])
+        return _scene.stacked([_scene.line("The letters are left out.", color=FAINT), scene])
     return scene
 
 
@@ -84,7 +73,7 @@ class _Map:
         self._outlines = [Outline.of(sides, self._scale) for sides in self._sides]
         self._thin, self._heavy = min(1, unit / 14), min(2.5, unit / 9)
 
-    def shapes(self, cells: Cells, in_fives: bool) -> list[Shape]:
+    def shapes(self, cells: Cells, in_fives: bool, extras: Content) -> list[Shape]:
         tiles = _tiles(cells) if self._plan == SQUARE else []
         in_tiles = {place for tile in tiles for place in tile}
         plain = {place: cell for place, cell in cells.items() if place not in in_tiles}
@@ -95,9 +84,16 @@ class _Map:
         shapes += self._lines(plain, in_fives)
         for tile in tiles:
             shapes += _tile(tile, background(cells[tile[0]], self._colors), self._unit)
+        for lines, inset, color in (extras.borders, 0, INK), (extras.paths, 0.5, _PATH):
+            points = [
+                [times((x + inset, y + inset), self._unit) for y, x in line] for line in lines
+            ]
+            shapes += [Stroke(cast(Any, points), color, self._unit * (0.07 + inset / 9))] * bool(
+                lines
+            )
         is_lettered = self._unit >= READABLE
         for place, cell in cells.items():
-            if cell.marked or cell.pips or (is_lettered and (cell.text or cell.halves)):
+            if cell.marked or cell.pips or cell.circle or (is_lettered and cell_text(cell)):
                 shapes += contents(cell, self._outline(place), self._colors, is_lettered)
         return shapes
 

@@ -1,13 +1,17 @@
 """Pictures as text, or as the bytes of a file. Each format is imported only when asked for."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dlx.errors import UsageError
 from dlx.picture._content import Content
 from dlx.picture._text import one_line
 
-FORMATS = (".svg", ".png", ".html")
+if TYPE_CHECKING:
+    from dlx.picture._scene import Scene
+
+FORMATS = (".svg", ".png", ".pdf", ".html")
+PAPERS = {"a4": (794, 1123), "letter": (816, 1056)}  # in pixels, at 96 to the inch
 MESHES = (".stl", ".3mf")
 MAX_GALLERY = 100
 
@@ -52,17 +56,35 @@ def encode(
 
         return html(shown, total, is_open, title).encode()
 
-    from dlx.picture._sheet import page
+    from dlx.picture._layout import page
 
-    scene = page(shown, total, is_open)
+    return _written([page(shown, total, is_open)], suffix, title)
+
+
+def worksheet(
+    blanks: Sequence[Content], answers: Sequence[Content], suffix: str, paper: str, most: int | None
+) -> tuple[bytes, int]:
+    """With at `most` so many puzzles on a page; and how many pages that makes."""
+    from dlx.picture._worksheet import pages
+
+    scenes = pages(blanks, answers, PAPERS[paper], most)
+    return _written(scenes, suffix.lower(), "Puzzles"), len(scenes)
+
+
+def _written(pages: "list[Scene]", suffix: str, title: str) -> bytes:
+    from dlx.picture._scene import stacked
+
+    if suffix == ".pdf":
+        from dlx.picture._pdf import pdf
+
+        return pdf(pages, title)
     if suffix == ".png":
         from dlx.picture._png import png
 
-        return png(scene)
-
+        return png(stacked(pages))
     from dlx.picture._svg import svg
 
-    return svg(scene, title).encode()
+    return svg(stacked(pages), title).encode()
 
 
 def mesh(picture: Content, suffix: str, sizes: Sizes) -> tuple[bytes, str]:

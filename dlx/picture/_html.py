@@ -9,16 +9,17 @@ from importlib.resources import files
 from itertools import pairwise
 from string import Template
 
+from dlx._geometry.apart import BOX, in_space
 from dlx._geometry.lattice import SQUARE, Lattice
 from dlx._geometry.lattice.faces import faces_of
 from dlx.picture import _geometry as geometry
-from dlx.picture._assembly import Assembler
-from dlx.picture._content import Cells, Content
+from dlx.picture._assembly import Assembler, Step, told_apart
+from dlx.picture._content import Cell, Cells, Content
 from dlx.picture._flat import flat
+from dlx.picture._layout import MAX_LINES, MAX_STEPS, Layout, layer_maps, left_out, usual_unit
 from dlx.picture._palette import BLANK, fill, ink, piece_colors
 from dlx.picture._scene import Scene, Text, padded
-from dlx.picture._sheet import MAX_LINES, MAX_STEPS, Sheet, layer_maps, left_out, usual_unit
-from dlx.picture._solid import face_text
+from dlx.picture._solid import face_text, with_patches
 from dlx.picture._svg import svg
 from dlx.picture._text import one_line
 
@@ -30,15 +31,15 @@ _PARTED_WIDTHS = range(9, 100)
 
 def html(pictures: Sequence[Content], total: int, is_open: bool, title: str) -> str:
     """Every picture is there as SVG. A solid also gets its cells, for the script to turn."""
-    sheet = Sheet()
+    layout = Layout()
     sections: list[str] = []
     slides = []
     for picture in pictures:
-        if sheet.full:
+        if layout.full:
             break
-        body = "\n".join(_body(picture, sheet, small=False))
+        body = "\n".join(_body(picture, layout, small=False))
         sections.append(f"<section{' hidden' if sections else ''}>{body}</section>")
-        slides.append({"title": one_line(picture.title), **_model(picture, sheet.assembler)})
+        slides.append({"title": one_line(picture.title), **_model(picture, layout.assembler)})
     more = " or more" if is_open else ""
     script, style = "".join(map(_asset, _SCRIPTS)), _asset("viewer.css")
     return Template(_asset("viewer.html")).substitute(
@@ -54,9 +55,9 @@ def html(pictures: Sequence[Content], total: int, is_open: bool, title: str) -> 
     )
 
 
-def _body(picture: Content, sheet: Sheet, small: bool) -> Iterator[str]:
+def _body(picture: Content, layout: Layout, small: bool) -> Iterator[str]:
     """Each map and step is an element of its own, so that they wrap on a narrow screen."""
-    sheet.count(picture)
+    layout.count(picture)
     spans, lattice = geometry.extent(picture), geometry.lattice_in(picture)
     notes = [*picture.notes[:MAX_LINES]]
     notes.append(left_out(len(notes), len(picture.notes), "lines"))
@@ -72,9 +73,9 @@ def _body(picture: Content, sheet: Sheet, small: bool) -> Iterator[str]:
     yield from (f"<p>{escape(one_line(note))}</p>" for note in notes if note)
     steps = []
     for step in picture.steps[:MAX_STEPS]:
-        if not sheet.full:
+        if not layout.full:
             caption = f"<figcaption>{escape(one_line(step.title))}</figcaption>"
-            steps.append(f"<figure>{caption}{''.join(_body(step, sheet, True))}</figure>")
+            steps.append(f"<figure>{caption}{''.join(_body(step, layout, True))}</figure>")
     if picture.steps:
         yield f"<p>{left_out(len(steps), len(picture.steps), 'steps')}</p>"
         yield _wrapped(steps, "steps")
@@ -82,15 +83,12 @@ def _body(picture: Content, sheet: Sheet, small: bool) -> Iterator[str]:
 
 def _flat_parts(picture: Content, spans: list[range], small: bool) -> list[Scene]:
     """A wide drawing is cut after its empty columns, as between the letters of a word."""
-    cells, lattice, labels = (
-        picture.cells,
-        geometry.lattice_in(picture),
-        (picture.left, picture.top),
-    )
+    cells, lattice = picture.cells, geometry.lattice_in(picture)
+    extras = picture.left, picture.top, picture.paths, picture.borders
     area, colors = geometry.area(cells, spans, lattice), piece_colors(cells, lattice)
     unit = usual_unit(picture, spans, small)
-    if lattice != SQUARE or any(labels) or max(area[2:]) not in _PARTED_WIDTHS:
-        return [flat(cells, area, lattice, colors, unit, *labels)]
+    if lattice != SQUARE or any(extras) or max(area[2:]) not in _PARTED_WIDTHS:
+        return [flat(cells, area, lattice, colors, unit, picture)]
     used, across = sorted({column for _, column in cells}), spans[1]
     cuts = [after for before, after in pairwise(used) if after > before + 1]
     unit, parts = min(unit, 1000 / max(area[2:])), []
@@ -117,9 +115,12 @@ def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
     lattice = geometry.lattice_in(picture)
     if lattice.dimensions == 2 or geometry.too_large(picture, geometry.extent(picture)):
         return {"pieces": [], "steps": []}
-    pieces = _pieces(picture.cells, lattice)
+    pieces = _pieces(with_patches(picture.cells, lattice), lattice)
+    if picture.box:
+        pieces |= {BOX: _pieces(dict.fromkeys(picture.box, Cell()), lattice)[None]}
+        pieces[BOX] |= {"name": BOX, "isClear": True}
     numbers = {piece: number for number, piece in enumerate(pieces)}
-    steps, failure = assembler.assembly(picture)
+    steps, failure, moves = assembler.assembly(picture)
     return {
         "pieces": list(pieces.values()),
         "kinds": [
@@ -127,11 +128,21 @@ def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
             for faces in faces_of(lattice)
         ],
         "failure": failure,
+        "moves": [
+            {
+                "moving": [numbers[piece] for piece in move.pieces],
+                "by": _short(move.vector(lattice)),
+                "frees": move.frees,
+            }
+            for move in moves
+        ],
         "steps": [
             {
-                "caption": f"{step.names} {step.way}".strip(),
+                "caption": _caption(step),
                 "shown": [numbers[piece] for piece in step.offsets],
-                "offsets": {numbers[piece]: at for piece, at in step.offsets.items() if any(at)},
+                "offsets": {
+                    numbers[it]: in_space(at, lattice) for it, at in step.offsets.items() if any(at)
+                },
                 "moving": [numbers[piece] for piece in step.pieces],
                 "by": step.by,
                 "isEntry": step.is_entry,
@@ -141,15 +152,22 @@ def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
     }
 
 
-def _pieces(cells: Cells, lattice: Lattice) -> dict[Hashable, object]:
+def _caption(step: Step) -> str:
+    move = ": ".join(filter(None, (step.names, step.way)))
+    return f"{move} ({step.remark})" if step.remark else move
+
+
+def _pieces(cells: Cells, lattice: Lattice) -> dict[Hashable, dict[str, object]]:
     """In the order of their names."""
     colors, names = piece_colors(cells, lattice), dict[Hashable, str]()
     members: dict[Hashable, list[list[object]]] = {}
     for place, cell in cells.items():
         color = fill(cell, colors) or BLANK
         names.setdefault(cell.piece, one_line(cell.text))
-        look = lattice.kind(place), color, ink(color), face_text(cell)
+        look: tuple[object, ...] = lattice.kind(place), color, ink(color), face_text(cell)
+        look += (cell.circle, ink(cell.circle)) if cell.circle else ()
         members.setdefault(cell.piece, []).append([_short(lattice.centre(place)), *look])
+    names = told_apart(names)
     order = sorted(names, key=lambda piece: (names[piece], repr(piece)))
     return {piece: {"name": names[piece], "cells": members[piece]} for piece in order}
 

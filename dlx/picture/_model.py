@@ -1,36 +1,37 @@
 """What a puzzle draws. It says what is where; renderers decide how that looks."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
 from operator import index
 from typing import Any, Self
 
 from dlx._geometry.lattice import SQUARE, Lattice
 from dlx._geometry.lattice.plans import plan_of, sides_of
-from dlx.picture._content import Cell
+from dlx._geometry.lattice.vectors import minus
+from dlx._system.storage import replace_file
+from dlx.picture._content import Cell, Content
 from dlx.picture._formats import as_text, encode
 from dlx.picture._geometry import lattice_in
 
 
 @dataclass(frozen=True)
-class Picture:
-    """Cells at (row, column), or at (layer, row, column) with layer 0 at the bottom."""
+class Picture(Content):
+    """A `Cell` for each (row, column) in `cells`, or each (layer, row, column) from the bottom up.
 
-    cells: Mapping[Any, Cell] = field(default_factory=dict)
-    _: KW_ONLY
-    title: str = ""
-    notes: Sequence[str] = ()
-    """Lines of text below the cells."""
-    left: Sequence[Sequence[Cell]] = ()
-    """For each row, the labels or clues to its left."""
-    top: Sequence[Sequence[Cell]] = ()
-    """For each column, the labels or clues above it."""
-    steps: Sequence["Picture"] = ()
-    """Pictures that follow this one, such as the position after each move."""
-    lattice: Lattice | None = None
-    """What the cells are, if not squares or cubes."""
-    moves: Sequence[Mapping[str, Any]] | None = None
-    """How a solid comes apart, as in an answer to `apart`. By default a short search finds out."""
+    The `title` stands above them, and `notes` below. `left` and `top` have a list of cells for each
+    row and column, as clues. `steps` are pictures that follow. `lattice` says what the cells are, if
+    not squares or cubes. On squares, `paths` are lines through cells, and `borders` lines through
+    their top left corners: each is a list of (row, column), with straight or diagonal stretches.
+    A solid may have `moves` that take it apart, and the places of a see-through `box`.
+    Raises `TypeError` or `ValueError` for a malformed one.
+
+    >>> print(dlx.Picture.from_rows(["LLL", "L.O"], title="Two pieces"))
+    Two pieces
+    L L L
+    L · O
+    """
 
     def __post_init__(self) -> None:
         _expect(self.cells, Mapping, "a Picture's cells")
@@ -52,6 +53,12 @@ class Picture:
         lattice = lattice_in(self)
         if lattice != SQUARE and (self.left or self.top):
             raise ValueError("only a flat Picture of squares can have labels in left and top")
+        for name in "paths", "borders":
+            lines = [[_place(tuple(point)) for point in line] for line in getattr(self, name)]
+            object.__setattr__(self, name, lines)
+            for stretch in (minus(*ends) for line in lines for ends in pairwise(line)):
+                if lattice != SQUARE or len(stretch) > 2 or len({*map(abs, stretch)} - {0}) > 1:
+                    raise ValueError(f"a Picture's {name} run straight or diagonally, on squares")
         if self.moves:
             self._check_moves(self.moves)
         for place in (place for place, cell in cells.items() if cell.edges):
@@ -70,6 +77,10 @@ class Picture:
     def __str__(self) -> str:
         """The picture as plain text."""
         return as_text(self, color=False, unicode=True, width=100)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it to a .svg, .png, .pdf or .html file. Any other ending raises `ValueError`."""
+        replace_file(path, encode([self], os.path.splitext(path)[1]))
 
     def _repr_svg_(self) -> str:
         """What a notebook shows."""

@@ -70,7 +70,10 @@ def cell_text(cell: Cell) -> str:
     """All that a cell says, in one line."""
     if cell.halves:
         return "\\".join(map(cell_text, cell.halves))
-    return one_line(cell.text) if cell.pips is None else str(cell.pips)
+    text = one_line(cell.text) if cell.pips is None else str(cell.pips)
+    if cell.circle:
+        text = ("●" if ink(cell.circle) == "#ffffff" else "○") + text
+    return f"{one_line(cell.corner)} {text}".rstrip() if cell.corner else text
 
 
 def edge_letters(cells: Cells) -> dict[str, str]:

@@ -98,16 +98,39 @@ def stacked(scenes: Sequence[Scene], gap: float = 0, *, centred: bool = False) -
     return whole
 
 
-def tiled(scenes: Sequence[Scene], width: float, gap: float) -> Scene:
-    """Scenes in reading order, in equal columns, as many as `width` holds."""
-    pitch = max((scene.width for scene in scenes), default=0) + gap
-    count = max(1, int((width + gap) // pitch))
-    rows = []
-    for first in range(0, len(scenes), count):
-        row = scenes[first : first + count]
-        children = [((index * pitch, 0.0), scene) for index, scene in enumerate(row)]
-        rows.append(Scene(len(row) * pitch - gap, max(scene.height for scene in row), [], children))
+def tiled(scenes: Sequence[Scene], width: float, gap: float, is_even: bool = True) -> Scene:
+    """Scenes in reading order, as many to a row as `width` holds, and perhaps in even columns."""
+    widest, rows = max((scene.width for scene in scenes), default=0), list[Scene]()
+    for scene in scenes:
+        room = widest if is_even else scene.width
+        if not rows or rows[-1].width + gap + room > width + 1e-6:
+            rows.append(Scene(-gap, 0))
+        row = rows[-1]
+        row.children.append(((row.width + gap, 0), scene))
+        row.width, row.height = row.width + gap + room, max(row.height, scene.height)
     return stacked(rows, gap)
+
+
+def scaled(scene: Scene, scale: float, unprinted: str) -> Scene:
+    """Without the fills of the `unprinted` colour."""
+
+    def moved(points: Sequence[Point]) -> list[Point]:
+        return [((x + right) * scale, (y + down) * scale) for x, y in points]
+
+    whole = Scene(scene.width * scale, scene.height * scale)
+    for (right, down), shapes in scene.flattened():  # noqa: B007
+        for shape in shapes:
+            match shape:
+                case Fill(polygons, color):
+                    shape = Fill([*map(moved, polygons)], PAPER if color == unprinted else color)
+                case Stroke(lines, color, width):
+                    shape = Stroke([*map(moved, lines)], color, width * scale)
+                case Dot(centre, radius, color):
+                    shape = Dot(moved([centre])[0], radius * scale, color)
+                case Text(at, _, size):
+                    shape = shape._replace(at=moved([at])[0], size=size * scale)
+            whole.shapes.append(shape)
+    return whole
 
 
 def padded(scene: Scene, margin: float) -> Scene:

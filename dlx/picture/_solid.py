@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 from math import cos, dist, floor, hypot, pi, sin, sqrt
 from statistics import fmean
@@ -19,7 +20,7 @@ CORNERS = ("Front right", "Back right", "Back left", "Front left")
 
 _LETTERED_UNIT = 16
 _LARGEST_VIEW = 900
-_SHADOW = "#101828"
+_SHADOW, _GLASS = "#101828", "#7d9bbd"
 _BALL = 0.46 * sqrt(1.5)  # a little small, so that what joins the balls of a piece shows
 
 
@@ -39,7 +40,7 @@ class View:
     """Points in it are (right, down, nearness)."""
 
     def __init__(self, lattice: Lattice, corner: int):
-        self.lattice, self._corner = lattice, corner
+        self.lattice, self.corner = lattice, corner
         self.facets = [
             [self._facet(face) for face in faces if self.seen(face.normal)[2] > NEAR]
             for faces in faces_of(lattice)
@@ -69,7 +70,7 @@ class View:
 
     def _turned(self, vector: Sequence[float]) -> Vector:
         up, front, right = vector
-        for _ in range(self._corner):
+        for _ in range(self.corner):
             front, right = right, -front
         return up, front, right
 
@@ -85,7 +86,7 @@ class Sight:
     """What a view shows of some cells."""
 
     def __init__(self, cells: Cells, view: View):
-        self._cells, self._view = cells, view
+        self._cells, self.view = cells, view
         # Cells of a kind that are on one line of sight hide each other exactly.
         nearest: dict[Hashable, tuple[Vector, Place]] = {}
         for place in cells:
@@ -108,25 +109,32 @@ class Sight:
             if cell.piece in pieces
         )
 
-    def scene(self, frame: Sequence[float], colors: Colors, unit: float) -> Scene:
+    def scene(
+        self, frame: Sequence[float], colors: Colors, unit: float, clear: Collection[Place] = ()
+    ) -> Scene:
+        """The `clear` places are see-through: only their outline is drawn, over the rest."""
         left, top, width, height = frame
         unit = min(unit, _LARGEST_VIEW / max(width, height))
-        draw = self._balls if self._view.lattice.is_round else self._blocks
+        draw = self._balls if self.view.lattice.is_round else self._blocks
         shapes = Scene(0, 0, list(draw(colors, unit)))
+        if clear and not self.view.lattice.is_round:
+            glass = Sight(dict.fromkeys(clear, Cell()), self.view)._blocks({}, unit)
+            edges = (it for it in glass if isinstance(it, Stroke) and it.color == INK)
+            shapes.shapes += [edge._replace(color=_GLASS, width=0.6 * edge.width) for edge in edges]
         return Scene(width * unit, height * unit, [], [((-left * unit, -top * unit), shapes)])
 
     def _facets(self, place: Place) -> Iterator[_Facet]:
-        for facet in self._view.facets[self._view.lattice.kind(place)]:
+        for facet in self.view.facets[self.view.lattice.kind(place)]:
             if facet.step is None or plus(place, facet.step) not in self._cells:
                 yield facet
 
     def _is_clear(self, place: Place, facet: _Facet) -> bool:
-        centre, kind = self._shown[place], self._view.lattice.kind
+        centre, kind = self._shown[place], self.view.lattice.kind
         for x, y in (plus(centre, probe) for probe in facet.probes):
             for right, down in product((-1, 0, 1), repeat=2):
                 square = floor(x / self._reach) + right, floor(y / self._reach) + down
                 for other in self._near.get(square, ()):
-                    at, outline = self._shown[other], self._view.silhouettes[kind(other)]
+                    at, outline = self._shown[other], self.view.silhouettes[kind(other)]
                     if at[2] > centre[2] and is_inside((x - at[0], y - at[1]), outline):
                         return False
         return True
@@ -147,9 +155,13 @@ class Sight:
                 ring = self._points(place, [*facet.corners, facet.corners[0]], unit)
                 yield Fill([ring[:-1]], color)
                 yield Stroke([ring], mixed(color, INK, 0.16), min(0.8, unit / 20))
+                if patch := self._cells[place].circle:
+                    inner = [mean([at, at, mean(facet.corners)]) for at in facet.corners]
+                    color = mixed(patch, _SHADOW, (1 - up * up) * (0.13 + 0.17 * right))
+                    yield Fill([self._points(place, inner, unit)], color)
                 sides = zip(pairwise(ring), edges, strict=True)
                 outlines += [side for side, edge in sides if uses[edge] == 1]
-                yield from self._text(place, facet, mixed(ink(base), color, 0.15), unit)
+                yield from self._text(place, facet, mixed(ink(patch or base), color, 0.15), unit)
             if outlines:
                 yield Stroke(outlines, INK, min(1.8, unit / 14))
 
@@ -165,7 +177,7 @@ class Sight:
             cell, [(x, y)] = self._cells[place], self._points(place, [(0, 0)], unit)
             base = fill(cell, colors) or BLANK
             dark = mixed(base, _SHADOW, 0.22)
-            for other in self._view.lattice.neighbours(place) if cell.piece is not None else ():
+            for other in self.view.lattice.neighbours(place) if cell.piece is not None else ():
                 if other in drawn and self._cells[other].piece == cell.piece:
                     [(far_x, far_y)] = self._points(other, [(0, 0)], unit)
                     rod = [[(x, y), ((x + far_x) / 2, (y + far_y) / 2)]]
@@ -196,6 +208,21 @@ def _rounded(values: Iterable[float]) -> tuple[int, ...]:
     return tuple([round(96 * value) for value in values])  # halves and thirds stay whole
 
 
+def with_patches(cells: Cells, lattice: Lattice) -> Cells:
+    """Colours that do not tell the pieces apart become patches, on the colours that do."""
+    paints = {(cell.piece, cell.color) for cell in cells.values() if cell.piece is not None}
+    painted = {color for _, color in paints if color}
+    if lattice.is_round or not painted or len(paints) == len(dict(paints)) == len(painted):
+        return cells
+    patched = {
+        it: replace(it, color=None, circle=it.color or it.circle)
+        for it in {*cells.values()}
+        if it.piece is not None
+    }
+    return {place: patched.get(cell, cell) for place, cell in cells.items()}
+
+
 def face_text(cell: Cell) -> str:
+    cell = replace(cell, circle=None) if cell.circle else cell
     text = cell_text(cell) if cell.pips is not None or text_on_color(cell) or cell.halves else ""
     return f"[{text}]" if cell.marked else text

@@ -1,8 +1,11 @@
 """A picture as text for a terminal. This is on the start-up path: keep its imports light."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from math import prod
+from typing import Any
 
-from dlx._geometry.lattice import CUBE, SPHERE, SQUARE
+from dlx._geometry.lattice import CUBE, PRISM, SPHERE, SQUARE, TRIANGLE
 from dlx._geometry.lattice.plans import Frame, drift, plan_of, spot
 from dlx._geometry.lattice.vectors import minus
 from dlx.picture import _geometry as geometry
@@ -12,13 +15,16 @@ from dlx.picture._text import columns, one_line
 from dlx.picture._textgrid import Block, Style, grid
 
 _GUTTER = 3
+_BAND, _THIN = 24, 20  # rows; times its cells, in the area that a figure spans
 
 
 def render(picture: Content, *, color: bool, unicode: bool, width: int) -> str:
     """The picture in at most `width` columns where that can be done, with no final newline."""
     lines = [one_line(picture.title)] if picture.title else []
     spans = geometry.extent(picture)
-    if refusal := geometry.too_large(picture, spans):
+    if bands := _bands(picture, spans):
+        lines += (render(band, color=color, unicode=unicode, width=width) for band in bands)
+    elif refusal := geometry.too_large(picture, spans):
         lines.append(refusal)
     elif picture.cells or picture.left or picture.top:
         lattice = geometry.lattice_in(picture)
@@ -31,6 +37,22 @@ def render(picture: Content, *, color: bool, unicode: bool, width: int) -> str:
     return "\n\n".join(filter(None, ["\n".join(lines), *steps]))
 
 
+def _bands(picture: Content, spans: list[range]) -> list[Content]:
+    """A long, thin figure whose rows slant would be nearly all margin, so it is cut across."""
+    cells, lattice = picture.cells, geometry.lattice_in(picture)
+    if lattice in (SQUARE, CUBE) or len(spans[-2]) <= _BAND:
+        return []
+    if prod(geometry.area(cells, spans, lattice)[2:]) < _THIN * len(cells) / prod(
+        map(len, spans[:-2])
+    ):
+        return []
+    bands = defaultdict[int, dict[Any, Any]](dict)
+    for (*layer, row, column), cell in cells.items():
+        bands[row // _BAND][*layer, row % _BAND, column] = cell
+    titles = {band: f"From row {band * _BAND + 1:,}" for band in sorted(bands)}
+    return [Content(bands[band], title=title, lattice=lattice) for band, title in titles.items()]
+
+
 def _flat(
     picture: Content, spans: list[range], colors: Colors | None, unicode: bool, width: int
 ) -> list[str]:
@@ -41,6 +63,13 @@ def _flat(
         return block.lines + ["(The labels are left out.)"] * bool(left or top)
     across = spans[1]
     styles = list(_styles(cells, colors, unicode))
+    if picture.paths or picture.borders:
+        from dlx.picture._textlines import lined
+
+        room = max(style.cell_width for style in styles)
+        room = max(room, 3) if (max(room, 3) + 1) * len(across) < width else room
+        lines = lined(picture, spans, Style(colors, unicode, room))
+        return lines + ["(The labels are left out.)"] * bool(left or top)
     label_width = max((columns(cell_text(cell)) for stack in top for cell in stack), default=0)
     labelled = [
         style._replace(cell_width=max(style.cell_width, label_width + bool(top)))
@@ -150,7 +179,7 @@ def _footnotes(picture: Content, color: bool) -> Iterator[str]:
 
         for number, move in enumerate((Move(**each) for each in picture.moves), 1):
             pieces = ", ".join(one_line(str(piece)) for piece in move.pieces)
-            yield f"{number}. {pieces}: {move.way()}{', and out' * move.frees}"
+            yield f"{number}. {pieces}: {move.way(PRISM if picture.lattice in (PRISM, TRIANGLE) else CUBE)}{', and out' * move.frees}"
 
 
 def _styles(cells: Cells, colors: Colors | None, unicode: bool) -> Iterator[Style]:

@@ -100,7 +100,7 @@ def _rows(cells: Cells, numbers: range, across: range, style: Style) -> Iterator
 
 def _look(cell: Cell | None, style: Style) -> _Look:
     return _Look(
-        [_face(cell, stripe, style) for stripe in range(style.height)],
+        [face(cell, stripe, style) for stripe in range(style.height)],
         _seam(cell, 1, 0, style),
         _seam(cell, style.cell_width, _ACROSS, style),
         _seam(cell, 1, _DOWN, style),
@@ -160,7 +160,7 @@ def _seam(cell: Cell | None, width: int, direction: int, style: Style) -> str:
     return _painted(seam * width, cell, style)
 
 
-def _face(cell: Cell | None, stripe: int, style: Style) -> str:
+def face(cell: Cell | None, stripe: int, style: Style) -> str:
     """One line of a cell."""
     if cell is None:
         return _padded(style.gap, style)
@@ -172,15 +172,14 @@ def _face(cell: Cell | None, stripe: int, style: Style) -> str:
     elif style.dots and stripe != 1:
         text = ""
     elif style.colors is not None and fill(cell, style.colors):
-        text = (
-            cell_text(cell) if cell.pips is not None or cell.halves or text_on_color(cell) else ""
-        )
+        text = "" if cell.text != text_on_color(cell) and cell.pips is None else cell_text(cell)
     elif cell.piece is None:
         # With neither colour nor outline, a cell with no text would look like a gap.
         dark = cell.color and ink(cell.color) == "#ffffff"
         text = cell_text(cell) or ("#" if dark else style.speck)
     else:
         text = cell_text(cell)
+    text = text if style.unicode else text.replace("●", "@").replace("○", "O")
     if cell.marked:
         roomy = style.cell_width >= columns(text or " ") + 2
         text = f"[{text or ' '}]" if roomy else f"{text or ' '}*"

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain, cycle
+from itertools import chain, cycle, product, repeat
 from operator import itemgetter, sub
 from typing import Any, TypeAlias
 
 from dlx._cover.model.problem import ExactCover, add_in_bulk
 from dlx._cover.model.sizes import require_size
-from dlx._geometry.lattice import Lattice, Point, lattice_of
+from dlx._geometry.lattice import CUBE, Lattice, Point, lattice_of
 from dlx.picture import Cell, Picture
-from dlx.shapes._moving import Shape, interruptible, self_maps
+from dlx.shapes._moving import Mover, Shape, interruptible, self_maps
 from dlx.shapes._obstacles import cells_called, miscounts, misfits
 from dlx.shapes._pieces import Coloring, Piece, Pose, Twins, poses_of
 from dlx.shapes._placing import Board
@@ -22,12 +23,22 @@ Placement: TypeAlias = tuple[str, Sequence[Point]]
 _EMPTY: Any = ("empty",)  # an item, and the label of an option that leaves a cell so
 
 
+class Painted(tuple[Point, ...]):
+    """A placement's cells, in order, where the piece could show other `colors` on them too."""
+
+    colors: Coloring = ()
+
+
 class Packing:
-    """Pieces that must fill a figure. `placed` pieces stay put.
+    """The `pieces` that must fill a `figure` of some `lattice`. Those `placed` stay put.
 
     `optional` cells may stay empty, up to `most_empty` of them. A piece's coloured cell lies on a
-    cell that has no colour in `colors`, or the same one. `matches` replaces "the same" by a list of
-    pairs, the piece's colour first.
+    cell that has no colour in `colors`, or the same one; `matches` replaces "the same" by pairs,
+    the piece's colour first. `box` has the cubes of any walls, past which pieces must slide.
+    Raises `ValueError` if these do not fit together.
+
+    >>> dlx.count(shapes.Packing(shapes.figure("box", [3, 20]), shapes.piece_set("pentominoes")).model())
+    8
     """
 
     def __init__(
@@ -41,6 +52,7 @@ class Packing:
         colors: Mapping[Point, str] | None = None,
         matches: Iterable[tuple[str, str]] | None = None,
         most_empty: int | None = None,
+        box: Iterable[Point] = (),
     ):
         self.figure = _frozen(figure)
         self.pieces = tuple(pieces)
@@ -50,7 +62,9 @@ class Packing:
         self.colors = dict(colors or {})
         alike = ((color, color) for color in self.colors.values())
         self.matches = frozenset(alike if matches is None else matches)
-        self.most_empty = most_empty
+        self.most_empty, self.box = most_empty, _frozen(box)
+        if self.box and (self.lattice != CUBE or not self.box.isdisjoint(self.figure)):
+            raise ValueError("a box must be of cubes, and lie outside the figure")
         if not self.figure:
             raise ValueError("a figure needs at least one cell")
         if len({piece.name for piece in self.pieces}) < len(self.pieces):
@@ -76,7 +90,7 @@ class Packing:
             counted[_EMPTY] = 0, self.most_empty
         problem = ExactCover(
             [*counted, *(cells[bit] for bit in required)],
-            [*spare, *(cells[bit] for bit in optional)],
+            [*spare, *(cells[bit] for bit in optional), *product(cells.values(), self._shown)],
             bounds={name: span for name, span in counted.items() if span != (1, 1)},
         )
         items = chain(counted, required, spare, optional)
@@ -85,11 +99,25 @@ class Packing:
             own = [numbers[piece.name]] if piece.name in spans else []
             label = partial(_placement, piece.name, len(own))
             for pose in self._poses[piece.name] if places[piece.name] else ():
+                if self._shown and pose.colorings:
+                    self._add_painted(problem, piece, pose)
+                    continue
                 for rows in self._board.rows(pose, numbers, own):
                     add_in_bulk(problem, rows, len(own) + len(pose.cells), label, piece.cost)
         for cell in sorted(self.optional & self._free) if _EMPTY in counted else ():
             problem.add([_EMPTY, cell], label=_EMPTY)
         return problem
+
+    def _add_painted(self, problem: ExactCover, piece: Piece, pose: Pose) -> None:
+        """An item for each colour that a cell may show lets symmetries tell the options apart."""
+        for colors in sorted(pose.colorings, key=repr):
+            for cells in self._board.placements(Pose(pose.cells, frozenset([colors]))):
+                shown = [pair for pair in zip(cells, colors, strict=True) if pair[1]]
+                items, label = (
+                    [*[piece.name] * (piece.name in self._spans), *cells, *shown],
+                    painted(cells, colors),
+                )
+                problem.add(items, label=(piece.name, label), cost=piece.cost)
 
     def laid(self, labels: Iterable[Placement]) -> list[Placement]:
         """The placements of a solution, with those made in advance, in the order of their cells."""
@@ -98,7 +126,7 @@ class Packing:
 
     def check(self, placements: Iterable[Placement]) -> bool:
         """Whether these, which include the pieces placed in advance, are a solution."""
-        laid = [(name, tuple(sorted(map(tuple, cells)))) for name, cells in placements]
+        laid = [(name, _in_order(cells)) for name, cells in placements]
         used = Counter(name for name, _ in laid)
         empty = len(self.figure) - sum(len(cells) for _, cells in laid)
         return (
@@ -121,6 +149,26 @@ class Packing:
         chosen = (label for label in placements if label != _EMPTY)
         return self._picture(self.figure, "#", chain(self.placed, chosen), len(self.placed))
 
+    def draw_blank(self) -> Picture:
+        """The figure with the pieces placed in advance. The loose pieces are its `steps`."""
+        steps = []
+        for piece in self.pieces:
+            (low, high), used = piece.copies, sum(name == piece.name for name, _ in self.placed)
+            low, high = max(low - used, 0), None if high is None else high - used
+            if len(self._free) == self._most_covered:  # then every piece is needed
+                low = high or 0
+            span = f"{low} or more" if high is None else f"{low} to {high}" if low < high else high
+            lattice = piece.lattice or lattice_of(
+                piece.cells, None if self.lattice.dimensions > len(piece.cells[0]) else self.lattice
+            )
+            looks = (Cell(piece=piece.name, color=it) for it in piece.colors or repeat(None))
+            cells = dict(
+                zip(Mover(piece.cells, lattice).image(lattice.motions[0]), looks, strict=False)
+            )
+            title = piece.name if span == 1 else f"{piece.name}: {span}"
+            steps += [Picture(cells, title=title, lattice=lattice)] * (high != 0)
+        return replace(self._picture(self.figure, "", self.placed, None), steps=steps)
+
     def obstacle(self) -> str | None:
         """Why there is no solution, where counting or one look at each piece shows it."""
         return next(self._obstacles(), None)
@@ -131,16 +179,18 @@ class Packing:
         taken, placed = [cell for _, cells in self.placed for cell in cells], set(self.placed)
         free = self._board.cells.values() if self._free else ()  # in order, which is far quicker
         twins_under = Twins(self.pieces, self._poses, self.lattice).under
-        for images, motion in self_maps(chain(free, taken), self.lattice, mirrors):
+        for images, motion in self_maps(chain(free, taken, self.box), self.lattice, mirrors):
             if (
                 (twins := twins_under(motion)) is not None
+                and all(images[cell] in self.box for cell in self.box)
                 and all(images[cell] in self.optional for cell in self.optional)
                 and all(self.colors.get(images[cell]) == it for cell, it in self.colors.items())
                 and placed == {(twins[n], tuple(sorted(images[c] for c in at))) for n, at in placed}
             ):
                 renaming: dict[Any, Any] = images
-                for cell in taken:
+                for cell in chain(taken, self.box):
                     del renaming[cell]
+                renaming.update({(at, it): (images[at], it) for it in self._shown for at in free})
                 renaming.update((name, twins[name]) for name in self._spans)
                 found.append(renaming)
         return found
@@ -159,20 +209,21 @@ class Packing:
     def _picture(
         self, ground: Iterable[Point], mark: str, laid: Iterable[Placement], first_new: int | None
     ) -> Picture:
-        def painted(cells: Iterable[Point], text: str, **look: Any) -> dict[Point, Cell]:
+        def drawn(cells: Iterable[Point], text: str, **look: Any) -> dict[Point, Cell]:
             looks = {each: Cell(text, color=each, **look) for each in palette}
-            return {cell: looks[self.colors.get(cell)] for cell in map(tuple, cells)}
+            own = dict(zip(cells, cells.colors, strict=True)) if isinstance(cells, Painted) else {}
+            return {at: looks[own.get(at) or self.colors.get(at)] for at in map(tuple, cells)}
 
-        palette = {None, *self.colors.values()}
-        cells = painted(ground, mark)
+        palette = {None, *self.colors.values(), *(c for piece in self.pieces for c in piece.colors)}
+        cells = drawn(ground, mark)
         for number, (copy, (name, at)) in enumerate(by_copy(laid).items()):
             is_new = first_new is not None and number >= first_new
-            cells.update(painted(at, name, piece=copy, marked=is_new))
-        return Picture(cells, lattice=self.lattice)
+            cells.update(drawn(at, name, piece=copy, marked=is_new))
+        return Picture(cells, lattice=self.lattice, box=sorted(self.box))
 
     @cached_property
     def _poses(self) -> dict[str, list[Pose]]:
-        return {each.name: poses_of(each, self.lattice, bool(self.colors)) for each in self.pieces}
+        return {each.name: poses_of(each, self.lattice) for each in self.pieces}
 
     @cached_property
     def _board(self) -> Board:
@@ -191,10 +242,22 @@ class Packing:
         return copies
 
     @cached_property
+    def _most_covered(self) -> int:
+        return sum(len(piece.cells) * self._copies[piece.name][1] for piece in self.pieces)
+
+    @cached_property
+    def _shown(self) -> list[str]:
+        """The pieces' colours, if some piece can cover the same cells with its colours two ways."""
+        for pose in chain(*self._poses.values()) if self._free else ():
+            ways = [Pose(pose.cells, frozenset([colors])) for colors in pose.colorings]
+            if len(ways) > 1 and sum(map(self._board.count, ways)) > self._board.count(pose):
+                return sorted({color for piece in self.pieces for color in piece.colors if color})
+        return []
+
+    @cached_property
     def _spans(self) -> dict[str, tuple[int, int]]:
         """Bounds for the pieces that need an item, narrowed by what the others can fill."""
-        most = sum(len(piece.cells) * self._copies[piece.name][1] for piece in self.pieces)
-        spans, surplus = {}, most - len(self._required)
+        spans, surplus = {}, self._most_covered - len(self._required)
         for piece in self.pieces:
             (low, high), size = self._copies[piece.name], len(piece.cells)
             is_forced = len(self.pieces) == 1 and low <= high
@@ -235,6 +298,8 @@ class Packing:
         colorings = self._outlines.get((name, self._outline(cells))) if cells else None
         if colorings is None:
             return False
+        if isinstance(cells, Painted):
+            return cells.colors in colorings and all(map(self._suits, cells.colors, cells))
         return not colorings or any(all(map(self._suits, each, cells)) for each in colorings)
 
     def _can_lie(self, laid: Sequence[tuple[str, Shape]]) -> bool:
@@ -254,6 +319,16 @@ def by_copy(placements: Iterable[Placement]) -> dict[str, Placement]:
         copies[name] += 1
         found[name if copies[name] == 1 else f"{name} {copies[name]}"] = name, cells
     return found
+
+
+def painted(cells: Iterable[Point], colors: Iterable[str | None]) -> Painted:
+    found = Painted(cells)
+    found.colors = tuple(colors)
+    return found
+
+
+def _in_order(cells: Iterable[Point]) -> Shape:
+    return cells if isinstance(cells, Painted) else tuple(sorted(map(tuple, cells)))
 
 
 def _frozen(cells: Iterable[Point]) -> frozenset[Point]:

@@ -52,7 +52,7 @@ class Pose(NamedTuple):
     """The ways in which its colours can then lie, if they matter."""
 
 
-def poses_of(piece: Piece, lattice: Lattice, is_colored: bool) -> list[Pose]:
+def poses_of(piece: Piece, lattice: Lattice, is_colored: bool = True) -> list[Pose]:
     """In sorted order, on which checkpoints depend."""
     cells = lifted(piece.cells, lattice, piece.lattice)
     motions = allowed_motions(cells, lattice, piece.flips) if piece.turns else lattice.motions[:1]

@@ -6,8 +6,8 @@ from typing import Any
 
 from dlx._cover.model.problem import ExactCover
 from dlx.picture import Picture
-from dlx.puzzle import Puzzle, shaded
-from dlx.shapes._packing import Packing, Placement
+from dlx.puzzle import Puzzle, plain_name, shaded
+from dlx.shapes._packing import Packing, Painted, Placement, painted
 
 
 class PackingPuzzle(Puzzle):
@@ -15,6 +15,9 @@ class PackingPuzzle(Puzzle):
 
     It can also be asked for rotations only, and for the solutions that come apart. For an answer
     of another form, which must be a dict, give `answer` and `placements`.
+
+    >>> isinstance(dlx.load("specs/cube.txt"), shapes.PackingPuzzle)
+    True
     """
 
     packing: Packing
@@ -29,11 +32,16 @@ class PackingPuzzle(Puzzle):
         return self.packing.symmetries()
 
     def answer(self, solution: tuple[Any, ...]) -> dict[str, Any]:
-        laid = self.packing.laid(solution)
-        return {"pieces": [{"name": name, "cells": [*map(list, cells)]} for name, cells in laid]}
+        pieces: list[dict[str, Any]] = []
+        for name, cells in self.packing.laid(solution):
+            pieces.append({"name": name, "cells": [*map(list, cells)]})
+            pieces[-1] |= {"colors": [*cells.colors]} if isinstance(cells, Painted) else {}
+        return {"pieces": pieces}
 
     def placements(self, answer: Any) -> Iterable[Placement]:
-        return ((piece["name"], [*map(tuple, piece["cells"])]) for piece in answer["pieces"])
+        for piece in answer["pieces"]:
+            cells = [*map(tuple, piece["cells"])]
+            yield piece["name"], painted(cells, piece["colors"]) if "colors" in piece else cells
 
     def check(self, answer: Any) -> bool:
         return self.packing.check(self.placements(answer))
@@ -42,7 +50,22 @@ class PackingPuzzle(Puzzle):
         picture = self.packing.draw(self.placements(answer))
         if "level" not in answer:
             return picture
-        return replace(picture, moves=answer["moves"], notes=[f"Level {answer['level']}"])
+        level = ".".join(map(str, answer.get("levels") or [answer["level"]]))
+        return replace(picture, moves=answer["moves"], notes=[f"Level {level}"])
+
+    def draw_blank(self) -> Picture:
+        return self.packing.draw_blank()
+
+    def describe_item(self, item: Any) -> str:
+        if item not in self.packing.figure:
+            return f"piece {item}" if isinstance(item, str) else super().describe_item(item)
+        axes = ("layer", "row", "column")[-len(item) :]
+        return ", ".join(f"{axis} {at + 1}" for axis, at in zip(axes, item, strict=True))
+
+    def describe_option(self, label: Any) -> str:
+        if len(label) < 2:
+            return "An empty cell"
+        return f"{label[0]} on {' '.join(f'({plain_name(tuple(at + 1 for at in cell))})' for cell in label[1])}"
 
     def draw_partial(self, labels: tuple[Any, ...]) -> Picture:
         return self.packing.draw_partial(labels)

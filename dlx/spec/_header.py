@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import islice, tee
+from itertools import dropwhile, islice, tee
 from typing import NamedTuple
 
 from dlx.spec._lines import Line, cells_of, each_line, is_comment, is_prose, words
@@ -28,7 +28,7 @@ class Header(NamedTuple):
 
 
 def read_header(text: str) -> Header:
-    first_lines = islice(each_line(text), _MOST_LINES)
+    first_lines = islice(dropwhile(lambda line: not line.text, each_line(text)), _MOST_LINES)
     lines, again = tee(line for line in first_lines if not is_comment(line.text))
     settings: list[Setting] = []
     prose: Line | None = None  # a title if a setting follows it, else the body's first line

@@ -3,9 +3,8 @@
 import functools
 import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -16,12 +15,13 @@ from hypothesis import strategies as st
 from dlx import api
 from dlx._cover.model.problem import ExactCover
 from dlx._dispatch import Settings, model_of, model_search
+from dlx._dispatch.making import Maker
 from dlx._plugins.hooks import check_puzzle_class
 from dlx._plugins.reading import parse_with
 from dlx.errors import SpecError, Stopped
 from dlx.limits import Limits
 from dlx.picture import FORMATS, Picture, encode
-from dlx.puzzle import Puzzle
+from dlx.puzzle import Puzzle, implements
 from dlx.spec import Spec
 from dlx.testing._corruptions import canonical, damaged, reordered, unordered
 from dlx.testing._solvers import seeded
@@ -47,12 +47,21 @@ class PuzzleContract:
     """Subclass this under a name that begins with `Test`, and set `puzzle`.
 
     It runs on the puzzle's `example` and on `specs`. Keep them small: up to 1000 answers of each
-    are listed, on every engine.
+    are listed, on every engine. Each must have a solution, unless `counts` says 0.
+
+    >>> class TestSoma(dlx.testing.PuzzleContract):
+    ...     puzzle, counts = type(dlx.load("specs/cube.txt")), {"111 111 111\\n" * 3: 11520}
     """
 
     puzzle: ClassVar[type[Puzzle]]
     specs: ClassVar[Sequence[Source]] = ()
     """More specs: a `str` is the text of one, and a `Path` a file."""
+    counts: ClassVar[Mapping[Source, int]] = {}
+    """Specs whose numbers of solutions are known."""
+    answers: ClassVar[Mapping[Source, Any]] = {}
+    """Specs with an answer that is known, as from a book."""
+    planted: ClassVar[st.SearchStrategy[tuple[str, Any]] | None] = None
+    """A strategy that builds a spec around a random answer, and gives the two."""
 
     def corruptions(self, answer: Any) -> Iterable[Any]:
         """Altered answers. `check` must refuse each one that is not a solution in its own right.
@@ -61,6 +70,29 @@ class PuzzleContract:
         spellings, or if answers hold a field that `check` has no reason to read.
         """
         return damaged(answer)
+
+    def test_known_answers_are_found(self) -> None:
+        """A model that is too strict gives only right answers, so nothing else would show it."""
+
+        def require(source: Source, answer: Any) -> None:
+            puzzle = parse_with(self.puzzle, _spec(source))[0]
+            found = [*map(unordered, api.solutions(puzzle, _MOST_ANSWERS))]
+            if not puzzle.check(answer) or (
+                len(found) < _MOST_ANSWERS and unordered(answer) not in found
+            ):
+                raise AssertionError(f"{answer} is not found, or fails check, in:\n{source}")
+
+        for source in dict.fromkeys(self._sources()):
+            known = self.counts.get(source)
+            for puzzle in parse_with(self.puzzle, _spec(source)):
+                count = api.count(puzzle, 1 if known is None else known + 1)
+                if count != (1 if known is None else known):
+                    due = "`counts` does not say so" if known is None else f"not {known:,}"
+                    raise AssertionError(f"{count:,} solutions are found, and {due}, in:\n{source}")
+        for source, answer in self.answers.items():
+            require(source, answer)
+        if self.planted is not None:
+            seeded(25)(given(self.planted)(lambda pair: require(*pair)))()
 
     def test_answers_pass_check(self) -> None:
         for puzzle, answers in self._cases():
@@ -106,7 +138,10 @@ class PuzzleContract:
             is_cover = isinstance(model, ExactCover)
             for engine in _ENGINES if is_cover else ["auto"]:
                 search = model_search(model, Settings(engine), Limits())
-                found = map(puzzle.answer, search.solutions(_MOST_ANSWERS))
+                found = [*map(puzzle.answer, search.solutions(_MOST_ANSWERS))]
+                if puzzle.is_relaxed and len(found) == _MOST_ANSWERS:
+                    continue
+                found = [each for each in found if not puzzle.is_relaxed or puzzle.check(each)]
                 if sorted(map(canonical, found)) != sorted(map(canonical, case.answers)):
                     raise AssertionError(f"the model on engine {engine} gives other answers")
             if is_cover and puzzle.symmetries() is not None:
@@ -126,17 +161,26 @@ class PuzzleContract:
 
     def test_hints_can_be_drawn(self) -> None:
         for puzzle, answers in self._cases():
-            if answers and type(puzzle).draw_hint is not Puzzle.draw_hint:
+            if answers and implements(type(puzzle), "draw_hint"):
                 picture = puzzle.draw_hint(answers[0])
             elif answers and isinstance(model := model_of(puzzle), ExactCover):
-                picture = puzzle.draw_partial(api.solve(model)[:1])
+                picture = puzzle.draw_partial((api.solve(model) or ())[:1])
             else:
                 continue
             if not isinstance(picture, Picture):
                 raise AssertionError(f"a hint must be drawn as a Picture, not {picture!r}")
 
+    def test_made_puzzles_have_one_solution(self) -> None:
+        if not implements(self.puzzle, "with_givens"):
+            pytest.skip("it has no `with_givens`")
+        for puzzle, answers in self._cases():
+            maker = Maker(puzzle, Settings(), Limits())
+            for givens, _ in [*maker.drafts(random.Random(0))][-1:] if answers else ():
+                if api.count(maker.parsed(text := maker.spec(givens)), 2) != 1:
+                    raise AssertionError(f"`with_givens` does not leave one solution in:\n{text}")
+
     def test_any_text_gives_a_puzzle_or_a_spec_error(self) -> None:
-        texts = st.sampled_from([spec.text for spec in _specs(self.puzzle, tuple(self.specs))])
+        texts = st.sampled_from([_spec(source).text for source in self._sources()])
 
         @seeded(150)
         @given(texts.flatmap(_edited) | st.text(max_size=40))
@@ -149,7 +193,14 @@ class PuzzleContract:
         survives()
 
     def _cases(self) -> list[_Case]:
-        return _solved(self.puzzle, tuple(self.specs))
+        return _solved(self.puzzle, self._sources())
+
+    def _sources(self) -> tuple[Source, ...]:
+        check_puzzle_class(self.puzzle)
+        example = [self.puzzle.example] if self.puzzle.example else []
+        if not (sources := (*example, *self.specs, *self.counts, *self.answers)):
+            pytest.fail(f"give {self.puzzle.__name__} an `example`, or the test class some `specs`")
+        return sources
 
     def _wrong_answers(self, answer: Any, case: _Case) -> list[Any]:
         same_but_for_order = set(map(unordered, case.answers))
@@ -160,18 +211,13 @@ class PuzzleContract:
         return random.Random(0).sample(wrong, min(len(wrong), _MOST_CORRUPTIONS))
 
 
-def _specs(puzzle: type[Puzzle], sources: tuple[Source, ...]) -> list[Spec]:
-    check_puzzle_class(puzzle)
-    every = chain([puzzle.example] if puzzle.example else [], sources)
-    specs = [Spec(each) if isinstance(each, str) else Spec.read(each) for each in every]
-    if not specs:
-        pytest.fail(f"give {puzzle.__name__} an `example`, or the test class some `specs`")
-    return specs
+def _spec(source: Source) -> Spec:
+    return Spec(source) if isinstance(source, str) else Spec.read(source)
 
 
 @functools.cache
 def _solved(kind: type[Puzzle], sources: tuple[Source, ...]) -> list[_Case]:
-    puzzles = [puzzle for spec in _specs(kind, sources) for puzzle in parse_with(kind, spec)]
+    puzzles = [puzzle for each in sources for puzzle in parse_with(kind, _spec(each))]
     cases = [_Case(puzzle, list(api.solutions(puzzle, _MOST_ANSWERS))) for puzzle in puzzles]
     if not any(case.answers for case in cases):
         raise AssertionError("none of the specs has a solution, so they test next to nothing")

@@ -148,6 +148,9 @@ class Missionaries(dlx.Puzzle):
             for m, c, _ in states
         )
 
+    def describe_option(self, label: _Party) -> str:
+        return f"{_party(*label)} over"
+
     def draw(self, answer: Any) -> dlx.Picture:
         crossings = answer["crossings"]
         titles = [

@@ -36,6 +36,8 @@ class Pentomino(shapes.PackingPuzzle):
     setting_aliases: ClassVar = {"размер": "size", "размеры": "size", "поле": "size"}
     example = "puzzle: pentomino\nsize: 3x5\n"
 
+    blank_spec = "size: 6x10"
+
     size: tuple[int, ...]
     drawn: Sequence[tuple[int, ...]] | None = None
     placed: Sequence[tuple[str, Sequence[tuple[int, ...]]]] = ()
@@ -74,6 +76,15 @@ class Pentomino(shapes.PackingPuzzle):
         letters = {cell: name for name, cells in (*self.placed, *solution) for cell in cells}
         rows, columns = map(range, self.size)
         return {"rows": ["".join(letters.get((y, x), ".") for x in columns) for y in rows]}
+
+    def with_givens(self, givens: Sequence[Any]) -> str:
+        free = ((cell, "#") for cell in self.packing.figure)
+        marks = dict(free) | {
+            cell: name for name, cells in (*self.placed, *givens) for cell in cells
+        }
+        rows, columns = map(range, self.size)
+        lines = (" ".join(marks.get((y, x), ".") for x in columns) for y in rows)
+        return "\n".join(["puzzle: pentomino", *lines])
 
     def placements(self, answer: Any) -> Iterable[tuple[str, list[tuple[int, ...]]]]:
         cells = defaultdict(list)

@@ -11,12 +11,11 @@ if TYPE_CHECKING:
     from dlx._cover.model.parts import Ledger
 
 FOLDERS = {  # for each engine, the values of `engine=` that enter it
-    "sparse": ("sparse", "auto"),
+    "sparse": ("sparse", "components", "auto"),
     "bits": ("bits", "auto"),
     "first_fit": ("bits", "auto"),
-    "sweep.frontier": ("memo", "auto"),
-    "sweep.live": ("memo", "auto"),
-    "components": ("components", "auto"),
+    "sweep.frontier": ("memo", "components", "auto"),
+    "sweep.live": ("memo", "components", "auto"),
     "tables": ("tables", "auto"),
     "sat": ("sat", "auto"),
     "links": ("links", "auto"),
@@ -29,6 +28,8 @@ CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in FOLDERS.values() for
 SWEEPS = {"frontier": "sweep.frontier", "live options": "sweep.live"}
 OPENER = "links"
 """It has a short time alone, in which most searches end."""
+SIFTING = ["bits", "first_fit", "links"]
+"""For a search whose solutions must pass a sieve."""
 STAND_INS = ["bits", "first_fit"]
 """For a problem that is too large for the engines asked for."""
 
@@ -48,7 +49,7 @@ def is_compiled() -> bool:
 def field(choice: str, needs_early_solutions: bool) -> list[str]:
     """The engines that a value of `engine=` enters. A sweep knows no solution until its end."""
     choice = choice if is_compiled() else "reference"
-    helpers = ["components", "first_fit"] if choice == "memo" and needs_early_solutions else []
+    helpers = ["sparse", "first_fit"] if choice == "memo" and needs_early_solutions else []
     return [folder for folder, choices in FOLDERS.items() if choice in choices] + helpers
 
 

@@ -2,15 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Flag, auto
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from dlx._cover.model.matrix import Ints, Matrix
+from dlx._cover.model.matrix import Indices, Ints, Matrix
 from dlx._cover.model.parts import Ledger, Part, Solution
 from dlx.limits import Limits, Memory
+
+Sieve = Callable[[Indices, Indices, list[int]], tuple[Indices, int, int]]
+"""From a kernel's rows of solutions, the numbers of their options and the options taken above
+them: the rows that pass, how many they are, and the work."""
 
 
 class Can(Flag):

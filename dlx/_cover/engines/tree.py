@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from dlx._cover.engines.interface import Sample, Walk
+from dlx._cover.engines.interface import Sample, Sieve, Walk
 from dlx._cover.engines.stack import NO_OPTION, Stack
 from dlx._cover.model.matrix import Matrix, Reals
 from dlx._cover.model.parts import Ledger, Part, Solution
@@ -24,15 +24,35 @@ class TreeWalk(Walk, Generic[State]):
         self.done = False
         self.found = self.nodes = self.work = 0
         self._share_given = 0.0
+        self.sieve: Sieve | None = None
+        """If given, only the solutions that pass it count."""
+        self._before_sifting: Ledger | None = None
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
+        if self.sieve is None:
+            self._run(work, wanted)
+            self.found = self.state.found
+        else:
+            self._sift(self.sieve, work)
+        return list(self._written()) if wanted and self.state.written else []
+
+    def _sift(self, sieve: Sieve, work: int) -> None:
+        """A sieve may be stopped half way, and the ledger must then hold all its batch."""
+        s, self._before_sifting = self.state, self.ledger()
+        self._run(work, 1 + work * s.found // (s.work + work))
+        numbers = self.matrix.option_numbers.astype(np.int32, copy=False)
+        if s.written:
+            rows, passed, sifting = sieve(s.out[: s.written], numbers, self._taken)
+            s.written, s.work, self.found = len(rows), s.work + sifting, self.found + passed
+        self.work, self._before_sifting = s.work, None
+
+    def _run(self, work: int, wanted: int) -> None:
         s, longest = self.state, len(self.state.mark)
         if wanted and not len(s.out):
             s.out = np.empty(_BUFFER + longest, np.int32)
         s.pause_at, s.wanted, s.written = s.work + work, min(wanted, len(s.out) // longest), 0
         self._search(s)
-        self.done, self.found, self.nodes, self.work = s.level < 0, s.found, s.nodes, s.work
-        return list(self._written()) if s.written else []
+        self.done, self.nodes, self.work = s.level < 0, s.nodes, s.work
 
     def probe(self, probes: int, seed: int) -> Sample:
         s = self.state
@@ -60,6 +80,8 @@ class TreeWalk(Walk, Generic[State]):
             return float(np.logaddexp.reduce(shares + np.log(passed.clip(0))))
 
     def ledger(self) -> Ledger:
+        if self._before_sifting:
+            return self._before_sifting
         parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(self.depth)]
         return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
 

@@ -1,9 +1,14 @@
 """A cover as an integer programme."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import numpy as np
 
-from dlx._cover.highs.programme import Programme
+from dlx._cover.highs.programme import Programme, loaded
 from dlx._cover.model.matrix import Matrix, offsets
+from dlx._cover.model.problem import ExactCover, flatten
+from dlx.errors import UsageError
 
 
 def programme_of(matrix: Matrix, costs: list[float]) -> Programme:
@@ -32,3 +37,20 @@ def programme_of(matrix: Matrix, costs: list[float]) -> Programme:
         low=np.concatenate([matrix.low, spare, np.full(len(needs), -np.inf)]),
         high=np.concatenate([matrix.high, spare + 1, np.zeros(len(needs))]),
     )
+
+
+def mps_of(problem: ExactCover) -> str:
+    """Column ck is option k, and row rk is item k. Any further ones serve the colours."""
+    matrix, costs = flatten(problem), problem.costs
+    for option in (k for k, cost in enumerate(costs) if f"{float(cost):.15g}" != str(cost)):
+        if (
+            float(f"{float(costs[option]):.15g}") != costs[option]
+            and type(costs[option]) is not float
+        ):
+            raise UsageError(f"option {option} costs {costs[option]}, but MPS has only 15 digits")
+    programme = programme_of(matrix, [*map(float, costs)])
+    programme.most[: matrix.height] = matrix.options_with(matrix.items < matrix.primary)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "cover.mps")
+        loaded(programme, len(programme.costs)).writeModel(str(path))
+        return path.read_text("ascii")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from dlx._cover.model.sizes import MAX_UNITS
 from dlx.errors import ModelError, shown
 
 
@@ -40,8 +41,9 @@ def read_sets(sets: Any) -> tuple[list[Any] | None, Sequence[Any]]:
 class Table(NamedTuple):
     labels: list[Any] | None
     names: Sequence[Hashable]
-    lengths: Any  # by row: how many ones it has
+    lengths: Any  # by row: how many entries it has
     columns: Any  # and where
+    weights: Any
 
 
 def read_matrix(matrix: Any) -> Table:
@@ -56,13 +58,20 @@ def read_matrix(matrix: Any) -> Table:
             if uses > 1:
                 raise ModelError(f"the matrix has {uses} columns called {shown(name)}")
     shape, rows, columns, values = (_sparse if hasattr(matrix, "tocoo") else _dense)(matrix)
-    for at in np.flatnonzero(values != 1)[:1]:
+    is_sound = [_is_weight(each) for each in values[values != 1].tolist()]
+    for at in np.flatnonzero(values != 1)[~np.array(is_sound, np.bool_)][:1]:
         value, row, column = values[at : at + 1].tolist()[0], int(rows[at]), int(columns[at])
         place = shown(labels[row] if labels else row), shown(names[column] if names else column)
+        mend = "use 0, 1 and other whole weights"
         raise ModelError(
-            f"the matrix holds {shown(value)} in row {place[0]}, column {place[1]}; use 0 and 1"
+            f"the matrix holds {shown(value)} in row {place[0]}, column {place[1]}; {mend}"
         )
-    return Table(labels, names or range(shape[1]), np.bincount(rows, minlength=shape[0]), columns)
+    lengths = np.bincount(rows, minlength=shape[0])
+    return Table(labels, names or range(shape[1]), lengths, columns, values.astype(np.int32))
+
+
+def _is_weight(value: object) -> bool:
+    return isinstance(value, int | float) and 0 < value <= MAX_UNITS and value % 1 == 0
 
 
 def _dense(matrix: Any) -> tuple[Any, Any, Any, Any]:

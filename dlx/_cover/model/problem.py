@@ -5,8 +5,9 @@ import operator
 import warnings
 from array import array
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from itertools import chain, compress, count, filterfalse, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _INDEX: Any = object()
 _FREE = 0
+Bounds = Mapping[Any, int | tuple[int, int | None]]
 
 
 class Option(NamedTuple):
@@ -33,19 +35,37 @@ class Option(NamedTuple):
     label: Any
 
 
+@dataclass(frozen=True)
+class Color:
+    """In a symmetry, the colour `value`, as opposed to an item of that name.
+
+    >>> swap = {dlx.Color("red"): dlx.Color("blue"), dlx.Color("blue"): dlx.Color("red")}
+    >>> dlx.count(dlx.ExactCover.from_dlx("a | x\\na x:red\\na x:blue"), distinct=True, symmetries=[swap])
+    1
+    """
+
+    value: Hashable
+
+
 class ExactCover:
     """Items, and options that cover them. A solution is a set of options.
 
-    It covers each primary item exactly once, or within the item's `bounds`: a number, or a pair
-    (low, high), where high may be None. It covers each secondary item at most once, or else always
-    in the same colour.
+    It covers each `primary` item exactly once, or within the item's `bounds`: a number, or a pair
+    (low, high), where a high of None sets no limit. It covers each `secondary` item at most once,
+    or else always in one colour. Items are any hashables. Raises `ModelError` for a mistake.
+
+    >>> problem = dlx.ExactCover(["a", "b"], bounds={"b": (0, 2)})
+    >>> problem.add(["a"], weights={"b": 2}, label="both")
+    0
+    >>> dlx.solve(problem)
+    ('both',)
     """
 
     def __init__(
         self,
         primary: Iterable[Hashable] = (),
         secondary: Iterable[Hashable] = (),
-        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
+        bounds: Bounds | None = None,
     ):
         if isinstance(primary, dict):
             _warn_of_values(primary, "give how often an item is covered in `bounds`")
@@ -57,7 +77,7 @@ class ExactCover:
             twice = next(item for k, item in enumerate(self._names) if self._numbers[item] != k)
             raise ModelError(f"item {shown(twice)} is declared twice")
         self._bounds: dict[Hashable, tuple[int, int | None]] = {}
-        for item, span in (bounds or {}).items():
+        for item, span in () if bounds is None else bounds.items():
             self._bounds[item] = self._span(item, span)
         self._colors: dict[Hashable, int] = {}
         self._labels: dict[int, Any] = {}
@@ -66,6 +86,7 @@ class ExactCover:
         self._store = Store()
         self._has_weights = False
         self._flat: Matrix | None = None
+        self._indices: tuple[int, dict[Hashable, list[tuple[int, Any]]]] = 0, {}
 
     @classmethod
     def from_sets(
@@ -75,6 +96,7 @@ class ExactCover:
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] = (),
         costs: Costs | None = None,
+        bounds: Bounds | None = None,
     ) -> Self:
         """Each set is an option, labelled by its key or its place.
 
@@ -84,30 +106,37 @@ class ExactCover:
         secondary = in_order(secondary)
         if primary is None:
             primary = filterfalse(set(secondary).__contains__, dict.fromkeys(chain(*options)))
-        problem = cls(in_order(primary), secondary)
+        problem = cls(in_order(primary), secondary, bounds)
         problem._add_all(options)
         problem._describe(labels, costs)
         return problem
 
     @classmethod
     def from_matrix(
-        cls, matrix: Any, *, secondary: Iterable[Hashable] = (), costs: Costs | None = None
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[Hashable] = (),
+        costs: Costs | None = None,
+        bounds: Bounds | None = None,
     ) -> Self:
-        """Rows of zeros and ones are the options; the columns are items 0, 1, ...
+        """The rows are the options, the columns are items 0, 1, ..., and entries are weights.
 
         It may be sparse, or a DataFrame, whose names then label the options and name the items.
         """
         import numpy as np
 
-        labels, names, lengths, columns = read_matrix(matrix)
+        labels, names, lengths, columns, weights = read_matrix(matrix)
         secondary, known = in_order(secondary), set(names)
         for item in filterfalse(known.__contains__, secondary):
             raise ModelError(f"the secondary item {shown(item)} is no column of the matrix")
         if any(map(is_boolean, secondary)) and not any(map(is_boolean, names)):
             raise ModelError("secondary holds booleans; list the columns, and not a mask of them")
-        problem = cls(filterfalse(set(secondary).__contains__, names), secondary)
+        problem = cls(filterfalse(set(secondary).__contains__, names), secondary, bounds)
         numbers = np.array([problem._numbers[name] for name in names], np.int32)
-        problem._extend(lengths, numbers[columns], np.zeros_like(columns))
+        for column in columns[(weights > 1) & (numbers[columns] >= len(problem.primary))][:1]:
+            raise ModelError(f"the secondary item {shown(names[column])} has a weight; use 0 and 1")
+        problem._extend(lengths, numbers[columns], np.where(weights > 1, weights, 0))
         problem._describe(labels, costs)
         return problem
 
@@ -156,10 +185,10 @@ class ExactCover:
         try:
             for item in items:  # which is quicker than a comprehension
                 numbers.append(known[item])
-            if colors or weights:
+            if colors is not None or weights is not None:
                 values = [0] * len(numbers)
-                self._add_colors(colors or {}, numbers, values)
-                self._add_weights(weights or {}, numbers, values)
+                self._add_colors({} if colors is None else colors, numbers, values)
+                self._add_weights({} if weights is None else weights, numbers, values)
         except KeyError as error:
             raise ModelError(
                 f"option {index} uses the unknown item {shown(error.args[0])}; "
@@ -224,6 +253,24 @@ class ExactCover:
                 )
             )
         return found
+
+    def answer(self, indices: Iterable[int]) -> tuple[Any, ...]:
+        """The labels of these options, in the order they were added, as `solve` gives them."""
+        chosen = sorted(indices)
+        for index in filterfalse(self._labels.__contains__, chosen) if self._labellers else ():
+            self._labels[index] = self._label(index)
+        return tuple(map(self._labels.get, chosen, chosen))
+
+    def index(self, label: Any) -> int:
+        """The index of the option with this label. Raises `ModelError` unless just one has it."""
+        if self._indices[0] != len(self):
+            self._indices = len(self), defaultdict(list)
+            for index, each in enumerate(self.answer(range(len(self)))):
+                self._indices[1][_key(each)].append((index, each))
+        found = [index for index, each in self._indices[1].get(_key(label), ()) if each == label]
+        if len(found) != 1:
+            raise ModelError(f"{len(found)} options have the label {shown(label)}")
+        return found[0]
 
     def __len__(self) -> int:
         """The number of options."""
@@ -341,6 +388,13 @@ def add_in_bulk(
         problem._costs.update(dict.fromkeys(range(first, len(problem)), cost))
 
 
+def _key(label: Any) -> Hashable:
+    try:
+        return hash(label)
+    except TypeError:
+        return None
+
+
 def _warn_of_values(items: dict[Any, Any], mend: str) -> None:
     """A dict may serve as an ordered set, but a number in it was meant to count."""
     for item, value in items.items():
@@ -368,12 +422,9 @@ def item_numbers(problem: ExactCover) -> Mapping[Hashable, int]:
     return problem._numbers
 
 
-def labels_of(problem: ExactCover, options: Iterable[int]) -> tuple[Any, ...]:
-    chosen = sorted(options)
-    if problem._labellers:
-        for index in filterfalse(problem._labels.__contains__, chosen):
-            problem._labels[index] = problem._label(index)
-    return tuple(map(problem._labels.get, chosen, chosen))
+def points_of(problem: ExactCover) -> list[Hashable]:
+    """All that a symmetry may rename."""
+    return [*problem._names, *map(Color, problem._colors)]
 
 
 def plain_arrays(problem: ExactCover) -> Arrays | None:

@@ -11,8 +11,8 @@ METHOD = "bounding (reduced costs)"
 
 
 class Ranking:
-    def __init__(self, costs: WholeCosts, wanted: int):
-        self.costs, self.wanted = costs, wanted
+    def __init__(self, costs: WholeCosts, wanted: int, gap: float = 0):
+        self.costs, self.wanted, self._gap = costs, wanted, gap
         self.best: list[tuple[int, tuple[int, ...]]] = []
         """Each one's total, and its options; the cheapest first."""
         self.cutoff: float = math.inf
@@ -25,7 +25,12 @@ class Ranking:
 
     @property
     def is_settled(self) -> bool:
-        return self.floor > self.cutoff or self.floor == math.inf
+        if self.floor > self.cutoff or self.floor == math.inf:
+            return True
+        if not self._gap or not self.best:
+            return False
+        cost, bound = (float(each or 0) for each in self.cost_and_bound)
+        return cost - bound <= self._gap * abs(cost)
 
     @property
     def ceiling(self) -> float:

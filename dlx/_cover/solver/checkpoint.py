@@ -34,7 +34,7 @@ class Checkpoint:
         self._name = os.fspath(path)
         self._path = Path(os.path.realpath(path))
         self._options, self._group = job.whole.height, job.group if distinct else None
-        self._problem = _fingerprint(job.whole)
+        self._problem = _fingerprint(job.whole) + job.sieve_name
         self._distinct = _digest(self._group.signature) if self._group else None
         self._costs = _digest([job.cost_classes]) if distinct and job.cost_classes.any() else None
         self.is_of_unknown_group = False

@@ -47,6 +47,7 @@ class Field:
     def enter_all(self, refuter: Refuter | None) -> None:
         goal, is_compiled = self._goal, engines.is_compiled()
         self._folders = engines.field(goal.engine, goal.is_listing or goal.enough < math.inf)
+        self._folders = engines.SIFTING if goal.sieve else self._folders
         self.retire(lambda _: True)
         if is_compiled:
             self.runners.append(presolve := Presolve(self.matrix, goal))
@@ -55,7 +56,7 @@ class Field:
         for start in self._starts:
             if start.ledger.has_layers:  # only a sweep can go on, and it redoes its own presolve
                 self._enter(engines.sweep_for(start.ledger), start, self.whole)
-            elif is_compiled and goal.uses_symmetry:
+            elif is_compiled and goal.uses_symmetry and not goal.sieve:
                 from dlx._cover.solver.tasks.symmetry import Symmetry
 
                 # A presolve that is half done may have dropped an option, and not yet its twins.
@@ -115,7 +116,7 @@ class Field:
         for start, kind in product(self._starts, kinds):
             if not start.ledger.has_layers and kind is not resumed:
                 self._enter(kind, start)
-        if goal.is_listing and self._starts[0].ledger.is_whole:
+        if goal.is_listing and self._starts[0].ledger.is_whole and not goal.sieve:
             from dlx._cover.solver.tasks.seeking import LocalSearch, Restarting
 
             for kind in kinds:
@@ -132,7 +133,7 @@ class Field:
         twins = [each.share for each in self.searches if each.kind is kind and each.work]
         search.first_share = max([search.first_share, *twins * (task is Search)])
         is_alone = len(self._folders) < 2 or start.ledger.has_layers
-        if search.is_suited or is_alone or not self._is_auto:
+        if search.is_suited or is_alone or not self._is_auto or self._goal.sieve:
             self.runners.append(search)
         return search
 

@@ -40,16 +40,19 @@ class Job:
         goal: Goal,
         take: Sequence[int] = (),
         omit: Sequence[int] = (),
+        seed: int | None = None,
     ):
-        self.goal, self.limits = goal, goal.limits
+        self.goal, self.limits, self._seed = goal, goal.limits, seed
         self._problem, self._take, self._omit = problem, take, omit
-        self._stated = flatten(problem)
-        self.whole = self._stated.restricted(take, omit) if take or omit else self._stated
+        self.stated = flatten(problem)
+        self.whole = self.stated.restricted(take, omit) if take or omit else self.stated
         self._declared = None if declared is None else item_permutations(problem, declared)
         if self._declared:
-            Group.declared(self._stated, self._declared, _KNOWN_PRODUCTS)
+            Group.declared(self.stated, self._declared, _KNOWN_PRODUCTS)
         self._refuter = Refuter(self.whole, self.limits)
         self.latest: Race | None = None
+        self.sieve_name = ""
+        """It tells the checkpoints of counts with different sieves apart."""
 
     @cached_property
     def group(self) -> "Group | FoundGroup":
@@ -76,13 +79,20 @@ class Job:
         found = within(self.limits, lambda: self._refuter.advance(work).found)
         if found is None:
             return None
-        weights = found.weights[self.whole.width - self._stated.width :].tolist()
+        weights = found.weights[self.whole.width - self.stated.width :].tolist()
         items = zip(self._problem.primary + self._problem.secondary, weights, strict=True)
         return Refutation({item: weight for item, weight in items if weight}, found.modulus)
 
     @cached_property
     def rest(self) -> Matrix:
-        return self.whole.rest()
+        """With a seed, its options are shuffled."""
+        rest = self.whole.rest()
+        if self._seed is None:
+            return rest
+        from random import Random
+
+        order = Random(int(self._seed)).sample(range(rest.height), rest.height)
+        return rest.reordered(np.array(order, np.intp))
 
     def _fixed_by(self, factors: Factors) -> Matrix:
         return self.group.fixed_by(factors).residual(Part())
@@ -103,8 +113,8 @@ class Job:
         return Group.declared(self.whole, [each.astype(np.int32) for each in kept])
 
     def _group(self) -> "Group | FoundGroup":
-        table = None if self._declared is None else Group.declared(self._stated, self._declared)
-        if table and self.whole is not self._stated:
+        table = None if self._declared is None else Group.declared(self.stated, self._declared)
+        if table and self.whole is not self.stated:
             table = self._stabiliser(table)
         if table and table.is_whole:
             return table

@@ -78,16 +78,24 @@ class Race(Task):
         self._opening, kept.review_at, kept.may_fail = math.inf, math.inf, False
         return kept
 
+    def facts(self) -> dict[str, Any]:
+        matrix = self.field.matrix
+        fates = [(it.name, it.work, it.nodes, self._fate(it)) for it in self.field.runners]
+        tasks = [
+            {"name": name, "share": work / self.work, "nodes": nodes, "fate": fate}
+            for name, work, nodes, fate in sorted(fates + self.field.fates, key=lambda it: -it[1])
+            if work and name != "presolve"
+        ]
+        return {"presolved": {"items": matrix.width, "options": matrix.height}, "tasks": tasks}
+
     def story(self) -> Iterator[str]:
         """For `--stats`."""
         before, after = self.field.whole, self.field.matrix
         if (before.height, before.width) != (after.height, after.width):
             options = f"options {before.height:,} to {after.height:,}"
             yield f"presolve: {options}, items {before.width:,} to {after.width:,}"
-        fates = [(it.name, it.work, it.nodes, self._fate(it)) for it in self.field.runners]
-        for name, work, nodes, fate in sorted(fates + self.field.fates, key=lambda it: -it[1]):
-            if work and name != "presolve":
-                yield f"{name}: {100 * work / self.work:.3g}% of the work, nodes {nodes:,}; {fate}"
+        for name, share, nodes, fate in map(dict.values, self.facts()["tasks"]):
+            yield f"{name}: {100 * share:.3g}% of the work, nodes {nodes:,}; {fate}"
 
     def _fate(self, runner: Runner) -> str:
         if runner is (self.winner or self.finder):

@@ -52,6 +52,12 @@ ORBIT_PIECES     = 150         # the most that a small group may leave
 MOST_REMEMBERED  = 500_000     # options in listed solutions; past that, one search goes on alone
 DRY_SPELL        = 2           # times its work up to its last solution; then the rest is raced
 
+# Shares in a listing of classes:
+COUNTING         = 4           # the count, without which it cannot end early
+REJECTING        = 0.15        # isomorph rejection, which is slow but sure
+SAMPLING         = 0.5         # each source of random solutions; less as it repeats itself
+WORK_PER_FORM    = 200_000     # work that Python spends around a canonical form
+
 # For the cheapest, shares are multiples of that of the passes of branch and bound.
 PRICING          = 50          # the linear programme, which often settles the question
 DIVE             = 2           # it finds the solutions that the passes need to end

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, combinations, groupby, product
 
-from dlx._geometry.apart.moves import Move, Pieces
+from dlx._geometry.apart.moves import AXES, BOX, Move, Pieces, in_space
 from dlx._geometry.lattice import CUBE, Lattice, Point
 from dlx._geometry.lattice.faces import faces_of
 from dlx._geometry.lattice.vectors import NEAR, Vector, cross, dot, minus, times, unit
@@ -27,17 +27,32 @@ def lift_off(
         return min(part[piece])[0], sum(map(sum, part[piece])) / len(part[piece])
 
     left = dict.fromkeys(sorted(part, key=height))
-    tiers = [list(alike) for _, alike in groupby(solid.ways, key=_steepness)]
+    ways = [way for way in solid.ways if way[0] >= 0 or lattice in AXES]
+    tiers = [list(alike) for _, alike in groupby(ways, key=_steepness)]
     while len(left) > 1:
         for piece, way in ((p, way) for ways in tiers for p in reversed(left) for way in ways):
             limits.check()
-            if solid.is_free(piece, way):
+            if piece != BOX and solid.is_free(piece, way):
                 break
         else:
             return
         solid.remove(piece)
         del left[piece], part[piece]
         yield Move([piece], way, frees=True)
+
+
+def lift_together(part: Pieces, lattice: Lattice, limits: Limits) -> Move | None:
+    """The fewest pieces that can go straight out as one, and not downward."""
+    solid, found = _Cells(part, lattice), []
+    for way in (way for way in solid.ways if way[0] >= 0):
+        limits.check()
+        ahead = {one: [it for it in part if it != one and solid.meets(one, it, way)] for one in part}
+        for piece in part:
+            going = [piece]
+            for each in going:
+                going += [other for other in ahead[each] if other not in going]
+            found += [Move(going, way, frees=True)] * (len(going) < len(part))
+    return min(found, key=lambda move: (move.by[0] == 0, len(move.pieces)), default=None)
 
 
 def _steepness(way: Vector) -> tuple[bool, ...]:
@@ -86,11 +101,13 @@ class _Cells:
         self.ways = _ways(lattice)
 
     def is_free(self, piece: Hashable, way: Vector) -> bool:
-        lattice = self._lattice
-        others = [cell for other, cells in self._pieces.items() if other != piece for cell in cells]
-        return not any(
-            _is_in_the_way(lattice, lattice.kind(cell), minus(other, cell), way)
-            for cell, other in product(self._pieces[piece], others)
+        return not any(self.meets(piece, other, way) for other in self._pieces if other != piece)
+
+    def meets(self, piece: Hashable, other: Hashable, way: Vector) -> bool:
+        lattice, vector = self._lattice, tuple(in_space(way, self._lattice))
+        return any(
+            _is_in_the_way(lattice, lattice.kind(mine), minus(theirs, mine), vector)
+            for mine, theirs in product(self._pieces[piece], self._pieces[other])
         )
 
     def remove(self, piece: Hashable) -> None:
@@ -100,6 +117,10 @@ class _Cells:
 @functools.cache
 def _ways(lattice: Lattice) -> Sequence[Vector]:
     """Toward each cell within two steps, the steepest first."""
+    if lattice in AXES:
+        return sorted(
+            [*AXES[lattice], *(minus((0, 0, 0), it) for it in AXES[lattice])], reverse=True
+        )
     found = set()
     for cell in ((0, 0, kind) for kind in range(len(lattice.outlines))):
         near = lattice.neighbours(cell)

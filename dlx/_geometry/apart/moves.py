@@ -4,29 +4,38 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dlx._geometry.lattice import Point
-from dlx._geometry.lattice.vectors import NEAR, plus
+from dlx._geometry.lattice import CUBE, PRISM, Lattice, Point
+from dlx._geometry.lattice.vectors import NEAR, minus, plus
 
 Pieces = Mapping[Hashable, Collection[Point]]
 
+BOX = "the box"
+AXES: dict[Lattice, list[Point]] = {
+    CUBE: [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
+    PRISM: [(1, 0, 0), (0, 1, 0), (0, 0, 2), (0, 1, -2)],
+}
+"""The shifts along which pieces slide."""
 _TOWARD = ("down", "up"), ("back", "forward"), ("left", "right")
 
 
 class Move(NamedTuple):
     pieces: Sequence[Hashable]
     by: Sequence[Any]
-    """(up, front, right): in cubes, or only the direction if it frees the pieces."""
+    """In layers, rows and columns. Where pieces cannot slide, a direction (up, front, right)."""
     frees: bool = False
     """They slide on until they are clear, and are a part of their own from then on."""
 
     def as_data(self) -> dict[str, Any]:
         return {"pieces": list(self.pieces), "by": list(self.by), "frees": self.frees}
 
-    def way(self, backwards: bool = False) -> str:
+    def vector(self, lattice: Lattice) -> Sequence[float]:
+        return in_space(self.by, lattice)
+
+    def way(self, lattice: Lattice, backwards: bool = False) -> str:
         """In words, such as `2 up`."""
-        ways = zip(_TOWARD, self.by, strict=True)
+        ways = zip(_TOWARD, vector := self.vector(lattice), strict=True)
         words = " and ".join(pair[(far > 0) != backwards] for pair, far in ways if abs(far) > NEAR)
-        return words if self.frees else f"{math.hypot(*self.by):.0f} {words}"
+        return words if self.frees else f"{math.hypot(*vector):.0f} {words}"
 
 
 class Stage(NamedTuple):
@@ -36,9 +45,20 @@ class Stage(NamedTuple):
     """What is done to it next, unless it is put aside."""
 
 
-def level(moves: Iterable[Move]) -> int:
-    """The moves that it takes to free the first piece, or the first few together."""
-    return next((number for number, move in enumerate(moves, 1) if move.frees), 0)
+def in_space(by: Sequence[Any], lattice: Lattice) -> Sequence[float]:
+    return minus(lattice.centre(tuple(by)), lattice.centre((0, 0, 0))) if lattice == PRISM else by
+
+
+def passed_cells(cell: Point, shift: Point, lattice: Lattice) -> list[Point]:
+    """Those that a cell enters in one shift. A triangle passes through one that points back."""
+    end, near = plus(cell, shift), lattice.neighbours(cell)
+    return [end] if end in near else [*set(near).intersection(lattice.neighbours(end)), end]
+
+
+def levels(moves: Iterable[Move]) -> list[int]:
+    """The moves that each parting takes, with the one that frees the pieces."""
+    ends = [number for number, move in enumerate(moves, 1) if move.frees]
+    return [end - start for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def stages(pieces: Iterable[Hashable], moves: Iterable[Move]) -> Iterator[Stage]:

@@ -2,24 +2,33 @@
 
 from collections.abc import Hashable, Iterable
 
-from dlx._geometry.apart.moves import Move, Pieces
-from dlx._geometry.lattice import Point
+from dlx._geometry.apart.moves import AXES, Move, Pieces, passed_cells
+from dlx._geometry.lattice import CUBE, Lattice, Point
+from dlx._geometry.lattice.vectors import minus
 
 
-def replay(pieces: Pieces, moves: Iterable[Move]) -> set[frozenset[Hashable]]:
+def replay(
+    pieces: Pieces, moves: Iterable[Move], lattice: Lattice = CUBE
+) -> set[frozenset[Hashable]]:
     """The sets of pieces that are still together at the end. A collision is an `AssertionError`."""
     cubes = {piece: list(cells) for piece, cells in pieces.items()}
     whole = {cube: piece for piece in cubes for cube in cubes[piece]}
     part_of = dict.fromkeys(cubes, whole)
     beyond = max((max(values) - min(values) + 1 for values in zip(*whole, strict=True)), default=0)
+    ways = [way for shift in AXES[lattice] for way in (shift, minus((0, 0, 0), shift))]
     for move in moves:
-        part, distance = part_of[move.pieces[0]], sum(map(abs, move.by))
-        if any(part_of[piece] is not part for piece in move.pieces) or move.by.count(0) != 2:
+        part, (up, front, right) = part_of[move.pieces[0]], move.by
+        distance = abs(up or front or right // len(lattice.outlines))
+        step = next((it for it in ways if _shifted((0, 0, 0), it, distance) == (*move.by,)), None)
+        if any(part_of[piece] is not part for piece in move.pieces) or not step or not distance:
             raise AssertionError(f"{move} is no slide of one part along an axis")
         held = {cube: part.pop(cube) for piece in move.pieces for cube in cubes[piece]}
-        step = [each // distance for each in move.by]
-        for far in range(1, (beyond if move.frees else distance) + 1):
-            if any(_shifted(cube, step, far) in part for cube in held):
+        ahead = {_shifted(at, step, 1) for at in held}
+        if lattice != CUBE:
+            ahead.update(passed for at in held for passed in passed_cells(at, step, lattice))
+        ahead.difference_update(held)
+        for far in range(beyond if move.frees else distance):
+            if any(_shifted(cube, step, far) in part for cube in ahead):
                 raise AssertionError(f"{move} runs into another piece")
         if move.frees:
             part_of.update(dict.fromkeys(move.pieces, held))
@@ -32,5 +41,5 @@ def replay(pieces: Pieces, moves: Iterable[Move]) -> set[frozenset[Hashable]]:
     return {each for each in (frozenset(part.values()) for part in parts) if len(each) > 1}
 
 
-def _shifted(cube: Point, step: list[int], far: int) -> Point:
+def _shifted(cube: Point, step: Point, far: int) -> Point:
     return cube[0] + far * step[0], cube[1] + far * step[1], cube[2] + far * step[2]

@@ -1,128 +1,161 @@
-"""Interlocked cubes as a state space. A state has each piece's offset from the first piece."""
+"""The search for a parting: breadth first, over each piece's offset from the first piece.
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, count
+A set of pieces is a bit mask. Only forward moves are sought, since to slide a set back is to slide
+the rest forward.
+"""
 
-from dlx._geometry.apart.moves import Move, Pieces
-from dlx._geometry.lattice import Point
-from dlx._geometry.lattice.vectors import minus, plus
+import numpy as np
+from numpy.typing import NDArray
 
-State = tuple[Point, ...]
-Runs = dict[tuple[int, int], list[list[int]]]
-"""For each line along an axis, where each stretch of a piece starts and stops."""
-Gaps = list[list[float]]
-"""How far each piece can slide forward along an axis before it meets each other."""
+from dlx._geometry.apart.gaps import ENDLESS, HEAD, Numbers, Shapes, entry_of
+from dlx.jit import Struct, inline, kernel, routine, trailing_zeros
 
-_PARTED: State = ()
-_ACROSS = (1, 2), (0, 2), (0, 1)
+MAX_PIECES = 62
+PARTED, LOCKED, FULL, PAUSED = range(4)
+LINK = 4  # numbers for each state: its parent, and the set, axis and distance of the move to it
 
 
-class Sliding:
-    """A move slides any set of pieces any distance. Sets are bit masks.
+class Sliding(Struct):
+    shapes: Shapes
+    pieces: int
+    shape: Numbers  # by piece
+    origin: Numbers  # by piece and coordinate
+    is_shortest: int  # or else the least sets move by one, which reaches the same states sooner
+    states: int  # 0 begins a search
+    at: int  # the state to expand next
+    offsets: NDArray[np.int16]  # by state, piece and coordinate
+    links: Numbers
+    table: Numbers  # `first` plus a state. Less is left from an earlier search.
+    first: int
+    pause_at: int
+    free: int  # after PARTED: the set that can leave that state, and along which axis
+    axis: int
+    gaps: Numbers  # by axis and two pieces: how far the one can go before it meets the other
+    pushed: Numbers  # by piece: all that must go with it
+    waiting: Numbers  # pairs: the pieces that move, and those that do not
 
-    Only forward moves are sought, since to slide a set back is to slide the rest forward.
-    """
-
-    def __init__(self, pieces: Pieces, max_states: int):
-        self.start: State = ((0, 0, 0),) * len(pieces)
-        self.max_states = max_states
-        self._names = list(pieces)
-        self._sizes = [len(cells) for cells in pieces.values()]
-        self._runs = [[_runs(cells, axis) for axis in range(3)] for cells in pieces.values()]
-        self._known: dict[tuple[int, int, Point], list[tuple[float, float]]] = {}
-
-    def is_goal(self, state: State) -> bool:
-        return state == _PARTED
-
-    def moves(self, state: State) -> Iterator[tuple[Move, State]]:
-        gaps = self._gaps(state)
-        for axis in range(3):
-            if free := _pushed_along(gaps[axis], math.inf):
-                yield self._move(min(free, key=int.bit_count), axis, 1, frees=True), _PARTED
-                return
-        for axis in range(3):
-            for distance in count(1):
-                if not (least := _pushed_along(gaps[axis], distance)):
-                    break
-                for movers in _unions(least, (1 << len(state)) - 1):
-                    yield self._move(movers, axis, distance), _slid(state, movers, axis, distance)
-
-    def _move(self, movers: int, axis: int, distance: int, frees: bool = False) -> Move:
-        """Told of the lighter side, as hands would make it."""
-        weight = sum(size for at, size in enumerate(self._sizes) if movers >> at & 1)
-        if 2 * weight > sum(self._sizes):
-            movers, distance = ~movers, -distance
-        names = [name for at, name in enumerate(self._names) if movers >> at & 1]
-        return Move(names, _along(axis, distance), frees)
-
-    def _gaps(self, state: State) -> list[Gaps]:
-        gaps = [[[math.inf] * len(state) for _ in state] for _ in range(3)]
-        for one, other in combinations(range(len(state)), 2):
-            key = one, other, minus(state[one], state[other])
-            if key not in self._known:
-                ways = zip(self._runs[one], self._runs[other], range(3), strict=True)
-                self._known[key] = [_room(*way, key[2]) for way in ways]
-            for table, room in zip(gaps, self._known[key], strict=True):
-                table[one][other], table[other][one] = room
-        return gaps
+    def __init__(self, shapes: Shapes, pieces: int, states: int):
+        super().__init__()
+        self.shapes, self.first = shapes, 1
+        self.shape, self.origin, self.pushed, self.waiting = np.zeros((4, 3 * pieces + 4), np.int64)
+        self.offsets = np.empty(3 * pieces * (states + 1), np.int16)
+        self.links = np.empty(LINK * states, np.int64)
+        self.table = np.zeros(2 << states.bit_length(), np.int64)
+        self.gaps = np.empty(shapes.axes * pieces**2, np.int64)
 
 
-def _runs(cells: Collection[Point], axis: int) -> Runs:
-    runs: Runs = defaultdict(list)
-    first, second = _ACROSS[axis]
-    for cell in sorted(cells):
-        line = runs[cell[first], cell[second]]
-        if line and line[-1][1] == cell[axis]:
-            line[-1][1] += 1
-        else:
-            line.append([cell[axis], cell[axis] + 1])
-    return runs
+@kernel
+def search(s: Sliding) -> int:
+    return find_parting(s)
 
 
-def _room(mine: Runs, theirs: Runs, axis: int, offset: Point) -> tuple[float, float]:
-    """How far a piece at this offset from another can slide forward, and how far back."""
-    ahead = behind = math.inf
-    first, second = (offset[each] for each in _ACROSS[axis])
-    for (one, other), runs in mine.items():
-        for their_start, their_stop in theirs.get((one + first, other + second), ()):
-            for start, stop in runs:
-                if (gap := their_start - stop - offset[axis]) >= 0:
-                    ahead = min(ahead, gap)
-                else:
-                    behind = min(behind, start + offset[axis] - their_stop)
-    return ahead, behind
+@routine
+def find_parting(s: Sliding) -> int:
+    everything = (1 << s.pieces) - 1
+    if s.states == 0:
+        s.first, s.at = s.first + len(s.links), 0
+        for index in range(3 * s.pieces):
+            s.offsets[index] = 0
+        _add_state(s, 0, 0, 0)
+    while s.at < s.states:
+        if s.shapes.work >= s.pause_at:
+            return PAUSED
+        _measure(s)
+        for axis in range(s.shapes.axes):
+            if _push(s, axis, ENDLESS):
+                s.free, s.axis = everything, axis
+                for piece in range(s.pieces):
+                    s.free = min(s.free, s.pushed[piece])
+                return PARTED
+        for axis in range(s.shapes.axes):
+            distance = 1
+            while (s.is_shortest or distance == 1) and _push(s, axis, distance):
+                if not _slide_sets(s, axis, distance):
+                    return FULL
+                distance += 1
+        s.at += 1
+    return LOCKED
 
 
-def _pushed_along(gaps: Gaps, distance: float) -> list[int]:
-    """For each piece, what must go with it if it slides so far, unless that is everything."""
-    pushed = [
-        sum([1 << other for other, gap in enumerate(row) if gap < distance], 1 << piece)
-        for piece, row in enumerate(gaps)
-    ]
-    for piece in range(len(pushed)):
-        further = pushed[piece]
-        pushed = [each | further if each >> piece & 1 else each for each in pushed]
-    return sorted({*pushed} - {(1 << len(pushed)) - 1})
+@inline
+def _measure(s: Sliding) -> None:
+    n, at, shapes = s.pieces, 3 * s.pieces * s.at, s.shapes
+    for one in range(n):
+        for other in range(one):
+            a, b = 3 * one, 3 * other
+            z = s.origin[a] + s.offsets[at + a] - s.origin[b] - s.offsets[at + b]
+            y = s.origin[a + 1] + s.offsets[at + a + 1] - s.origin[b + 1] - s.offsets[at + b + 1]
+            x = s.origin[a + 2] + s.offsets[at + a + 2] - s.origin[b + 2] - s.offsets[at + b + 2]
+            entry = entry_of(shapes, s.shape[one], s.shape[other], z, y, x)
+            for axis in range(shapes.axes):
+                both = shapes.cache[entry + HEAD + axis]
+                s.gaps[(axis * n + one) * n + other] = both >> 32
+                s.gaps[(axis * n + other) * n + one] = both & 0xFFFFFFFF
+    shapes.work += 100 + 15 * n * n
 
 
-def _unions(sets: Sequence[int], everything: int) -> Iterator[int]:
-    """Lazily, since loose pieces have very many."""
-    found, seen = list(sets), {*sets, everything}
-    for each in found:
-        yield each
-        new = sorted({each | other for other in sets} - seen)
-        found += new
-        seen.update(new)
+@routine
+def _push(s: Sliding, axis: int, distance: int) -> bool:
+    """Find what each piece pushes along. Returns whether some piece leaves another behind."""
+    n, common = s.pieces, -1
+    for one in range(n):
+        pushed = 1 << one
+        for other in range(n):
+            pushed |= int(s.gaps[(axis * n + one) * n + other] < distance) << other
+        s.pushed[one] = pushed
+    for middle in range(n):
+        further = s.pushed[middle]
+        for one in range(n):
+            s.pushed[one] |= further * (s.pushed[one] >> middle & 1)
+    for one in range(n):
+        common &= s.pushed[one]
+    return common != (1 << n) - 1
 
 
-def _slid(state: State, movers: int, axis: int, distance: int) -> State:
-    if movers & 1:
-        movers, distance = ~movers, -distance
-    step = _along(axis, distance)
-    return tuple([plus(at, step) if movers >> piece & 1 else at for piece, at in enumerate(state)])
+@inline
+def _slide_sets(s: Sliding, axis: int, distance: int) -> bool:
+    """Each piece in turn goes or stays. Returns False if there is no room for more states."""
+    everything, top = (1 << s.pieces) - 1, 2 * s.is_shortest
+    for piece in range(0 if s.is_shortest else s.pieces):
+        if s.pushed[piece] != everything and not _add_state(s, s.pushed[piece], axis, distance):
+            return False
+    s.waiting[0] = s.waiting[1] = 0
+    while top:
+        top -= 2
+        going, staying = s.waiting[top], s.waiting[top + 1]
+        while going | staying != everything:
+            piece = trailing_zeros(~(going | staying))
+            if not s.pushed[piece] & staying:
+                s.waiting[top], s.waiting[top + 1], top = going | s.pushed[piece], staying, top + 2
+            staying |= 1 << piece
+        if going and staying and not _add_state(s, going, axis, distance):
+            return False
+    return True
 
 
-def _along(axis: int, distance: int) -> Point:
-    return tuple(distance * (each == axis) for each in range(3))
+@routine
+def _add_state(s: Sliding, movers: int, axis: int, distance: int) -> bool:
+    size, code = 3 * s.pieces, 0
+    new = size * s.states
+    for piece in range(s.pieces):
+        far = distance * ((movers >> piece & 1) - (movers & 1))
+        for k in range(3):
+            offset = (
+                int(s.offsets[size * s.at + 3 * piece + k]) + far * s.shapes.shift[3 * axis + k]
+            )
+            s.offsets[new + 3 * piece + k], code = offset, (code * 1000003 + offset) & 0xFFFFFFFFFF
+    s.shapes.work += 30 + 3 * size
+    slot = (code ^ code >> 17) & len(s.table) - 1
+    while s.table[slot] >= s.first:
+        old, k = size * (s.table[slot] - s.first), 0
+        while k < size and s.offsets[old + k] == s.offsets[new + k]:
+            k += 1
+        if k == size:
+            return True
+        slot = slot + 1 & len(s.table) - 1
+    if LINK * s.states == len(s.links):
+        return False
+    s.table[slot], link = s.first + s.states, LINK * s.states
+    s.links[link], s.links[link + 1], s.links[link + 2] = s.at, movers, axis
+    s.links[link + 3], s.states = distance, s.states + 1
+    return True

@@ -166,39 +166,48 @@ function paintFloor(painter, { up, front, right }, project, isFromBelow) {
   const [edge, beyond] = [project([up, front, 0]), project([up, front + 1, 0])];
   const outward = moved(beyond, edge, -1);
   const [x, y] = moved(edge, outward, 30 * density / Math.hypot(...outward));
-  pen.fillText("Front", x, y);
+  const within = (at, side, margin) => Math.min(Math.max(at, margin * density), side - margin * density);
+  pen.fillText("Front", within(x, painter.width, 24), within(y, painter.height, 10));
   if (isFromBelow) pen.fillText("Seen from below", painter.width / 2, 14 * density);
 }
 
-/** `placed` has each piece that is shown, with its offset. */
+/** `placed` has each piece that is shown, with its offset. While some move, the others are pale. */
 function paint(painter, placed, floor, view, { unit, middle }) {
   const centre = [painter.width / 2, painter.height / 2 + middle * unit, 0];
   const origin = moved(centre, [...view.pan, 0], painter.density);
   const project = (place) => moved(origin, seen(place, view), unit);
-  const [heavy, light, texts] = [[], [], []];
-  for (const { piece, offset } of placed) {
+  const [heavy, light, clear, texts] = [[], [], [], []];
+  for (const { piece, offset, isPale } of placed) {
     const at = (place) => project(moved(place, offset));
+    const tint = (rgb) => (isPale ? rgb.map((value) => 190 + value / 4) : rgb);
     for (const face of piece.faces) {
       const normal = seen(face.normal, view);
-      if (normal[2] < 1e-3) continue;
       const points = face.corners.map(at);
       const sides = sidesOf(points);
-      painter.face(points, normal, texts.length, face.cell.rgb);
+      if (piece.isClear) clear.push(...face.edges.filter((it) => it.isHeavy).map((it) => sides[it.index]));
+      if (piece.isClear || normal[2] < 1e-3) continue;
+      painter.face(points, normal, texts.length, tint(face.cell.rgb));
+      if (face.cell.patch) {
+        const inner = points.map((point) => moved(mean([point, point, mean(points)]), [0, 0, 0.5]));
+        painter.face(inner, normal, texts.length, tint(face.cell.patch));
+      }
       face.edges.forEach((edge) => (edge.isHeavy ? heavy : light).push(sides[edge.index]));
-      texts.push([face.cell, at(face.centre), normal[2] < 0.3 ? 0 : points.length > 3 ? 0.3 : 0.2]);
+      texts.push([face.cell, at(face.centre), normal[2] < 0.3 ? 0 : points.length > 3 ? 0.3 : 0.2, isPale]);
     }
     for (const ball of piece.balls) {
       const [point, radius] = [at(ball.centre), ball.radius * unit];
-      painter.ball(point, radius, texts.length, ball.cell.rgb);
+      painter.ball(point, radius, texts.length, tint(ball.cell.rgb));
       const rim = Array.from({ length: 40 }, (_, step) =>
         moved(point, [Math.cos(step * Math.PI / 20), Math.sin(step * Math.PI / 20), 0.35], radius));
       heavy.push(...sidesOf(rim));
-      texts.push([ball.cell, point, ball.isMain ? 0.3 : 0]);
+      texts.push([ball.cell, point, ball.isMain ? 0.3 : 0, isPale]);
     }
   }
   paintFloor(painter, floor, project, view.tilt < 0);
   painter.flush();
   painter.lines(light, "rgb(0 0 0 / 10%)", unit / 60);
+  painter.lines(clear, "#7d9bbd", painter.density);
   painter.lines(heavy, OUTLINE, Math.min(unit / 28, 2.2 * painter.density));
-  texts.forEach(([cell, point, size], owner) => painter.text(cell.text, point, size * unit, cell.ink, owner));
+  texts.forEach(([cell, point, size, isPale], owner) =>
+    painter.text(cell.text, point, size * unit, isPale ? OUTLINE : cell.patchInk ?? cell.ink, owner));
 }

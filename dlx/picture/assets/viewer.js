@@ -18,32 +18,64 @@ const view = { ...HOME };
 const state = { slide: 0, model: { pieces: [] }, hidden: new Set(), step: null, timer: null };
 const steps = () => slides[state.slide].steps;
 
-/** The pieces on hand, and where each is. */
-function placedPieces() {
-  const { pieces, sides } = state.model;
-  const pulled = (piece) => moved([0, 0, 0], piece.centre, apart.value / 60);
-  if (state.step === null) return pieces.map((piece) => ({ piece, offset: pulled(piece) }));
-  const step = steps()[Math.ceil(state.step) - 1];
-  const left = Math.ceil(state.step) - state.step;
-  const clear = sides.reduce((sum, side, axis) => sum + side * Math.abs(step.by[axis]), 2);
-  const back = left * left * (3 - 2 * left) * (step.isEntry ? clear : 1);
-  return step.shown.map((index) => {
-    const offset = moved(pulled(pieces[index]), step.offsets[index] ?? [0, 0, 0]);
-    return { piece: pieces[index], offset: moved(offset, step.by, step.moving.includes(index) ? -back : 0) };
-  });
+/** The whole solid, as far apart as the slider says: by its moves, or else straight outward. */
+function pulledPieces() {
+  const { pieces, stages } = state.model;
+  const done = (stages.length - 1) * apart.value / apart.max;
+  const [from, to] = [stages[Math.floor(done)], stages[Math.ceil(done)]];
+  return pieces.map((piece, index) => ({
+    piece,
+    offset: stages.length > 1
+      ? moved(from[index], moved(to[index], from[index], -1), done % 1)
+      : moved([0, 0, 0], piece.centre, 1.7 * apart.value / apart.max),
+  }));
+}
+
+/** The pieces on hand during a step, with this share of its move still to come. */
+function piecesIn({ shown, offsets, moving, by, isEntry }, left) {
+  const { pieces } = state.model;
+  const after = pieces.map((_, index) => offsets[index] ?? [0, 0, 0]);
+  const rest = shown.filter((index) => !moving.includes(index));
+  const away = moved([0, 0, 0], by, -1);
+  const back = left * left * (3 - 2 * left) * (isEntry ? clearanceOf(moving, rest, pieces, after, away) : 1);
+  return shown.map((index) => ({
+    piece: pieces[index],
+    offset: moved(after[index], away, moving.includes(index) ? back : 0),
+    isPale: !moving.includes(index),
+  }));
+}
+
+const placesOf = (placed) => placed.flatMap(({ piece, offset }) =>
+  piece.cells.map((cell) => moved(cell.centre, offset)));
+
+/** The corners of a box around all that the assembly passes through. */
+function roomForSteps() {
+  const ends = steps().flatMap((step) => [0, 1].flatMap((left) =>
+    Object.values(boundsOf(placesOf(piecesIn(step, left))))));
+  return Object.values(boundsOf(ends));
 }
 
 function draw() {
-  const { pieces } = state.model;
-  if (!pieces.length) return;
+  const { model, step } = state;
+  if (!model.pieces.length) return;
   painter.clear();
+  const placed = step === null ? pulledPieces() : piecesIn(steps()[Math.ceil(step) - 1], Math.ceil(step) - step);
   // The scale holds while the solid turns, and while pieces are hidden or put in.
-  const places = pieces.flatMap((piece) =>
-    piece.cells.map((cell) => moved(cell.centre, piece.centre, apart.value / 60)));
-  const fit = fitOf(places, painter, view.tilt);
-  fit.unit *= view.zoom * (state.step === null ? 1 : 0.8);
-  const shown = placedPieces().filter(({ piece }) => !state.hidden.has(pieces.indexOf(piece)));
-  paint(painter, shown, floorUnder(places), view, fit);
+  const whole = placesOf(step === null ? placed : model.pieces.map((piece) => ({ piece, offset: [0, 0, 0] })));
+  const [low, high] = step === null ? [] : model.room ??= roomForSteps();
+  const corners = low ? [low, high].flatMap(([up]) => [low, high].flatMap(([, front, right]) => [[up, front, 0], [up, 0, right]])) : [];
+  const fit = fitOf([...whole, ...corners], painter, view.tilt);
+  fit.unit *= view.zoom;
+  const shown = placed.filter(({ piece }) => !state.hidden.has(model.pieces.indexOf(piece)));
+  paint(painter, shown, floorUnder(whole), view, fit);
+}
+
+function stepLine(step, index) {
+  const [line, button] = [document.createElement("li"), document.createElement("button")];
+  button.textContent = step.caption || "Begin";
+  button.addEventListener("click", () => jumpTo(index + 1));
+  line.append(button);
+  return line;
 }
 
 function pieceButton(piece, index) {
@@ -68,15 +100,25 @@ function show(number) {
   state.model = modelOf(slide);
   if (names() !== before) state.hidden.clear();
   sections.forEach((section, index) => { section.hidden = index !== state.slide; });
-  byId("title").textContent = slide.title;
+  byId("title").textContent = slide.title || (slides.length > 1 ? "Solutions" : "Solution");
+  byId("moves").replaceChildren(...slide.steps.map(stepLine));
   byId("number").textContent = state.slide + 1;
+  byId("number").style.minWidth = `${String(slides.length).length}ch`;
   byId("position").href = `#${state.slide + 1}`;
   byId("stepper").hidden = slides.length < 2;
   byId("solid").hidden = !slide.pieces.length;
   byId("assembly").hidden = !slide.steps.length;
   byId("failure").textContent = slide.failure ?? "";
   byId("pieces").replaceChildren(...state.model.pieces.map(pieceButton));
+  markScrolling();
   jumpTo(null);
+}
+
+/** A map that is cut off says so. */
+function markScrolling() {
+  for (const map of sections[state.slide].querySelectorAll(".map")) {
+    map.classList.toggle("scrolls", map.scrollWidth > map.clientWidth + 1);
+  }
 }
 
 function showLinked() {
@@ -96,7 +138,9 @@ function jumpTo(step) {
 }
 
 function tell() {
-  const number = state.isPlaying ? Math.ceil(state.step) : state.goal;
+  const number = state.step && Math.ceil(state.step);
+  if (number) apart.value = 0;
+  [...byId("moves").children].forEach((line, index) => line.classList.toggle("now", index + 1 === number));
   const caption = number && steps()[number - 1].caption;
   byId("step").textContent = number
     ? `Step ${number} of ${steps().length}${caption && ": "}${caption}`
@@ -154,8 +198,8 @@ function zoomBy(factor, shift = [0, 0]) {
 }
 
 function pullBy(amount) {
-  apart.valueAsNumber += amount;
-  draw();
+  apart.valueAsNumber += amount * apart.max / 100;
+  jumpTo(null);
 }
 
 function reset() {
@@ -169,8 +213,6 @@ const TURN = Math.PI / 12;
 const FLAT_KEYS = {
   n: () => leaf(1),
   p: () => leaf(-1),
-  ArrowRight: () => leaf(1),
-  ArrowLeft: () => leaf(-1),
 };
 const SOLID_KEYS = {
   ...FLAT_KEYS,
@@ -194,6 +236,8 @@ for (let digit = 1; digit <= 9; digit++) {
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  // Arrows belong to the slider and to scrolling, unless the solid has the focus.
+  if (event.key.startsWith("Arrow") && event.target !== canvas) return;
   const keys = state.model.pieces.length ? SOLID_KEYS : FLAT_KEYS;
   // Falling back on the key's position lets the letters work in a Russian layout too.
   const action = keys[event.key] ?? keys[event.code.replace("Key", "").toLowerCase()];
@@ -205,6 +249,7 @@ document.addEventListener("keydown", (event) => {
 /** Where each finger, or the mouse, last held the canvas. One turns; two zoom and shift. */
 const grips = new Map();
 canvas.addEventListener("pointerdown", (event) => {
+  canvas.focus({ preventScroll: true });
   canvas.setPointerCapture(event.pointerId);
   grips.set(event.pointerId, [event.clientX, event.clientY]);
 });
@@ -235,7 +280,8 @@ const CLICKS = {
   reset,
 };
 for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
-apart.addEventListener("input", draw);
+apart.addEventListener("input", () => jumpTo(null));
+window.addEventListener("resize", markScrolling);
 window.addEventListener("resize", draw);
 window.addEventListener("pageshow", draw);
 window.addEventListener("hashchange", showLinked);

@@ -88,6 +88,9 @@ class Balda(dlx.Puzzle):
             return False
         return move.word in self.dictionary.words and answer == self.answer((move,))
 
+    def draw_partial(self, labels: tuple[Move, ...]) -> dlx.Picture:
+        return self.draw(self.answer(labels)) if labels else dlx.Picture()
+
     def draw(self, answer: Any) -> dlx.Picture:
         move = self._move(answer)
         return self.board.picture(

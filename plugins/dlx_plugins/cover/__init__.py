@@ -1,7 +1,7 @@
 """Any exact-cover problem, in Knuth's DLX text or as a matrix of zeros and ones."""
 
 import dlx
-from dlx_plugins.cover._formats import Matrix, MatrixMarket, Npy
+from dlx_plugins.cover._formats import FORMATS
 from dlx_plugins.cover._puzzle import Cover
 
 __all__ = ["Cover"]
@@ -14,4 +14,4 @@ def dlx_puzzles() -> list[type[dlx.Puzzle]]:
 
 @dlx.hookimpl
 def dlx_formats() -> list[type[dlx.Format]]:
-    return [Matrix, MatrixMarket, Npy]
+    return FORMATS

@@ -1,12 +1,15 @@
-"""Matrices of zeros and ones: a row is an option, and a column an item.
+"""Covers in other forms: matrices, and the files of operations research.
 
 Each reader is imported only for a file that may be its own.
 """
 
 import re
+from pathlib import PurePath
 
 import dlx
 from dlx_plugins.cover._puzzle import Cover
+
+_TWO_SIZES = re.compile(r"\s*[1-9]\d{0,8}[ \t]+[1-9]\d{0,8}[ \t]*\n[\d\s]*")
 
 
 class Matrix(dlx.Format):
@@ -73,3 +76,84 @@ class Npy(dlx.Format):
         from dlx_plugins.cover import _npy
 
         return [Cover(_npy.read(file))]
+
+
+class Partitioning(dlx.Format):
+    """OR-Library's set partitioning: rows and columns, then each column's cost, length and rows."""
+
+    name = "orlib-spp"
+    puzzles = ("cover",)
+    _prefix, _is_by_row, _is_covering = "spp", False, False
+
+    @classmethod
+    def recognises(cls, file: dlx.File) -> bool:
+        return cls.resembles(file) and PurePath(file.name).name.lower().startswith(cls._prefix)
+
+    @classmethod
+    def resembles(cls, file: dlx.File) -> bool:
+        return bool(_TWO_SIZES.fullmatch(file.text[:10_000]) and re.search(r"\n.*[2-9]", file.text))
+
+    @classmethod
+    def read(cls, file: dlx.File) -> list[Cover]:
+        from dlx_plugins.cover import _or_library
+
+        return [Cover(_or_library.read(file, cls._is_by_row, cls._is_covering), True)]
+
+
+class Covering(Partitioning):
+    """OR-Library's set covering: rows and columns, the costs, then each row's length and columns."""
+
+    name = "orlib-scp"
+    _prefix, _is_by_row, _is_covering = "scp", True, True
+
+
+class Railway(Partitioning):
+    """OR-Library's railway files: set covering, in the layout of set partitioning."""
+
+    name = "orlib-rail"
+    _prefix, _is_covering = "rail", True
+
+    @classmethod
+    def resembles(cls, file: dlx.File) -> bool:
+        return "rail" in PurePath(file.name).name.lower() and super().resembles(file)
+
+
+class Mps(dlx.Format):
+    """An integer programme in MPS, with binary variables and rows of whole numbers of one sign."""
+
+    name = "mps"
+    puzzles = ("cover",)
+    endings = (".mps",)
+    _mark = r"(?m)^ROWS[ \t]*\n(?:\*.*\n|\s)*[NELG][ \t]"
+
+    @classmethod
+    def recognises(cls, file: dlx.File) -> bool:
+        return file.ending == ".mps" == cls.endings[0] or bool(
+            re.search(cls._mark, file.text[:100_000])
+        )
+
+    @classmethod
+    def read(cls, file: dlx.File) -> list[Cover]:
+        from dlx_plugins.cover import _programmes
+
+        return [_programmes.read(file, cls.endings[0])]
+
+
+class Lp(Mps):
+    """The same in CPLEX's LP format."""
+
+    name = "lp"
+    endings = (".lp",)
+    _mark = r"(?i)\A(?:\\.*\n|\s)*+(?:min|max)(?:imi[sz]e|imum)?\s"
+
+
+FORMATS: list[type[dlx.Format]] = [
+    Matrix,
+    MatrixMarket,
+    Npy,
+    Partitioning,
+    Covering,
+    Railway,
+    Mps,
+    Lp,
+]

@@ -3,6 +3,7 @@
 import io
 import warnings
 
+import numpy as np
 from numpy.lib.format import read_array
 
 import dlx
@@ -21,7 +22,7 @@ def read(file: dlx.File) -> dlx.ExactCover:
         cause = f"an array of {cells.dtype.name} in the shape {cells.shape} is no matrix"
         raise dlx.SpecError(cause, mend="save a row of 0 and 1 for each option")
     require_size(len(cells), cells.shape[1], cells.size)
-    try:
-        return dlx.ExactCover.from_matrix(cells)
-    except dlx.ModelError as error:
-        raise dlx.SpecError(str(error)) from None
+    for row, column in np.argwhere((cells != 0) & (cells != 1))[:1]:
+        cause = f"the matrix holds {cells[row, column]} in row {row}, column {column}"
+        raise dlx.SpecError(cause, mend="use 0 and 1")
+    return dlx.ExactCover.from_matrix(cells)

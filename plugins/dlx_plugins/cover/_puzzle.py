@@ -1,7 +1,7 @@
 """Any exact-cover problem, as a puzzle."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -18,7 +18,8 @@ class Cover(dlx.Puzzle):
     units of a bounded one. `|7` gives the option a cost. Lines that start with | are comments.
 
     A matrix of 0 and 1, or True and False, has a row for each option and a column for each item.
-    It may be CSV, plain text, .npy or Matrix Market.
+    It may be CSV, plain text, .npy or Matrix Market. OR-Library's set partitioning and covering
+    files, and integer programmes in MPS or LP, are read as they are.
     """
 
     name = "cover"
@@ -27,6 +28,9 @@ class Cover(dlx.Puzzle):
     example = "puzzle: cover\na b 1:2|c | x\na x:red\nb c x:red\nc\na b x:blue\n"
 
     problem: dlx.ExactCover
+    seeks_cheapest: bool = False
+    names: Sequence[str] = ()
+    """Of the options, if the file has any."""
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
@@ -45,8 +49,21 @@ class Cover(dlx.Puzzle):
     def model(self) -> dlx.ExactCover:
         return self.problem
 
-    def answer(self, solution: tuple[int, ...]) -> dict[str, list[int]]:
-        return {"options": list(solution)}
+    def answer(self, solution: tuple[int, ...]) -> dict[str, list[Any]]:
+        names = {"names": [self.names[index] for index in solution]} if self.names else {}
+        return {"options": list(solution), **names}
+
+    def describe_option(self, label: int) -> str:
+        return f"option {label}" + (f" ({self.names[label]})" if self.names else "")
+
+    def with_givens(self, givens: Sequence[int]) -> str:
+        """Each gets an item that no other option covers."""
+        old, marks = self.problem, {option: f"given{option}" for option in givens}
+        problem = dlx.ExactCover([*old.primary, *marks.values()], old.secondary, old.bounds)
+        for (items, colors, weights, index), cost in zip(old.options(), old.costs, strict=True):
+            items += (marks[index],) if index in marks else ()
+            problem.add(items, colors=colors, weights=weights, cost=cost)
+        return "puzzle: cover\n" + dlx.export(problem)
 
     def check(self, answer: Any) -> bool:
         problem, chosen = self.problem, answer["options"]
@@ -75,5 +92,5 @@ class Cover(dlx.Puzzle):
             words = [str(item) for item in option.items]
             words += [f"{item}*{weight}" for item, weight in option.weights.items()]
             words += [f"{item}:{color}" for item, color in option.colors.items()]
-            lines.append(f"option {option.label}: {' '.join(words)}")
+            lines.append(f"{self.describe_option(option.label)}: {' '.join(words)}")
         return dlx.Picture(notes=lines or ["no options: nothing needs covering"])

@@ -139,6 +139,27 @@ class Domino(dlx.Puzzle):
         sums = ", ".join(f"{region} = {total}" for region, total in totals.items())
         return dlx.Picture(cells, notes=[f"Pips: {sums if len(totals) > 1 else self.layout.pips}"])
 
+    def describe_option(self, label: Any) -> str:
+        (first, second), pips = label
+        return f"{_tile(*pips)} from {self.describe_item(first)} to {self.describe_item(second)}"
+
+    def describe_item(self, item: Any) -> str:
+        if item in self.layout.regions:
+            return f"row {item[0] + 1}, column {item[1] + 1}"
+        if item in self._contacts:
+            return " beside ".join(map(self.describe_item, item))
+        return f"the sum of {item[3:]}" if item.startswith("sum") else f"the tile {item}"
+
+    def draw_blank(self) -> dlx.Picture:
+        sums = ", ".join(f"{region} = {total}" for region, total in self.layout.sums.items())
+        rule = f"Lay a double-{self.layout.highest} set. Touching halves of two tiles must match."
+        regions = self.layout.regions
+        cells = {
+            at: dlx.Cell(corner=name, pips=self.layout.given.get(at))
+            for at, name in regions.items()
+        }
+        return dlx.Picture(cells, notes=[rule, *[f"Pips: {sums}"] * bool(sums)])
+
     def draw_partial(self, labels: tuple[Any, ...]) -> dlx.Picture:
         cells = {cell: dlx.Cell(region) for cell, region in self.layout.regions.items()}
         cells |= {cell: dlx.Cell(pips=n, color=_IVORY) for cell, n in self.layout.given.items()}

@@ -62,6 +62,12 @@ class PixelArt(Format):
 
         return [Nonogram(*pixels.read(file, cls._may_be_enlarged))]
 
+    @classmethod
+    def adapt(cls, file: File, size: tuple[int, ...], colors: int | None) -> Nonogram:
+        from dlx_plugins.nonogram._formats import pixels
+
+        return Nonogram(*pixels.adapted(file, size, colors))
+
 
 class Pixels(PixelArt):
     """A nonogram's picture, with a cell for every pixel. It is read so only on request."""

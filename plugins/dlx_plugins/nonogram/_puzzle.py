@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
 from dlx_plugins.nonogram import _model
-from dlx_plugins.nonogram._clues import Clue, Clues
+from dlx_plugins.nonogram._clues import Clue, Clues, Given
 from dlx_plugins.nonogram._entry import Entry
-from dlx_plugins.nonogram._hints import next_step
+from dlx_plugins.nonogram._hints import Step, steps
 
 Answer = dict[str, list[str]]
 
@@ -136,14 +136,58 @@ class Nonogram(Puzzle):
         return self._picture(answer)
 
     def draw_hint(self, answer: Answer) -> Picture:
-        letters = self._clues.letters
-        step = next_step(self._clues, [*map(letters.index, "".join(answer["rows"]))])
+        if (step := next(self._steps(answer), None)) is None:
+            return replace(self._picture(answer), notes=["Every cell is filled in."])
         picture, width = self._picture(answer, step.cells), self._clues.width
         cells = {
             (row, column): cell if step.known[row * width + column].bit_count() == 1 else _UNKNOWN
             for (row, column), cell in picture.cells.items()
         }
-        return replace(picture, cells=cells, notes=[step.sentence])
+        return replace(picture, cells=cells, notes=[f"{step.sentence}, as marked."])
+
+    def solving_steps(self, answer: Answer, limits: Limits) -> Iterator[tuple[str, float]]:
+        for step in self._steps(answer):
+            limits.check()
+            yield f"{step.sentence}.", step.effort
+
+    def _steps(self, answer: Answer) -> Iterator[Step]:
+        return steps(self._clues, [*map(self._clues.letters.index, "".join(answer["rows"]))])
+
+    def draw_blank(self) -> Picture:
+        """A given blank is a dot."""
+        clues = self._clues
+        picture = self._picture(self._answer(bytes(clues.height * clues.width)))
+        cells = dict.fromkeys(picture.cells, Cell())
+        for cell, colors in (given for given in clues.givens if given.colors.bit_count() == 1):
+            color = clues.palette[colors.bit_length() - 1]
+            cells[divmod(cell, clues.width)] = (
+                Cell("#", color=color.rgb) if colors > 1 else Cell("•")
+            )
+        return replace(picture, cells=cells)
+
+    def intended_answer(self) -> Answer | None:
+        return self._answer(self._entry.goal) if self._entry.goal else None
+
+    def possible_givens(self, answer: Answer) -> Iterator[Given]:
+        colors = map(self._clues.letters.index, "".join(answer["rows"]))
+        return (Given(cell, 1 << color) for cell, color in enumerate(colors))
+
+    def with_givens(self, givens: Sequence[Given]) -> str:
+        from dlx_plugins.nonogram._formats import writers
+
+        known = sorted((dict(self._clues.givens) | dict(givens)).items())
+        clues = self._clues._replace(givens=tuple(Given(*each) for each in known))
+        return (
+            "puzzle: nonogram\n"
+            + writers.non(self._entry._replace(clues=clues, goal=None)).decode()
+        )
+
+    def describe_item(self, item: Any) -> str:
+        if item[0] == "cell":
+            return "row {}, column {}".format(
+                *(at + 1 for at in divmod(item[1], self._clues.width))
+            )
+        return f"{item[0]} {item[2] + 1} of {self._clues.line_name(item[1])}"
 
     def remarks(self, answers: Sequence[Answer], complete: bool) -> Iterator[str | Picture]:
         if answers:

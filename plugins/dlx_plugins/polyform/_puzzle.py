@@ -1,7 +1,7 @@
 """The polyform puzzle."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import dlx
@@ -35,6 +35,7 @@ class Polyform(shapes.PackingPuzzle):
       [optional]     the figure's cells that may stay empty (or set `optional: all`)
       [placed NAME]  where one copy of a piece lies in advance
       [figure]       the figure, if it does not come first
+      [opening]      for `--apart`: the open part of the lid of a box (or set `opening: top`)
 
     `cover: most` asks to cover as much as possible; a number of copies is then the most. Or give
     `costs: F=3 X=-1`, and ask for `--cheapest`. BurrTools' .xmpuzzle files are read as they are.
@@ -53,12 +54,13 @@ class Polyform(shapes.PackingPuzzle):
         **dict.fromkeys(("необязательные", "необязательно"), "optional"),
         **dict.fromkeys(("цены", "стоимости"), "costs"),
         **dict.fromkeys(("цена", "стоимость"), "cost"),
+        "отверстие": "opening",
         "повороты": "turns",
         "клетки": "cells",
         "покрыть": "cover",
     }
     example = (
-        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes O\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
+        "puzzle: polyform\npieces: 2 trominoes L, tetrominoes T\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
     )
     grids: ClassVar[Mapping[str, shapes.Lattice]] = {
         grid.name: grid for grid in (SQUARE, CUBE, TRIANGLE, HEX, PRISM, SPHERE)
@@ -67,13 +69,14 @@ class Polyform(shapes.PackingPuzzle):
 
     packing: shapes.Packing
     seeks_cheapest: bool = False
+    text: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
         from dlx_plugins.polyform._costs import covers_most
         from dlx_plugins.polyform._reader import Reader
 
-        return cls(Reader(spec, cls.grids).packing(), covers_most(spec))
+        return cls(Reader(spec, cls.grids).packing(), covers_most(spec), spec.text)
 
     def obstacle(self) -> str | None:
         packing, reason = self.packing, self.packing.obstacle()
@@ -90,6 +93,13 @@ class Polyform(shapes.PackingPuzzle):
             ]
         picture = super().draw(answer)
         return replace(picture, notes=[*picture.notes, *notes]) if notes else picture
+
+    def with_givens(self, givens: Sequence[Any]) -> str:
+        if not self.text or self.seeks_cheapest:
+            raise dlx.UsageError("only a spec that is to cover all its figure can be given pieces")
+        laid = (f"[placed {name}]\ncells: {' '.join(map(str, cells))}" for name, cells in givens)
+        header = "" if "puzzle" in dlx.Spec(self.text) else "puzzle: polyform\n"
+        return "\n\n".join([header + self.text.strip("\n"), *laid])
 
     def remarks(self, answers: Sequence[Any], complete: bool) -> Iterator[str]:
         packing = self.packing

@@ -6,6 +6,7 @@ from functools import partial
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._box import read_box
 from dlx_plugins.polyform._colors import read_colors, take_colors
 from dlx_plugins.polyform._costs import covers_most, read_cost, with_costs
 from dlx_plugins.polyform._grids import Grids, read_grid, sized_figure
@@ -60,6 +61,7 @@ class Reader:
             placed=[(section.name, at) for section, at in placed],
             lattice=lattice,
             colors=colors,
+            box=read_box(spec, self._of_kind("opening"), inside, lattice),
         )
 
     def _of_kind(self, kind: str) -> list[Section]:

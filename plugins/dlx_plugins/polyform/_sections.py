@@ -14,6 +14,7 @@ _MOST_PLACES = 4_000_000
 _HEADING = re.compile(r"\[\s*([^\W\d_]+)(?:\s+(\S{1,20}?))?\s*\][\s,;]*")
 _UNNAMED = {
     **dict.fromkeys(("figure", "фигура"), "figure"),
+    **dict.fromkeys(("opening", "отверстие"), "opening"),
     **dict.fromkeys(("optional", "необязательные"), "optional"),
 }
 _NAMED = {
@@ -61,7 +62,7 @@ def sections_of(body: Sequence[dlx.Line]) -> list[Section]:
             match = _HEADING.fullmatch(line.text)
             kind = match and (_NAMED if match[2] else _UNNAMED).get(match[1].lower())
             if not match or not kind:
-                mend = "use [piece NAME], [placed NAME], [optional] or [figure]"
+                mend = "use [piece NAME], [placed NAME], [optional], [opening] or [figure]"
                 raise dlx.SpecError(f"unknown section {line.text[:40]!r}", line.number, mend=mend)
             sections.append(Section(kind, match[2] or "", line.number))
         else:

@@ -28,7 +28,7 @@ def read_figure(spec: dlx.Spec) -> dlx.Figure:
 
 def is_figure(spec: dlx.Spec) -> bool:
     """A figure with a slip in it is still one, and `parse` will point to the slip."""
-    if len(spec.text) > _LONGEST_TEXT or re.search(r"(?m)^[01]\.0+[ ,;e][+ 01]", spec.text):
+    if _is_plainly_none(spec) or re.search(r"(?m)^[01]\.0+[ ,;e][+ 01]", spec.text):
         return False  # numbers such as 1.0 are a matrix's
     try:
         figure = read_figure(spec)
@@ -39,10 +39,14 @@ def is_figure(spec: dlx.Spec) -> bool:
 
 def is_doubtful_figure(spec: dlx.Spec) -> bool:
     """It has layers or has 27 cubes, but not both."""
-    if len(spec.text) > _LONGEST_TEXT:
+    if _is_plainly_none(spec):
         return False
     figure = read_figure(spec)
     return (len(figure) == CUBES) == (1 in figure.size[:2])
+
+
+def _is_plainly_none(spec: dlx.Spec) -> bool:
+    return len(spec.text) > _LONGEST_TEXT or len(re.findall("[2-9]", spec.text[:10_000])) > 200
 
 
 def _spaced(row: str) -> str:

@@ -1,7 +1,7 @@
 """The Soma puzzle."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -29,6 +29,8 @@ class Soma(shapes.PackingPuzzle):
     endings = (".soma",)
     example = "111111111 111111111\n001111100 000000000\n000111000 000000000\n000010000 000000000\n"
 
+    blank_spec = "111 111 111\n111 111 111\n111 111 111\n"
+
     packing: shapes.Packing
     size: tuple[int, ...]
 
@@ -48,14 +50,21 @@ class Soma(shapes.PackingPuzzle):
         return cls(puzzle.packing, puzzle.size)
 
     def answer(self, solution: tuple[Any, ...]) -> dict[str, list[list[str]]]:
-        letters = {cell: name for name, cells in self.packing.laid(solution) for cell in cells}
+        return {"layers": self._layers(self.packing.laid(solution))}
+
+    def with_givens(self, givens: Sequence[Any]) -> str:
+        free = [("#", self.packing.figure)]
+        layers = self._layers([*free, *self.packing.laid(givens)])
+        return "puzzle: soma\n" + "\n\n".join(
+            f"Layer {k}:\n" + "\n".join(rows) for k, rows in enumerate(layers, 1)
+        )
+
+    def _layers(self, laid: Iterable[tuple[str, Iterable[Any]]]) -> list[list[str]]:
+        letters = {cell: name for name, cells in laid for cell in cells}
         levels, rows, columns = map(range, self.size)
-        return {
-            "layers": [
-                ["".join(letters.get((z, y, x), ".") for x in columns) for y in rows]
-                for z in levels
-            ]
-        }
+        return [
+            ["".join(letters.get((z, y, x), ".") for x in columns) for y in rows] for z in levels
+        ]
 
     def placements(self, answer: Any) -> Iterable[tuple[str, list[tuple[int, ...]]]]:
         cells = defaultdict(list)

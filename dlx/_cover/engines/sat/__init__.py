@@ -1,7 +1,8 @@
 """CaDiCaL, which learns a clause from each dead end. It finds a few solutions, or shows that there
 is none, where every tree is too large; but each solution costs it a clause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from dlx._clauses import Clauses
 from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
@@ -37,10 +38,10 @@ class Sat(Engine):
         return engine if fits else None, 0
 
     def walk(self, part: Part) -> Walk:
-        return _SatWalk(self.rest(part), part)
+        return SatWalk(self.rest(part), part)
 
 
-class _SatWalk(Walk):
+class SatWalk(Walk):
     def __init__(self, matrix: Matrix, part: Part):
         self.part, self.done = part, False
         self.found = self.nodes = self.work = 0
@@ -60,6 +61,14 @@ class _SatWalk(Walk):
                 self.work += _WORK_PER_VARIABLE * len(self._numbers)
                 solutions += [self.part.take + self._numbers[chosen].tolist()] * (wanted > 0)
         return solutions
+
+    def forbid(self, parts: Iterable[Solution]) -> None:
+        """No later solution holds all the options of one of these."""
+        self._clauses.add([-self._literals[option] for option in part] for part in parts)
+
+    @cached_property
+    def _literals(self) -> dict[int, int]:
+        return dict(zip(self._numbers.tolist(), self._encoding.options, strict=True))
 
     def _search(self, work: int) -> bool:
         clauses, before = self._clauses, self._clauses.propagations

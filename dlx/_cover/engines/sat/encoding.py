@@ -33,7 +33,7 @@ def clause_count(matrix: Matrix) -> float:
 class Encoding:
     def __init__(self, matrix: Matrix, clauses: Clauses):
         self._matrix, self._clauses = matrix, clauses
-        self._options = clauses.variables(matrix.height)
+        self.options = clauses.variables(matrix.height)
         self._groups: list[int] = matrix.groups().tolist()
 
     def batches(self) -> Iterator[list[Clause]]:
@@ -43,7 +43,7 @@ class Encoding:
 
     def take_solution(self) -> list[int]:
         """The options of the solution just found, which will not be found again."""
-        holds, options = self._clauses.solution(), self._options
+        holds, options = self._clauses.solution(), self.options
         chosen = [index for index, option in enumerate(options) if option in holds]
         # Only an option that has no exact item could join them all in another solution.
         loose = [o for o, group in zip(options, self._groups, strict=True) if group < 0]
@@ -53,7 +53,7 @@ class Encoding:
 
     def _every_clause(self) -> Iterator[Clause]:
         matrix, (first, owners) = self._matrix, self._matrix.columns
-        literals = (owners + self._options.start).tolist()
+        literals = (owners + self.options.start).tolist()
         values, exact, primary = (
             matrix.values[matrix.by_item].tolist(),
             matrix.exact,
@@ -88,7 +88,7 @@ class Encoding:
         users, by_group = defaultdict(list), defaultdict(list)
         for option, color in zip(options, colors, strict=True):
             users[color or -option].append(option)  # plain use is a colour of the option's own
-            by_group[self._groups[option - self._options.start]].append((option, color or -option))
+            by_group[self._groups[option - self.options.start]].append((option, color or -option))
         literals = {}
         for color, alike in users.items():
             literals[color] = alike[0] if len(alike) == 1 else self._clauses.variables(1)[0]
@@ -111,7 +111,7 @@ class Encoding:
             return
         top, groups = high + 1 if high < sum(weights) else low, defaultdict(list)
         for option, weight in zip(options, weights, strict=True):
-            groups[self._groups[option - self._options.start]].append((option, min(weight, top)))
+            groups[self._groups[option - self.options.start]].append((option, min(weight, top)))
         counters: deque[Counter] = deque()
         for members in groups.values() if top else ():
             counters.append(counter := self._counter({weight for _, weight in members}))

@@ -47,11 +47,13 @@ class FoundGroup:
         self._options = slice(matrix.width, matrix.width + matrix.height)
         graph = Graph.of(matrix, shared_colors=True)
         own = np.where((graph.labels == COLOR) & keeps_colors, np.arange(graph.size), 0)
-        own[self._options] = marks
-        graph = graph.marked(own)
+        own[self._options], self._colors = marks, np.flatnonzero(graph.labels == COLOR)
+        self._with_twins = graph = graph.marked(own)
         self._graph = graph.marked(ranks := graph.twin_ranks())
         self._marked = self._graph._replace(labels=self._graph.labels.copy())
         self._canon = Canon(self._marked)
+        is_exact = np.flatnonzero((matrix.low == 1) & (matrix.high == 1))
+        self._is_exact = np.isin(matrix.items, is_exact)  # by entry
         self.work = 0
         """Spent on conjugacy classes."""
         self.order = self.search(Part()).order()
@@ -62,9 +64,8 @@ class FoundGroup:
     def generated_by(cls, table: Group, limits: Limits) -> "FoundGroup | None":
         """A declared group that is too large for a table, if its orbits are enough to define it."""
         generators = [element.options for element in table.generators]
-        group = cls(
-            table.matrix, limits, orbits(generators, table.matrix.height), keeps_colors=True
-        )
+        keeps_colors = table.items.shape[1] == table.matrix.width
+        group = cls(table.matrix, limits, orbits(generators, table.matrix.height), keeps_colors)
         group.signature = table.signature
         return group if has_order(generators, group.order, limits) else None
 
@@ -78,7 +79,31 @@ class FoundGroup:
         np.multiply(self._graph.labels, 3, out=labels)
         labels[self._options][np.array(part.take, np.intp)] += 1
         labels[self._options][np.array(part.omit, np.intp)] += 2
+        labels[self._options] += self._overlaps(part.take) << 32
         return self._canon.finish(self._limits)
+
+    def _overlaps(self, take: list[int]) -> Ints:
+        """By option, a sum over the taken ones that it meets. Refining cannot see this."""
+        matrix, taker = self.matrix, np.full(self.matrix.width, -1)
+        is_taken = matrix.among(take)[matrix.owners] & self._is_exact
+        taker[matrix.items[is_taken]] = matrix.owners[is_taken]
+        pairs = matrix.owners.astype(np.int64) << 32 | taker[matrix.items]
+        pairs, shared = np.unique(pairs[pairs >= 0], return_counts=True)
+        return np.bincount(pairs >> 32, shared**3 % 1021, matrix.height).astype(np.int64)
+
+    def moves(self) -> Iterator[list[tuple[int, int]]]:
+        """Generators of the renamings, each as (point, image). Colour c is point width + c - 1."""
+        matrix, graph = self.matrix, self._with_twins
+        points = np.append(np.arange(matrix.width), np.full(graph.size - matrix.width, -1))
+        points[self._colors] = matrix.width - 1 + np.unique(matrix.values[matrix.colored])
+        labels = graph.labels << 32
+        labels[self._options] += self._graph.labels[self._options]  # equal options keep their order
+        for image in Canon(graph._replace(labels=labels)).finish(self._limits).generators():
+            moved = np.flatnonzero((points >= 0) & (points != points[image]))
+            yield [*zip(points[moved].tolist(), points[image[moved]].tolist(), strict=True)]
+
+    def orbit_size(self, solution: list[int]) -> int:
+        return self.order // self.search(Part(own=tuple(solution))).order()
 
     def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
         """The first of each class."""
@@ -108,16 +133,15 @@ class FoundGroup:
             known = len(forms)
             for element in candidates:
                 self._limits.check()
-                lengths = cycle_lengths(element)
-                sketch = self._sketch(lengths) if trusts_sketches else hash(element.tobytes())
+                sketch = self.sketch(element) if trusts_sketches else hash(element.tobytes())
                 self.work += _WORK_PER_SAMPLE
                 if sketch not in sketches:
                     sketches.add(sketch)
-                    centraliser = self._centraliser(element, lengths)
+                    centraliser = self._centraliser(element)
                     if (form := centraliser.conclude()) not in forms:
                         forms.add(form)
                         size = self.order // centraliser.order()
-                        yield self._name(element), size
+                        yield self.name(element), size
                         if not (missing := missing - size):
                             return
                         generators = [each[: len(identity)] for each in centraliser.generators()]
@@ -127,16 +151,18 @@ class FoundGroup:
                 trusts_sketches = False
             candidates = (next(each) for each in reversed(samplers) for _ in range(_SAMPLES))
 
-    def _name(self, element: Ints) -> Factors:
+    def name(self, element: Ints) -> Factors:
         is_identity = (element == np.arange(len(element))).all()
         return () if is_identity else tuple((element[self._options] - self.matrix.width).tolist())
 
-    def _sketch(self, lengths: Ints) -> int:
+    def sketch(self, element: Ints) -> int:
         """A number that conjugates share."""
-        return self._graph._replace(labels=self._graph.labels << 32 | lengths).sketch()
+        labels = self._graph.labels << 32 | cycle_lengths(element)
+        return self._graph._replace(labels=labels).sketch()
 
-    def _centraliser(self, element: Ints, lengths: Ints) -> Canon:
+    def _centraliser(self, element: Ints) -> Canon:
         """With a symmetry drawn into it as arrows, the graph has a form that conjugates share."""
+        lengths = cycle_lengths(element)
         is_drawn = lengths > 1
         is_drawn[self._options] = False  # they follow the rest
         tails = np.flatnonzero(is_drawn)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dlx._cover.model.matrix import Ints, Matrix, offsets
-from dlx._cover.model.problem import ExactCover, item_numbers
+from dlx._cover.model.parts import Part
+from dlx._cover.model.problem import Color, ExactCover, item_numbers, points_of
 from dlx._cover.model.sizes import MAX_UNITS
 from dlx._cover.reasoning.symmetry.graph import scrambled
 from dlx._cover.reasoning.symmetry.permutations import MAX_TABLE, cycle_leaders
@@ -22,8 +23,12 @@ _MAX_SEEN = 100_000
 def item_permutations(
     problem: ExactCover, symmetries: Iterable[Mapping[Any, Hashable]]
 ) -> list[Ints]:
-    numbers, permutations = item_numbers(problem), []
-    for index, renaming in enumerate(symmetries):
+    """Where they send the items, and then the colours if any of them renames one."""
+    renamings, permutations = [dict(each.items()) for each in symmetries], []
+    numbers = item_numbers(problem)
+    if any(Color in map(type, renaming) for renaming in renamings):
+        numbers = {point: number for number, point in enumerate(points_of(problem))}
+    for index, renaming in enumerate(renamings):
         image = np.arange(len(numbers), dtype=np.int32)
         try:
             image[[numbers[item] for item in renaming]] = [numbers[i] for i in renaming.values()]
@@ -90,6 +95,30 @@ class Group:
     def order(self) -> int:
         return len(self._elements)
 
+    @property
+    def renamings(self) -> int:
+        return self.order
+
+    def orbit_size(self, solution: list[int]) -> int:
+        return len({each.tobytes() for each in np.sort(self.options[:, solution])})
+
+    def leading(self, rest: Matrix) -> tuple[Ints, Matrix]:
+        """Ranks for the options, and `rest` without some that no least member of a class holds.
+
+        The options of one item come first, so such a member covers it by the least of an orbit.
+        """
+        whole, every = self.matrix, np.arange(self.matrix.height)
+        keepers = self.items[:, : whole.primary] == np.arange(whole.primary)
+        merits = keepers.sum(axis=0) * ((whole.low == 1) & (whole.high == 1))
+        if not merits.any():
+            return every, rest
+        sizes = whole.sizes[: whole.primary]
+        item = np.lexsort([np.where(sizes < merits, whole.height, sizes), -merits])[0]
+        column = whole.column(item)
+        later = column[self.options[keepers[:, item]][:, column].min(axis=0) < column]
+        ranks = np.argsort(np.argsort(~np.isin(every, column), kind="stable"))
+        return ranks, rest.residual(Part(own=tuple((~later).tolist())))
+
     def knows(self, factors: Factors) -> bool:
         return all(0 <= index < len(self.signature) for index in factors)
 
@@ -144,11 +173,15 @@ class Group:
 def _option_permutation(matrix: Matrix, image: Ints) -> Ints | None:
     """Where each option goes when the items are renamed. Identical options keep their order."""
     primary = image[: matrix.primary]
-    if (primary >= matrix.primary).any():
+    if (primary >= matrix.primary).any() or (image[: matrix.width] >= matrix.width).any():
         return None
     if (matrix.low[primary] != matrix.low).any() or (matrix.high[primary] != matrix.high).any():
         return None
-    before, after = _entries(matrix, matrix.items), _entries(matrix, image[matrix.items])
+    values, colors = matrix.values.copy(), np.append(0, image[matrix.width :] - matrix.width + 1)
+    if len(colors) > 1:
+        values[matrix.colored] = colors[values[matrix.colored]]
+    before = _entries(matrix, matrix.items, matrix.values)
+    after = _entries(matrix, image[matrix.items], values)
     places = np.empty(matrix.height, np.int32)
     places[_by_content(matrix, after)] = _by_content(matrix, before)
     # Hashes have only proposed this pairing; the entries themselves decide.
@@ -159,10 +192,10 @@ def _option_permutation(matrix: Matrix, image: Ints) -> Ints | None:
     return places if (before[np.arange(len(before)) + shifts] == after).all() else None
 
 
-def _entries(matrix: Matrix, items: Ints) -> Ints:
+def _entries(matrix: Matrix, items: Ints, values: Ints) -> Ints:
     """Each entry as one number, with each option's in the order of their items."""
     order = np.argsort(matrix.owners.astype(np.int64) << 32 | items, kind="stable")
-    return (items.astype(np.int64) << 32 | matrix.values).take(order)
+    return (items.astype(np.int64) << 32 | values).take(order)
 
 
 def _by_content(matrix: Matrix, entries: Ints) -> Ints:

@@ -33,14 +33,16 @@ _GROWTH = 8
 class Cheapest:
     """`ranking` holds the best so far, even after a timeout or Ctrl-C."""
 
-    def __init__(self, job: Job, costs: Sequence[Cost], meter: Meter):
+    def __init__(self, job: Job, costs: Sequence[Cost], meter: Meter, gap: float = 0):
+        self._gap = gap
         self._job, self._meter, self._costs = job, meter, WholeCosts(costs, job.rest.max_depth)
         self.ranking, self._given = Ranking(self._costs, 1), set[tuple[int, ...]]()
 
-    def in_order(self, wanted: int) -> Iterator[Solution]:
+    def in_order(self, wanted: int, start: Solution | None = None) -> Iterator[Solution]:
         while True:
-            self.ranking = Ranking(self._costs, wanted)
-            for options in self._given:  # they may contradict what HiGHS says next
+            self.ranking = Ranking(self._costs, wanted, self._gap)
+            # Those that have been given out may contradict what HiGHS says next.
+            for options in self._given if start is None else [*self._given, start]:
                 self.ranking.offer(options)
             self._settle()
             for optimum in self.waiting:
@@ -51,12 +53,13 @@ class Cheapest:
             wanted *= _GROWTH
 
     @property
-    def waiting(self) -> list[Optimum]:
+    def waiting(self) -> list[Optimum[Any]]:
         """The best that are known, and have not been given out."""
         return [self.priced(it) for _, it in list(self.ranking.best) if it not in self._given]
 
-    def priced(self, options: Sequence[int]) -> Optimum:
-        return Optimum(options, self._costs.as_given(self._costs.total(options)))
+    def priced(self, options: Sequence[int]) -> Optimum[Any]:
+        bound = self.ranking.cost_and_bound[1] if self._gap else None
+        return Optimum(options, self._costs.as_given(self._costs.total(options)), bound)
 
     def _settle(self) -> None:
         job, ranking, matrix = self._job, self.ranking, self._job.rest

@@ -1,74 +1,122 @@
-"""Isomorph rejection: one solution of each class, under a group that is too large to list.
+"""One solution of each class, under a group that is too large to list.
 
-While some symmetry keeps the decisions so far, either one option of an orbit is taken, or the whole
-orbit is omitted. Then the engines list what is left, and canonical forms weed out the repeats.
+Isomorph rejection is sure to find them all. While some symmetry keeps the decisions so far, either
+one option of an orbit is taken, or the whole orbit is omitted. The engines list what is left, and
+canonical forms weed out the repeats.
+
+Random solutions find most classes far sooner, and those that a symmetry fixes find the small ones
+(Dixon and Wilf). A count runs beside them, and the listing ends once the sizes add up to it.
 """
 
 import hashlib
-import json
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
-from functools import lru_cache
+from itertools import count, islice
 
 import numpy as np
 
+from dlx._cover import engines
+from dlx._cover.engines.incremental import Incremental
 from dlx._cover.engines.interface import walk_work
 from dlx._cover.model.matrix import Ints
 from dlx._cover.model.parts import Part, Solution
 from dlx._cover.reasoning.symmetry.found import FoundGroup
+from dlx._cover.reasoning.symmetry.permutations import cycle_leaders, random_elements
+from dlx._cover.solver import tuning
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.questions.solutions import Listing
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Schedule
+from dlx._cover.solver.task import Steps, Task
+from dlx._cover.solver.tasks.runner import Start
 
-_WORK_PER_FORM = 60_000
-_FORM_BYTES = 1 << 27  # kept at hand; other forms are found again
+_ELEMENTS, _MOST_SAMPLERS = 8, 40  # of each stabiliser; in all
 
 
 class Classes(Task):
+    """As a task, it only counts them in `found`."""
+
     def __init__(self, job: Job, meter: Meter):
         assert isinstance(job.group, FoundGroup)
         self._job, self._group, self._meter = job, job.group, meter
-        self.found, self._pending, self._steps = 0, [Part()], self._run()
-        size = job.limits.memory.claim(self, _FORM_BYTES)
-        self._form_again = lru_cache(size // (3 * len(job.whole.items) + 1000))(self._form)
+        self.found = self._mass = 0  # classes, and the solutions in them
+        self._digests, self._sketches, self._new = set[bytes](), set[int](), list[Solution]()
+        self._pending, self._count = [Part()], job.race([Start()], threads=1, uses_symmetry=True)
+        self._rejection, self._samplers = Steps(self._reject(), tuning.REJECTING), list[Steps]()
+        self._schedule = Schedule(
+            [self._rejection, Steps(self._counting(), tuning.COUNTING)], job.limits
+        )
+        self._add_sampler(())
 
     def __iter__(self) -> Iterator[Solution]:
-        return (solution for solution in self._steps if solution is not None)
+        while not self.is_over:
+            self.advance(0)
+            yield from self._new
 
     def advance(self, work: int) -> bool:
-        next(self._steps)
-        self.is_over = not self._pending
+        self._new = []
+        self._schedule.round()
+        self.work = sum(task.work for task in self._schedule.tasks)
+        total = self._count.goal.known if self._count.winner else None
+        self.is_over = self._rejection.is_over or self._mass == total
+        if self._meter.is_due:
+            left = 1 - self._mass / total if total else sum(part.share for part in self._pending)
+            self._meter.report(self.found, left)
         return self.is_over
 
-    def _run(self) -> Iterator[Solution | None]:
-        """With a None for each step that brings nothing new."""
-        # An unnamed database moves to a temporary file once it outgrows a few megabytes.
-        with closing(sqlite3.connect("", check_same_thread=False)) as seen:
-            seen.execute("CREATE TABLE seen (digest, solution, PRIMARY KEY (digest, solution))")
-            while self._pending:
-                self._job.limits.check()
-                self.work += 2 * walk_work(self._job.whole)
-                if (children := self._branches(self._pending[-1])) is None:
-                    yield from self._new_ones(Listing(self._job, 1, self._pending[-1]), seen)
-                self._pending[-1:] = children or []
-                self._report()
-                yield None
+    def _counting(self) -> Iterator[float]:
+        while not self._count.winner:
+            before = self._count.work
+            self._count.advance(tuning.LONGEST_TURN)
+            yield self._count.work - before
 
-    def _new_ones(self, listing: Listing, seen: sqlite3.Connection) -> Iterator[Solution | None]:
-        while not listing.is_over:
-            before, found = listing.work, listing.advance()
-            self.work += listing.work - before
-            self._report()
-            yield from (each if self._is_new(each, seen) else None for each in found or ())
+    def _add_sampler(self, factors: tuple[int, ...]) -> None:
+        if engines.is_compiled() and len(self._samplers) < _MOST_SAMPLERS:
+            self._samplers.append(
+                Steps(self._sample(factors, len(self._samplers)), tuning.SAMPLING)
+            )
+            self._schedule.tasks.append(self._samplers[-1])
+
+    def _sample(self, factors: tuple[int, ...], place: int) -> Iterator[float]:
+        """Of the solutions that one symmetry fixes. Its share follows its success."""
+        options = self._job.whole.height
+        matrix = self._group.fixed_by(factors).residual(Part()) if factors else self._job.rest
+        search, leaders = (
+            Incremental(matrix, options),
+            cycle_leaders(np.array(factors or range(options))),
+        )
+        successes = 1
+        for seed in count(1):
+            work, found = search.live.work, self.found
+            if (cycles := search.first(1, [], seed)) == []:
+                return
+            work = search.live.work - work
+            if cycles:
+                work += self._offer(np.flatnonzero(np.isin(leaders, cycles[0])).tolist())
+            successes += self.found - found
+            self._samplers[place].weight = (
+                tuning.SAMPLING * (successes / seed) ** 0.5 * successes**0.5
+            )
+            yield work
+
+    def _reject(self) -> Iterator[float]:
+        while self._pending:
+            before = self._group.search_work
+            children = self._branches(self._pending[-1])
+            yield self._group.search_work - before + 2 * walk_work(self._job.whole)
+            listing = Listing(self._job, 1, self._pending[-1]) if children is None else None
+            while listing and not listing.is_over:
+                spent, found = listing.work, listing.advance()
+                yield listing.work - spent
+                yield from map(self._offer, found or ())
+            self._pending[-1:] = children or []
 
     def _branches(self, part: Part) -> list[Part] | None:
         """None where symmetry has no more to give."""
         rest = self._job.whole.residual(part)
         if not rest.sizes[: rest.needy].all():
             return []
-        orbits = self._orbits(part)
+        (canon := self._group.search(part)).conclude()
+        orbits = canon.orbits()
         sizes, vertices = np.bincount(orbits)[orbits], self._job.whole.width + rest.option_numbers
         is_moved = sizes[vertices] > 1
         if not is_moved.any():
@@ -81,31 +129,21 @@ class Classes(Task):
         orbit = rest.option_numbers[orbits[vertices] == orbits[vertices[option]]].tolist()
         return [part.narrowed([], orbit, 0.5), part.narrowed(orbit[:1], [], 0.5)]
 
-    def _is_new(self, solution: Solution, seen: sqlite3.Connection) -> bool:
-        """A digest only says which earlier solutions to compare with."""
-        self._job.limits.check()
-        form = self._form(json.dumps(solution))
-        digest = hashlib.blake2b(form, digest_size=8).digest()
-        earlier = seen.execute("SELECT solution FROM seen WHERE digest = ?", [digest]).fetchall()
-        self._report()
-        if any(self._form_again(text) == form for (text,) in earlier):
-            return False
-        seen.execute("INSERT INTO seen VALUES (?, ?)", [digest, json.dumps(solution)])
-        self.found += 1
-        return True
+    def _offer(self, solution: Solution) -> int:
+        """Keep it if its class is new. Returns the work."""
+        group, before = self._group, self._group.search_work
+        canon = group.search(Part(own=tuple(solution)))
+        if (digest := hashlib.sha256(canon.conclude()).digest()) not in self._digests:
+            self._digests.add(digest)
+            self._new.append(solution)
+            self.found, self._mass = self.found + 1, self._mass + group.order // canon.order()
+            self._sample_under(list(canon.generators()))
+        return group.search_work - before + tuning.WORK_PER_FORM
 
-    def _form(self, solution: str) -> bytes:
-        return self._search(Part(own=tuple(json.loads(solution))))[0]
-
-    def _orbits(self, part: Part) -> Ints:
-        return self._search(part)[1]
-
-    def _search(self, part: Part) -> tuple[bytes, Ints]:
-        before = self._group.search_work
-        canon = self._group.search(part)
-        self.work += canon.work - before + _WORK_PER_FORM
-        return canon.conclude(), canon.orbits()
-
-    def _report(self) -> None:
-        if self._meter.is_due:
-            self._meter.report(self.found, sum(part.share for part in self._pending))
+    def _sample_under(self, generators: list[Ints]) -> None:
+        elements = random_elements(generators, np.random.default_rng(0)) if generators else ()
+        for element in islice(elements, _ELEMENTS):
+            if (sketch := self._group.sketch(element)) not in self._sketches:
+                self._sketches.add(sketch)
+                if factors := self._group.name(element):
+                    self._add_sampler(factors)

@@ -6,7 +6,7 @@ Once that would take too much memory, one goes on alone. If it runs dry, the res
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from dlx._cover.engines.interface import Can
 from dlx._cover.model.parts import Ledger, Part, Solution
@@ -30,6 +30,24 @@ def solutions(job: Job, sought: int, meter: Meter, part: Part | None = None) -> 
         if meter.is_due:
             meter.report(listing.listed, listing.race.share_left)
         yield from found or ()
+
+
+def avoiding(
+    job: Job, faults: Callable[[Solution], Iterable[Solution]], meter: Meter
+) -> Iterator[Solution] | None:
+    """By CaDiCaL, which learns a clause against each of a solution's faults. None if too large."""
+    from dlx._cover.engines.sat import Sat, SatWalk
+
+    def listed(walk: SatWalk) -> Iterator[Solution]:
+        while not walk.done:
+            job.limits.check()
+            for solution in walk.advance(tuning.LONGEST_TURN, 1):
+                yield solution
+                walk.forbid(faults(solution))
+            if meter.is_due:
+                meter.report(walk.found, 1.0)
+
+    return listed(SatWalk(job.rest, Part())) if Sat.prepare(job.rest, 0, job.limits)[0] else None
 
 
 class Listing(Task):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dlx._cover.engines.interface import Engine
+from dlx._cover.engines.interface import Engine, Sieve
 from dlx._cover.model.parts import Ledger, Part
 from dlx._cover.solver.task import Task
 from dlx.limits import Limits
@@ -28,6 +28,8 @@ class Goal:
     """A count may stop there."""
     configure: Callable[[Engine], object] | None = None
     """It is called with each engine, and no other than those asked for may stand in."""
+    sieve: Sieve | None = None
+    """Only the solutions that pass it count, so only the engines that visit each can enter."""
     known: int = 0
     """So many solutions are known to exist, counted with their weights."""
     work_left: float = 0

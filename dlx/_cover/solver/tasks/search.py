@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
 from dlx._cover.engines.splitting import split_evenly
+from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Ledger, Part, Solution
 from dlx._cover.solver import tuning
@@ -172,6 +173,10 @@ class Search(Runner):
 
     def _walk_of(self, engine: Engine, part: Part) -> Walk:
         walk = engine.walk(part)
+        if self.goal.sieve:
+            if not isinstance(walk, TreeWalk):
+                raise MemoryError  # it hands a large problem over in pieces
+            walk.sieve = self.goal.sieve
         if Can.PROBE in engine.can and len(self._first_parts) == 1 and not self.searched:
             self._forecast.glance(walk)
         return walk

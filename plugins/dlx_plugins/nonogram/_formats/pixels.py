@@ -6,7 +6,7 @@ import warnings
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from dlx import File, SpecError
 from dlx_plugins.nonogram._clues import BLACK, MAX_COLORS, MAX_SIDE, WHITE, Color
@@ -17,6 +17,7 @@ MAX_PIXELS = 25_000_000
 
 _KINDS = ("PNG", "GIF", "BMP", "PPM", "WEBP", "JPEG")
 _WHITE, _BLACK = 0xFFFFFF, 0x000000
+_USUAL_SIDE = 25
 _LARGE = 100  # pixels a side; a smaller picture is not searched for cells of uneven sizes
 _SMALLEST_UNEVEN_CELL = 3  # pixels; any edge lies close to some line of a finer grid
 
@@ -26,7 +27,29 @@ _Places = NDArray[np.intp]
 
 def read(file: File, may_be_enlarged: bool) -> Entry:
     pixels = _flattened(_decoded(file), file)
-    cells = _reduced(pixels) if may_be_enlarged else pixels
+    return _entry(file, _reduced(pixels) if may_be_enlarged else pixels, pixels)
+
+
+def adapted(file: File, size: tuple[int, ...], colors: int | None) -> Entry:
+    """Pixel art stays as it is, unless more is asked. One side is the longer; the lightest is blank."""
+    image = _decoded(file, may_blur=True)
+    cells = _reduced(pixels := _flattened(image, file))
+    if not (size or colors) and max(cells.shape) <= _LARGE and len(np.unique(cells)) <= MAX_COLORS:
+        return _entry(file, cells, pixels)
+    scale = (size or [_USUAL_SIDE])[0] / max(image.size)
+    height, width = size if size[1:] else (max(round(side * scale), 1) for side in pixels.shape)
+    common.require_side(max(height, width), "cells in a line", None)
+    photo = Image.frombytes("RGB", image.size, pixels.astype("<u4").tobytes(), "raw", "BGRX")
+    small = photo.resize((width, height), Image.Resampling.LANCZOS)
+    small = small if (inks := colors or 1) > 1 else small.convert("L").convert("RGB")
+    small = small.quantize(inks + 1, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    shades = np.reshape(small.getpalette() or [], (-1, 3))
+    codes = shades @ [1 << 16, 1 << 8, 1] * (inks > 1)
+    codes[(shades @ [299, 587, 114]).argmax()] = _WHITE
+    return _entry(file, cells := codes.astype(np.uint32)[np.asarray(small)], cells)
+
+
+def _entry(file: File, cells: _Pixels, pixels: _Pixels) -> Entry:
     shades, picture = _numbered(cells)
     if max(cells.shape) > MAX_SIDE:
         cause = f"the picture has {_size(cells)} cells, past the limit of {MAX_SIDE:,} a side"
@@ -42,7 +65,7 @@ def read(file: File, may_be_enlarged: bool) -> Entry:
     return grids.entry_of(picture.tolist(), [WHITE, *inks])
 
 
-def _decoded(file: File) -> Image.Image:
+def _decoded(file: File, may_blur: bool = False) -> Image.Image:
     too_large = SpecError(f"the picture is past the limit of {MAX_PIXELS:,} pixels")
     common.limit("bytes", len(file.data))
     try:
@@ -50,13 +73,14 @@ def _decoded(file: File) -> Image.Image:
             image = Image.open(io.BytesIO(file.data), formats=_KINDS)
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
-            if image.format in ("JPEG", "MPO"):
-                raise SpecError("JPEG blurs the cells", mend="save the original as PNG")
+            if image.format in ("JPEG", "MPO") and not may_blur:
+                mend = "save the original as PNG, or give a photograph to `dlx make`"
+                raise SpecError("JPEG blurs the cells", mend=mend)
             if getattr(image, "is_animated", False):
                 file.warn("the picture has several frames, and only the first is read")
             if image.mode.startswith("I"):  # Pillow would clip 16 bits, not scale them
                 return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA")
-            return image.convert("RGBA")
+            return ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
     except SpecError:
@@ -118,7 +142,7 @@ def _numbered(cells: _Pixels) -> tuple[list[int], NDArray[np.uint8]]:
     if len(shades) > MAX_COLORS:
         raise SpecError(
             f"the picture has {len(shades):,} colours, past the limit of {MAX_COLORS}",
-            mend="draw and enlarge it without smoothing",
+            mend="draw and enlarge it without smoothing, or give it to `dlx make`",
         )
     numbers = np.zeros(_WHITE + 1, np.uint8)
     numbers[shades] = np.arange(1, len(shades) + 1)

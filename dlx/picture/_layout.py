@@ -1,31 +1,22 @@
 """Pictures laid out on a page, within the caps. What is left out is said on the page."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from math import hypot, inf, sqrt
 from textwrap import wrap
 
+from dlx._geometry.apart import BOX
 from dlx._geometry.lattice.plans import plan_of
 from dlx._geometry.lattice.vectors import plus
 from dlx.picture import _geometry as geometry
+from dlx.picture import _scene
 from dlx.picture._assembly import Assembler, Step
-from dlx.picture._content import Cells, Content
+from dlx.picture._content import Cells, Content, Place
 from dlx.picture._flat import enlargement, flat
 from dlx.picture._palette import BLANK, Colors, fill, mixed, piece_colors
-from dlx.picture._scene import (
-    FAINT,
-    INK,
-    PAPER,
-    Fill,
-    Scene,
-    Stroke,
-    line,
-    padded,
-    rectangle,
-    stacked,
-    tiled,
-)
-from dlx.picture._solid import CORNERS, Sight, View
+from dlx.picture._scene import FAINT, INK, PAPER, Fill, Scene, Stroke, line, padded, stacked, tiled
+from dlx.picture._solid import CORNERS, Sight, View, with_patches
 from dlx.picture._text import one_line
 
 MAX_STEPS = 100
@@ -38,25 +29,25 @@ MAX_AREA = 16_000_000
 """Of the drawings on one page, in pixels, so that a PNG of it can still be read."""
 
 _WIDTH, _GAP, _LINE_LENGTH = 1000, 28, 110
-_SHOWN_ENOUGH = 0.6
-_VIEW_WIDTH = 228
+_SHOWN_ENOUGH, _HIDDEN, _MOST_CLEAR = 0.6, 0.25, 3
+_VIEW_WIDTH, _FLOOR = 228, "#eceef1"
 
 
 def page(pictures: Sequence[Content], total: int, is_open: bool) -> Scene:
     """One picture in full, or several, the first of `total`, as a gallery."""
-    sheet = Sheet(MAX_AREA)
+    layout = Layout(MAX_AREA)
     if len(pictures) == 1:
-        return padded(sheet.picture(pictures[0], pictures[0].title), 24)
+        return padded(layout.picture(pictures[0], pictures[0].title), 24)
     # A title that all share is written once.
     shared = len({picture.title for picture in pictures}) == 1
     panels = []
     for number, picture in enumerate(pictures, 1):
-        if sheet.full:
+        if layout.full:
             break
         title = str(number) if shared or not picture.title else f"{number}. {picture.title}"
-        panels.append(sheet.picture(picture, title, small=True))
+        panels.append(layout.picture(picture, title, small=True))
     sections = [
-        _text([pictures[0].title] if shared else [], 20),
+        paragraphs([pictures[0].title] if shared else [], 20),
         _remark(left_out(len(panels), total, "pictures")),
         _remark("There may be more solutions." * is_open),
         _spread(panels, 1.3 * _WIDTH),
@@ -70,7 +61,7 @@ def left_out(drawn: int, total: int, things: str) -> str:
     return f"Showing {drawn:,} of {total:,} {things}; the rest are left out."
 
 
-class Sheet:
+class Layout:
     """Lays out the drawings of one file, and counts them against the caps."""
 
     def __init__(self, area: float = inf):
@@ -89,8 +80,8 @@ class Sheet:
     def picture(self, picture: Content, title: str = "", *, small: bool = False) -> Scene:
         """Title, drawing, notes and steps."""
         gap = 4 if small else 14
-        notes = _text(picture.notes, 13 if small else 15)
-        heading = _text([title], 14 if small else 20)
+        notes = paragraphs(picture.notes, 13 if small else 15)
+        heading = paragraphs([title], 14 if small else 20)
         self.count(picture)
         body = stacked([heading, self._drawing(picture, small), notes], gap)
         self._area_left -= _area(body)
@@ -102,25 +93,22 @@ class Sheet:
         return stacked([body, remark, _spread(steps, _WIDTH / 2 if small else _WIDTH)], gap)
 
     def _drawing(self, picture: Content, small: bool) -> Scene:
-        cells, spans, lattice = (
-            picture.cells,
-            geometry.extent(picture),
-            geometry.lattice_in(picture),
-        )
+        cells, lattice = picture.cells, geometry.lattice_in(picture)
+        spans = geometry.extent(picture)
         if refusal := geometry.too_large(picture, spans):
             return _remark(refusal)
         colors = piece_colors(cells, lattice)
         if lattice.dimensions == 2:
             area, unit = geometry.area(cells, spans, lattice), usual_unit(picture, spans, small)
-            return flat(cells, area, lattice, colors, unit, picture.left, picture.top)
+            return flat(cells, area, lattice, colors, unit, picture)
         layers = layer_maps(picture, spans, colors, 18 if small else 26)
         remark = _remark(left_out(len(layers), len(spans[0]), "layers"))
         maps = stacked([remark, _spread(layers, 300 if small else _WIDTH, 14 if small else 20)])
         views = [View(lattice, corner) for corner in range(0, len(CORNERS), 2 if small else 1)]
-        frames = [view.frame(cells) for view in views]
+        frames = [view.frame([*cells, *picture.box]) for view in views]
         unit = 18 if small else _unit_for(frames, 40)
         scenes = [
-            Sight(cells, view).scene(frame, colors, unit)
+            Sight(with_patches(cells, lattice), view).scene(frame, colors, unit, picture.box)
             for view, frame in zip(views, frames, strict=True)
         ]
         if small:
@@ -133,32 +121,49 @@ class Sheet:
 
     def _assembly(self, picture: Content, views: list[View], colors: Colors) -> Scene:
         """Each step shows what moves in colour, from the first corner that shows it well."""
-        steps, failure = self.assembler.assembly(picture)
+        steps, failure = self.assembler.assembly(picture)[:2]
         if not steps:
             return _remark(failure)
         built = []
         for step in steps[:MAX_STEPS]:
             if not self.full:
                 self._cells_left -= len(picture.cells)
-                built.append(_after(step, picture.cells, colors))
-        frames = [view.frame(set(picture.cells).union(*built)) for view in views]
+                built.append(_after(step, with_patches(picture.cells, views[0].lattice), colors))
+        frames = [view.frame(set(picture.cells).union(picture.box, *built)) for view in views]
         unit, scenes = _unit_for(frames, 24), []
         for number, (step, cells) in enumerate(zip(steps, built, strict=False), 1):
-            sights = [Sight(cells, view) for view in views]
-            shares = [min(sight.share_shown(step.pieces), _SHOWN_ENOUGH) for sight in sights]
-            corner = shares.index(max(shares))
-            scene = sights[corner].scene(frames[corner], colors, unit)
+            sight, clear = _best_sight(cells, step.pieces, views)
+            corner, clear = sight.view.corner, clear + [*picture.box] * (BOX in step.offsets)
+            scene = sight.scene(frames[corner], colors, unit, clear)
             captions = [f"{number}. {step.names[:30]}" if step.names else str(number), step.way]
+            captions += wrap(step.remark, 24)
             captions += [f"seen from the {CORNERS[corner].lower()}"] * bool(corner)
             scene = _with_arrow(scene, views[corner].seen(step.by))
             scenes.append(_captioned(scene, *filter(None, captions)))
         remark = _remark(left_out(len(scenes), len(steps), "steps of assembly"))
-        return stacked([line("Assembly", 16), remark, _spread(scenes, 1.1 * _WIDTH, 14)], 8)
+        sections = [line("Assembly", 16), _remark(failure), remark]
+        return stacked([*sections, _spread(scenes, 1.1 * _WIDTH, 14)], 8)
+
+
+def _best_sight(
+    cells: Cells, moving: Sequence[Hashable], views: list[View]
+) -> tuple[Sight, list[Place]]:
+    """And the places that must be see-through: the largest pieces, while they hide what moves."""
+    sizes = Counter(cell.piece for cell in cells.values() if cell.piece not in moving)
+    shown = cells
+    for largest, _ in [*sizes.most_common(_MOST_CLEAR), (None, 0)]:
+        sights = [Sight(shown, view) for view in views]
+        shares = [min(sight.share_shown(moving), _SHOWN_ENOUGH) for sight in sights]
+        is_box = 2 * sizes[largest] > len(cells)
+        if max(shares) >= (_SHOWN_ENOUGH if is_box else _HIDDEN) or largest is None:
+            break
+        shown = {place: cell for place, cell in shown.items() if cell.piece != largest}
+    return sights[shares.index(max(shares))], [place for place in cells if place not in shown]
 
 
 def usual_unit(picture: Content, spans: list[range], small: bool) -> float:
     has_clues = max(map(len, spans)) >= 10 and picture.left and picture.top
-    is_divided = any(cell.edges or cell.halves for cell in picture.cells.values())
+    is_divided = any(cell.edges or cell.halves or cell.corner for cell in picture.cells.values())
     return (28 if has_clues else 56 if is_divided else 42) * (0.6 if small else 1)
 
 
@@ -167,7 +172,7 @@ def layer_maps(picture: Content, spans: list[range], colors: Colors, unit: float
     whole, plan = geometry.area(picture.cells, spans, lattice), plan_of(lattice)
     scale = min(unit * enlargement(plan), 600 / max(whole.height, whole.width))
     # A floor under every map shows how the layers line up.
-    floor = Fill([rectangle(0, 0, whole.width * scale, whole.height * scale)], BLANK)
+    floor = Fill([_scene.rectangle(0, 0, whole.width * scale, whole.height * scale)], _FLOOR)
     maps = []
     for number, level in enumerate(spans[0][:MAX_STEPS], 1):
         area = geometry.layer_area(whole, lattice, level)
@@ -180,7 +185,9 @@ def layer_maps(picture: Content, spans: list[range], colors: Colors, unit: float
 def _after(step: Step, cells: Cells, colors: Colors) -> Cells:
     """The pieces on hand: those that have moved as they are, the others pale and unlettered."""
     pale = {
-        cell: replace(cell, text="", color=mixed(fill(cell, colors) or BLANK, PAPER, 0.78))
+        cell: replace(
+            cell, text="", circle=None, color=mixed(fill(cell, colors) or BLANK, PAPER, 0.78)
+        )
         for cell in set(cells.values())
         if cell.piece not in step.pieces
     }
@@ -225,9 +232,9 @@ def _remark(text: str) -> Scene:
     return line(text, color=FAINT) if text else Scene(0, 0)
 
 
-def _text(paragraphs: Sequence[str], size: float) -> Scene:
-    if not any(paragraphs):
+def paragraphs(texts: Sequence[str], size: float) -> Scene:
+    if not any(texts):
         return Scene(0, 0)
-    lines = [row for text in paragraphs for row in wrap(one_line(text), _LINE_LENGTH) or [""]]
+    lines = [row for text in texts for row in wrap(one_line(text), _LINE_LENGTH) or [""]]
     shown = [line(text, size, INK) for text in lines[:MAX_LINES]]
     return stacked([*shown, _remark(left_out(len(shown), len(lines), "lines"))])

@@ -1,0 +1,67 @@
+"""A puzzle's steps in words, and the score and level that they add up to."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dlx._cover.model.parts import Solution
+from dlx._cover.results import Rating
+from dlx._dispatch.base import Search
+from dlx._dispatch.covers import CoverSearch, cover_of
+from dlx.errors import blamed_on
+from dlx.puzzle import Puzzle, implements, plain_name
+
+_HARD = 4.0  # a score, which one trial of four moves reaches
+_MOST_NAMED = 4
+_SENTENCES = {
+    "forced": "{option} is the only option left for {item}.",
+    "out": "Rule out what meets a dead end in {moves}: {option}.",
+    "trial": "{option}, since any other option for {item} fails; showing that takes {moves}.",
+    "choice": "{option} is a free choice for {item}.",
+    "search": "{option} for {item}, which only a long search shows.",
+}
+
+
+class Told(NamedTuple):
+    text: str
+    effort: float
+    option: int
+    is_proved: bool
+
+
+def rating_of(search: Search, puzzle: Puzzle | None) -> Rating | None:
+    if puzzle and implements(type(puzzle), "solving_steps") and not search.settings.cover_only:
+        if not (answers := list(search.solutions(2))):
+            return None
+        with blamed_on(puzzle.name, "solving_steps"):
+            return _rating(puzzle.solving_steps(answers[0], search.limits), len(answers) == 1)
+    if search.obstacle() or not (found := (cover := cover_of(search)).first(2)):
+        return None
+    search.answer(found[0])  # which checks it
+    search.found = len(found)
+    return _rating((step[:2] for step in told_steps(cover, found[0], puzzle)), len(found) == 1)
+
+
+def told_steps(
+    cover: CoverSearch, solution: Solution, puzzle: Puzzle | None, rules_out: bool = True
+) -> Iterator[Told]:
+    problem = cover.problem
+    items = problem.primary + problem.secondary
+    for kind, options, item, moves, effort in cover.steps(solution, rules_out):
+        with blamed_on(puzzle.name if puzzle else "", "describe_option or describe_item"):
+            labels = problem.answer(options[:_MOST_NAMED])
+            named = "; ".join(map(puzzle.describe_option if puzzle else plain_name, labels))
+            place = puzzle.describe_item(items[item]) if puzzle else plain_name(items[item])
+        named += f"; and {len(options) - _MOST_NAMED:,} more" * (len(options) > _MOST_NAMED)
+        length = f"{moves:,} move{'s' * (moves != 1)}"
+        text = _SENTENCES[kind].format(option=named, item=place, moves=length)
+        yield Told(text, effort, options[0], kind in ("forced", "trial"))
+
+
+def _rating(steps: Iterable[tuple[str, float]], is_unique: bool) -> Rating:
+    """Up to 1 comes from how few moves are open at a time, and the rest from the trials."""
+    texts, efforts = [*zip(*steps, strict=True)] or [(), ()]
+    trials = math.log2(1 + sum(effort for effort in efforts if effort > 1))
+    score = round(sum(min(effort, 1) for effort in efforts) / max(len(efforts), 1) + trials, 2)
+    level = "hard" if score >= _HARD else "medium" if trials else "easy"
+    return Rating(score, level, is_unique, texts)  # type: ignore[arg-type]
