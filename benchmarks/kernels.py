@@ -16,9 +16,9 @@ from dlx.jit import _kernels
 SPECS = Path(__file__).parent.parent / "specs"
 COVERS = {
     "roster-8-7-4-3": ["links", "bits", "sparse"],
-    "set_partition-40-480-5-1": ["links", "memo", "sparse", "components"],
+    "set_partition-40-480-5-1": ["links", "memo", "sparse"],
     "sudoku-5-324-3": ["links", "bits"],
-    "transversals-12-2": ["memo", "sparse", "components"],
+    "transversals-12-2": ["memo", "sparse"],
 }
 REPEATED = {"pentomino_6x10.txt": 1, "nonogram_hard.non": 10, "balda.txt": 100}
 ROUNDS, RUNS = 3, 3

@@ -119,7 +119,7 @@ class Puzzle(ABC):
 
     def describe_option(self, label: Any) -> str:
         """The same for the label of an option, or for a move."""
-        return plain_name(label) or "Nothing"
+        return "Nothing" if label == () else str(label)
 
     def with_givens(self, givens: Sequence[Any]) -> str:
         """For `dlx make`: the spec of this puzzle, with the options of these labels given too."""

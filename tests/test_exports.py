@@ -20,7 +20,9 @@ def test_type_checkers_see_the_names_that_programs_get():
         for node in ast.parse(Path(dlx.__file__).read_text("utf-8")).body
         if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
     ]
-    assert {name.asname: line.module for line in block.body for name in line.names} == dlx._HOMES
+    seen = {(name.name, line.module) for line in block.body for name in line.names}
+    assert {home for _, home in seen} == set(dlx._NAMES)
+    assert all({(name, home), ("*", home)} & seen for name, home in dlx._HOMES.items())
 
 
 def test_every_public_name_is_there():

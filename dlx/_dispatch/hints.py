@@ -25,7 +25,7 @@ class Hint(NamedTuple):
     reason: str = ""
 
 
-def next_move(search: Search, puzzle: Puzzle) -> Hint | None:
+def next_move(search: Search, puzzle: Puzzle | None = None) -> Hint | None:
     """None if there is no solution."""
     if search.obstacle() or (best := _best(cover := cover_of(search))) is None:
         return None

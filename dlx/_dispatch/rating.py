@@ -50,7 +50,7 @@ def told_steps(
     for kind, options, item, moves, effort in cover.steps(solution, rules_out):
         with blamed_on(puzzle.name if puzzle else "", "describe_option or describe_item"):
             labels = problem.answer(options[:_MOST_NAMED])
-            named = "; ".join(map(puzzle.describe_option if puzzle else plain_name, labels))
+            named = "; ".join(map(puzzle.describe_option if puzzle else str, labels))
             place = puzzle.describe_item(items[item]) if puzzle else plain_name(items[item])
         named += f"; and {len(options) - _MOST_NAMED:,} more" * (len(options) > _MOST_NAMED)
         length = f"{moves:,} move{'s' * (moves != 1)}"

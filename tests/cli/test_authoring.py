@@ -71,7 +71,7 @@ def test_nothing_is_loaded_from_the_current_folder_unasked(cli, tmp_path, monkey
         ("return [Pair]", "return Pair", "must return a list"),
         ("def check", "def chek", "Pair lacks check"),
         ("@classmethod", "", "needs @classmethod"),
-        ('name = "pair"', 'name = "soma"', "'soma' is taken by dlx-puzzles"),
+        ('name = "pair"', 'name = "matrix"', "'matrix' is taken by dlx-puzzles"),
         ("[Pair]\n", f"[Pair]\n{A_COMMAND}", "'hint' is taken by dlx-puzzles"),
         ('add(["a"], label=2', 'add(["b"], label=2', "unknown item 'b'; declare it"),
         ("in (1, 2)", "in (3, 4)", "fails its own check"),
@@ -107,7 +107,7 @@ def test_a_new_plugin_solves_its_spec_and_passes_its_tests(cli, tmp_path, monkey
     assert run.returncode == 0, run.stdout
 
 
-@pytest.mark.parametrize("name", ["mine", "soma", "../up", "Big Name"])
+@pytest.mark.parametrize("name", ["mine", "matrix", "../up", "Big Name"])
 def test_new_overwrites_nothing(cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").mkdir()

@@ -42,8 +42,8 @@ def test_a_nonogram_has_an_exercise_for_each_kind_of_kernel():
 def test_it_runs_each_plugins_exercises(cli, monkeypatch, on_terminal):
     ran, first = [], next(exercises())  # the wider ones would take a minute
     monkeypatch.setattr(Nonogram, "kernels", lambda: [first, partial(ran.append, "nonogram")])
-    monkeypatch.setattr("dlx.cli._compile._has_terminal", lambda: on_terminal)
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda _: on_terminal, raising=False)
     monkeypatch.setattr("dlx._precompiling.exercises.of_engines", list)
     code, out, err = cli("compile")
     assert (code, ran, "kernels are ready" in out) == (0, ["nonogram"], True)
-    assert ("balda" in err) != on_terminal
+    assert ("balda" in err, "\r[" in err) == (True, on_terminal)

@@ -75,7 +75,7 @@ def test_a_matrix_in_any_order(dtype):
         (lambda _: dlx.ExactCover("a", "a"), "'a' is declared twice"),
         (lambda _: dlx.ExactCover("a", "x", {"x": 2}), "'x' has bounds"),
         (lambda _: dlx.ExactCover("a", bounds={"a": (2, 1)}), "'a' has the bounds"),
-        (lambda _: dlx.ExactCover.from_matrix([[0, 2]]), "2 in row 0, column 1"),
+        (lambda _: dlx.ExactCover.from_matrix([[0, 2.5]]), "2.5 in row 0, column 1"),
         (lambda problem: problem.add("aa"), "'a' twice"),
         (lambda problem: problem.add("ax", colors={"x": 1}), "'x' twice"),
         (lambda problem: problem.add("q"), "unknown item 'q'"),

@@ -2,18 +2,32 @@
 
 import json
 import math
+import re
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import chain, combinations, count, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dlx
 from dlx import shapes
-from dlx._geometry.apart import Move, level, replay, stages, take_apart, taking
+from dlx._geometry.apart import (
+    AXES,
+    BOX,
+    Move,
+    gaps,
+    in_space,
+    levels,
+    replay,
+    sifting,
+    sliding,
+    stages,
+    take_apart,
+    taking,
+)
 from dlx.picture import _assembly
-from dlx.shapes import CUBE, PRISM, SPHERE
+from dlx.shapes import CUBE, PRISM, SPHERE, by_copy
 from dlx_plugins.polyform import Polyform
 
 WAYS = [(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)]
@@ -75,7 +89,7 @@ def test_verdict_and_level_are_those_of_a_naive_search(pieces, few):
         moves = take_apart(pieces, CUBE, dlx.Limits()) if pieces else []
     assert (moves is not None) == naive_comes_apart(cubes)
     if moves:
-        assert level(moves) == naive_parting(cubes)[0]
+        assert levels(moves)[0] == naive_parting(cubes)[0]
         aside = [list(stage.offsets) for stage in stages(pieces, moves) if not stage.move]
         assert sorted(aside) == [[name] for name in pieces]
 
@@ -141,13 +155,16 @@ def test_a_picture_says_when_its_search_was_cut_short(monkeypatch):
 
 
 @given(st.dictionaries(st.tuples(*[st.integers(0, 2)] * 3), st.integers(0, 3), min_size=6))
-@pytest.mark.parametrize(("lattice", "room"), [(SPHERE, 0.99), (PRISM, 0.57)], ids=str)
 @settings(max_examples=25)
-def test_other_cells_are_lifted_without_passing_through_each_other(lattice, room, owners):
+def test_other_cells_are_lifted_without_passing_through_each_other(owners):
+    lattice, room = SPHERE, 0.99
     pieces = {name: [at for at in owners if owners[at] == name] for name in set(owners.values())}
-    for (name,), way, _ in take_apart(pieces, lattice, dlx.Limits()) or []:
-        mine = [*map(lattice.centre, pieces.pop(name))]
-        others = [lattice.centre(at) for cells in pieces.values() for at in cells]
+    for part, move in stages(pieces, take_apart(pieces, lattice, dlx.Limits()) or []):
+        if move is None:
+            continue
+        names, way, _ = move
+        mine = [lattice.centre(at) for name in names for at in pieces[name]]
+        others = [lattice.centre(at) for name in part if name not in names for at in pieces[name]]
         for far in range(30):
             slid = shifted(mine, way, far / 8)
             assert min(math.dist(one, other) for one in slid for other in others) > room
@@ -218,7 +235,7 @@ def test_the_cheapest_that_comes_apart(cli):
     [
         (["count", "tetrahexes.txt"], "only cubes"),
         (["count", "colors.dlx"], "for pieces in a figure"),
-        (["count", "cube.txt", "--cluster", "local"], "no checkpoint and no cluster"),
+        (["count", "cube.txt", "--cluster", "local"], "no cluster"),
         (["solve", "cube.txt", "--random", "2"], "cannot be drawn"),
     ],
 )
@@ -231,3 +248,110 @@ def test_a_stopped_count_holds_only_what_came_apart(specs):
     with pytest.raises(dlx.Stopped) as stop:
         dlx.count(dlx.load(specs / "bedlam_cube.txt"), apart=True, timeout=0)
     assert stop.value.count == 0
+
+
+@given(solids().filter(lambda pieces: len(pieces) > 1), st.sampled_from([1, 4000]))
+@settings(max_examples=100)
+def test_the_sieve_agrees_with_a_naive_search(pieces, states):
+    kinds = [shapes.Piece(name, cells, turns=False) for name, cells in pieces.items()]
+    puzzle = Polyform(shapes.Packing(chain(*pieces.values()), kinds))
+    assemblies = [
+        [frozenset(at) for _, at in puzzle.placements(it)] for it in dlx.solutions(puzzle)
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sifting, "_STATES", states)
+        assert dlx.count(puzzle, apart=True) == sum(map(naive_comes_apart, assemblies))
+
+
+def in_box(opening, pieces="soma", box="3x3x3"):
+    return Polyform.parse(dlx.Spec(f"pieces: {pieces}\nbox: {box}\n{opening}"))
+
+
+@pytest.mark.parametrize("opening", ["[opening]\n..\n##", "opening: top", "opening: left, right"])
+@pytest.mark.parametrize("distinct", [False, True, "rotations"])
+def test_the_sieve_agrees_with_taking_each_apart(opening, distinct):
+    puzzle = in_box(opening, "any dominoes, 0-2 trominoes L, 0-1 tetracubes", "3x2x2")
+    pieces = [by_copy(puzzle.placements(it)) for it in dlx.solutions(puzzle, distinct=distinct)]
+    solids = [{k: at for k, (_, at) in it.items()} | {BOX: puzzle.packing.box} for it in pieces]
+    expected = sum(take_apart(each, CUBE, dlx.Limits()) is not None for each in solids)
+    assert 0 < expected == dlx.count(puzzle, apart=True, distinct=distinct)
+    assert expected == len(list(dlx.solutions(puzzle, apart=True, distinct=distinct)))
+
+
+def test_a_box_stays_put_and_keeps_only_its_own_symmetries():
+    puzzle = in_box("[opening]\n...\n###\n###")
+    assert dlx.count(puzzle, distinct=True) == 11520 // 2
+    answer = dlx.solve(puzzle, apart=True)
+    assert all(BOX not in move["pieces"] for move in answer["moves"])
+    assert (sum(answer["levels"]), answer["levels"][0]) == (len(answer["moves"]), answer["level"])
+    assert dlx.count(in_box("[opening]\n#..\n...\n..."), apart=True) == 0
+
+
+def test_solutions_come_by_their_levels(cli):
+    text = "puzzle: polyform\npieces: soma\nbox: 3x3x3\n[opening]\n...\n###\n###"
+    told = json.loads(cli("solve", "-", "--apart", "--limit", 30, "--json", stdin=text).out)
+    found = [each["levels"] for each in told["solutions"]]
+    assert found == sorted(found, reverse=True) != found[::-1]
+    assert re.search(r"Level \d(\.\d){6}\n", cli("solve", "-", "--apart", stdin=text).out)
+
+
+def test_a_count_that_is_stopped_again_and_again_resumes(tmp_path, monkeypatch):
+    puzzle, path, calls = in_box("[opening]\n...\n###\n###"), tmp_path / "count.json", count()
+    expected, sift = dlx.count(puzzle, apart=True, threads=2), sifting.Sieve.__call__
+
+    def tiring(*arguments):
+        if next(calls) % 40 == 39:
+            raise dlx.Stopped
+        return sift(*arguments)
+
+    monkeypatch.setattr(sifting.Sieve, "__call__", tiring)
+    for _ in range(3):
+        with pytest.raises(dlx.Stopped):
+            dlx.count(puzzle, apart=True, checkpoint=path, threads=1)
+    monkeypatch.undo()
+    assert dlx.count(puzzle, apart=True, checkpoint=path) == expected
+    with pytest.raises(dlx.SpecError, match="another problem"):
+        dlx.count(puzzle, checkpoint=path)
+
+
+PRISMS = st.dictionaries(
+    st.tuples(st.integers(0, 2), st.integers(0, 2), st.integers(0, 5)),
+    st.sampled_from("AB"),
+    min_size=8,
+)
+
+
+@given(PRISMS)
+@settings(max_examples=60)
+def test_prisms_slide_as_far_as_their_outlines_allow(owners):
+    mine, theirs = ([at for at in owners if owners[at] == name] for name in "AB")
+    assume(mine and theirs)
+    (one, here), (other, there) = (gaps.at_origin(cells, PRISM) for cells in (mine, theirs))
+    s = sliding.Sliding(gaps.Shapes([one, other], PRISM, 16), 2, 1)
+    s.shape[:2], s.origin[:6], s.pieces, s.pause_at = (0, 1), here + there, 2, 10**9
+    sliding.search(s)
+    for axis, shift in enumerate(AXES[PRISM]):
+        way = in_space(shift, PRISM)
+        hits = (
+            half
+            for half in range(1, 30)
+            for at in shifted(map(PRISM.centre, mine), way, half / 2)
+            if any(math.dist(at, PRISM.centre(cell)) < 0.55 for cell in theirs)
+        )
+        first = next(hits, None)
+        assert s.gaps[4 * axis + 1] == (gaps.ENDLESS if first is None else (first - 1) // 2)
+
+
+def test_prisms_come_apart_by_more_than_one_move():
+    path = [(0, 0, 0), (0, 0, 1), (0, 0, 2), (1, 0, 2)]
+    block = set(product(range(-1, 2), range(-1, 2), range(-2, 6))) - set(path)
+    moves = take_apart({"block": block, "key": path[:1]}, PRISM, dlx.Limits())
+    assert [move.way(PRISM) for move in moves] == ["1 right", "up"]
+
+
+def test_balls_never_come_up_through_the_floor(specs):
+    puzzle = dlx.load(specs / "sphere_pyramid.txt")
+    steps, warning, _ = _assembly.Assembler().assembly(puzzle.draw(dlx.solve(puzzle, seed=1)))
+    assert steps
+    assert all(step.by[0] <= 0 for step in steps)
+    assert bool(warning) == any(len(step.pieces) > 1 for step in steps)

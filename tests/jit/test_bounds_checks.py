@@ -20,6 +20,8 @@ FILES = {
         "cover/reasoning/test_presolve.py",
         "cover/reasoning/test_refutations.py",
         "cover/solver/test_questions.py",
+        "cover/solver/test_givens.py",
+        "geometry/test_taking_apart.py",
     ],
     "dlx.space": ["space/test_space_engines.py"],
     "dlx_plugins": [

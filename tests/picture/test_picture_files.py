@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from dlx.picture import Cell, Picture, _png, _sheet
+from dlx.picture import Cell, Picture, _png, _layout
 from dlx.picture._formats import FORMATS, MAX_GALLERY, encode
 from dlx.picture._palette import channels
 from dlx.picture._scene import Fill, Text
@@ -47,7 +47,7 @@ def test_a_solid_has_four_views_layers_and_assembly():
 
 def test_no_view_is_a_mirror_image():
     # Seen from above, A B C D run clockwise. They must do so from every corner.
-    scene = _sheet.Sheet().picture(Picture.from_layers([["AB", "DC"]]))
+    scene = _layout.Sheet().picture(Picture.from_layers([["AB", "DC"]]))
     views = [shapes for _, shapes in scene.flattened() if len(shapes) > 20][:4]
     nearest = []
     for view in views:
@@ -162,7 +162,7 @@ def test_steps_and_notes_say_what_they_leave_out():
 
 
 def test_large_pictures_end_a_gallery_early(monkeypatch):
-    monkeypatch.setattr(_sheet, "MAX_CELLS", 2000)
+    monkeypatch.setattr(_layout, "MAX_CELLS", 2000)
     large = [Picture.from_rows(["A" * 30] * 30)] * 10
     assert texts(*large)[0] == "Showing 3 of 10 pictures; the rest are left out."
     assert b"Showing 3 of 10 pictures" in encode(large, ".html")

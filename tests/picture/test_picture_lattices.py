@@ -112,9 +112,9 @@ def test_walls_part_copies_in_the_terminal():
     ]
 
 
-def test_a_long_slanted_strip_is_not_drawn():
+def test_a_long_slanted_strip_is_drawn_in_proportion_to_its_cells():
     strip = Picture({(row, 0): Cell("A") for row in range(5000)}, lattice=HEX)
-    assert str(strip).startswith("Not drawn")
+    assert str(strip).count("A") == 5000 > len(str(strip)) / 40
 
 
 @pytest.mark.parametrize("lattice", [TRIANGLE, HEX, PRISM, SPHERE, HALVES, DISCS], ids=str)
@@ -137,6 +137,6 @@ def test_any_picture_has_its_texts_in_every_form(lattice, data):
         assert as_text(picture, color=color, unicode=True, width=width).count("Q") >= len(
             picture.cells
         )
-    svg, png, html = (encode([picture], suffix) for suffix in FORMATS)
+    svg, png, _, html = (encode([picture], suffix) for suffix in FORMATS)
     assert min(svg.count(b">Q"), html.count(b">Q")) >= len(picture.cells)
     assert Image.open(BytesIO(png)).format == "PNG"

@@ -1,8 +1,10 @@
-"""The web page, in headless Chromium."""
+"""The web page, in headless Chromium and Firefox."""
 
+import math
 import shutil
 from base64 import b64decode
 from io import BytesIO
+from itertools import product
 
 import pytest
 from PIL import Image
@@ -11,8 +13,6 @@ from dlx.picture import Cell, Picture
 from dlx.picture._formats import encode
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 RED, GREEN, BLUE = (
@@ -23,10 +23,13 @@ ROW = Picture({(0, 0, 0): RED, (0, 0, 1): GREEN, (0, 0, 2): BLUE}, title="Row")
 TOWER = Picture({(0, 0, 0): RED, (1, 0, 0): GREEN, (2, 0, 0): BLUE}, title="Tower")
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    if not (path := shutil.which(request.param) or shutil.which(f"{request.param}-esr")):
+        pytest.skip(f"there is no {request.param} on PATH")
+    how = {"channel": "moz-firefox"} if request.param == "firefox" else {"args": QUIET}
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        browser = getattr(driver, request.param).launch(executable_path=path, **how)
         yield browser
         browser.close()
 
@@ -49,7 +52,7 @@ def visit(browser, tmp_path):
 
     yield open_page
     page.close()
-    assert (errors, set(requests)) == ([], {path.as_uri()})
+    assert (errors, set(requests) - {path.as_uri()}) == ([], set())
 
 
 def patches(page):
@@ -85,6 +88,7 @@ def test_dragging_turns_the_solid(visit):
 def test_turning_by_keys_never_mirrors(visit):
     # Seen from above, A B C run clockwise.
     page = visit(Picture({(0, 0, 0): RED, (0, 0, 2): GREEN, (0, 2, 2): BLUE}))
+    page.focus("canvas")
     page.keyboard.press("ArrowDown")
     views = []
     for _ in range(4):
@@ -99,14 +103,14 @@ def test_turning_by_keys_never_mirrors(visit):
 def test_pieces_pull_apart(visit):
     def spread():
         found = patches(page)
-        return (found["C"][0] - found["A"][0]) / found["C"][2]
+        return math.dist(found["C"][:2], found["A"][:2]) / found["C"][2]
 
     page = visit(ROW)
     together = spread()
     page.keyboard.press("+")
-    nudged = spread()
-    page.locator("#apart").fill("100")
-    assert together < nudged < spread()
+    assert (page.input_value("#apart"), spread() != together) == ("100", True)
+    page.locator("#apart").fill("1000")
+    assert together < spread()
 
 
 def test_a_hidden_piece_stays_hidden_in_the_next_solution(visit):
@@ -126,13 +130,15 @@ def test_flat_pictures_step_too(visit):
     page = visit(*(Picture.from_rows([letter]) for letter in "XYZ"))
     assert page.locator("canvas").is_hidden()
     seen = []
-    for key in ("n", "ArrowRight", "n", "p"):
+    for key in ("n", "n", "n", "p"):
         page.keyboard.press(key)
         seen += page.locator("section:visible text").all_text_contents()
     assert seen == list("YZXZ")
 
 
-def test_a_pinch_zooms_and_does_not_turn(visit):
+def test_a_pinch_zooms_and_does_not_turn(visit, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can be sent two fingers")
     page = visit(ROW)
     session, before = page.context.new_cdp_session(page), patches(page)
 
@@ -160,11 +166,11 @@ def test_the_assembly_brings_each_piece_in_turn(visit):
     on_its_way = patches(page)
     page.clock.run_for(500)
     landed = patches(page)
-    assert (page.inner_text("#step"), set(landed)) == ("Step 2 of 3: B down", {"A", "B"})
+    assert (page.inner_text("#step"), set(landed)) == ("Step 2 of 3: B: down", {"B"})
     assert on_its_way["B"][1] < landed["B"][1] - 10
     page.click("#play")
     page.clock.run_for(1000)
-    assert set(patches(page)) == {"A", "B", "C"}
+    assert set(patches(page)) == {"C"}  # the others are pale
     page.click("#back")
     page.clock.run_for(1000)
     assert patches(page) == landed
@@ -182,7 +188,7 @@ def test_the_nearer_of_two_cubes_hides_the_other_when_pulled_apart(visit):
     color_in_the_middle = """([ahead, right]) => {
         const cell = (centre, color) => ({ cells: [[centre, 0, color, color, ""]] });
         const pieces = [cell([0, 0, 0], "#ff0000"), cell([0, ahead, right], "#00ff00")];
-        const placed = modelOf({ pieces, kinds: slides[0].kinds }).pieces
+        const placed = modelOf({ pieces, kinds: slides[0].kinds, moves: [] }).pieces
             .map((piece) => ({ piece, offset: [0, ahead / 2, right / 2] }));
         painter.clear();
         const look = { turn: 0.9, tilt: 0, pan: [0, 0] };
@@ -205,13 +211,13 @@ def test_a_link_names_the_solution_and_the_slider_starts_afresh(visit):
     assert (page.input_value("#apart"), patches(page)) == ("0", before)
 
 
-def test_arrows_turn_the_solid_after_a_click_on_the_slider(visit):
+def test_arrows_are_left_to_the_slider_and_to_scrolling(visit):
     page = visit(ROW)
-    page.click("#apart")
-    pulled, before = page.input_value("#apart"), patches(page)
+    page.keyboard.press("ArrowDown")
+    assert page.evaluate("view.tilt === HOME.tilt")
+    page.focus("#apart")
     page.keyboard.press("ArrowRight")
-    assert page.input_value("#apart") == pulled
-    assert patches(page) != before
+    assert (page.input_value("#apart"), page.evaluate("view.turn === HOME.turn")) == ("10", True)
 
 
 WORD = Picture.from_rows(["AAAAA.BBBBB.CCCCC.DDDDD.EEEEE.FFFFF"])
@@ -236,3 +242,53 @@ def test_users_text_stays_text(visit):
     page = visit(Picture({(0, 0, 0): Cell(name, piece=1)}, title=name, notes=[name]))
     assert [page.title(), page.inner_text("h1"), page.inner_text("#pieces button")] == [name] * 3
     assert page.locator("img").count() == 0
+
+
+def maze():
+    path = [(1, 1, 1), (1, 1, 2), (1, 2, 2), (2, 2, 2)]
+    block = dict.fromkeys(product(range(3), range(4), range(4)), RED)
+    return Picture({at: cell for at, cell in block.items() if at not in path} | {path[0]: GREEN})
+
+
+def test_the_caption_and_the_list_follow_the_move_that_is_shown(visit):
+    page = visit(maze())
+    assert page.locator("#moves li").all_inner_texts() == ["A", "B: down", "B: 1 back", "B: 1 left"]
+    page.locator("#moves button").last.click()
+    halfway = "() => { state.goal = 3; state.step = 3.5; tell(); }"
+    page.evaluate(halfway)
+    assert (page.inner_text("#step"), page.inner_text(".now")) == (
+        "Step 4 of 4: B: 1 left",
+        "B: 1 left",
+    )
+    assert page.inner_text("h1") == "Solution"
+
+
+def test_pulling_apart_follows_the_moves(visit):
+    page, path = visit(maze()), []
+    for value in range(0, 1001, 100):
+        page.locator("#apart").fill(str(value))
+        path.append(page.evaluate("pulledPieces()[1].offset"))
+    assert all(right == 1 or not front for _, front, right in path)
+    assert all(front == 1 or not up for up, front, _ in path)
+    assert path[-1][0] > 2
+
+
+def test_a_piece_on_its_way_stays_on_the_canvas(visit):
+    page = visit(TOWER)
+    page.evaluate("() => { state.step = 2.001; draw(); }")
+    assert patches(page)["C"][1] > 10
+
+
+def test_copies_have_names_of_their_own(visit):
+    page = visit(Picture({(0, 0, k): Cell("L", piece=k) for k in range(2)}))
+    assert page.locator("#pieces button").all_inner_texts() == ["L#1", "L#2"]
+
+
+def test_on_a_phone_next_stays_put_and_a_wide_map_says_that_it_scrolls(visit):
+    page = visit(*[Picture.from_rows(["AB" * 40])] * 12)
+    page.set_viewport_size({"width": 390, "height": 844})
+    places = set()
+    for _ in range(11):
+        page.click("#next")
+        places.add(str(page.locator("#next").bounding_box()))
+    assert (len(places), page.locator("section:visible .scrolls").count()) == (1, 1)

@@ -49,7 +49,7 @@ FILES = {
         2,
     ),
     "equal colours that are not listed": (document(*COLOURED, colors=GREY * 2), 0),
-    "decoration": (document(voxel("####", 2, 2), voxel("#1#", 2), colors=GREY), 2),
+    "decoration": (document(voxel("####", 2, 2), voxel("#1#", 2), colors=GREY), 8),
     # Where x + y is odd, a triangle shares a side with the one behind it.
     "a hexagon of prisms": (document(voxel("_###_###", 4, 2), DOMINO, listed=ANY, grid=1), 2),
     "an hourglass of prisms": (document(voxel("######", 3, 2), DOMINO, listed=ANY, grid=1), 0),

@@ -1,6 +1,7 @@
 """Every built-in plugin passes the suite that strangers' plugins inherit."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from dlx._plugins.installed import DISTRIBUTION
 from dlx._plugins.registry import Registry
@@ -13,19 +14,22 @@ REGISTRY.load_installed()
 
 class TestSoma(PuzzleContract):
     puzzle = REGISTRY.named("soma")
-    specs = (SPECS / "tunnel.txt", SPECS / "w_wall.txt")
+    specs = (SPECS / "tunnel.txt",)
+    counts: ClassVar = {SPECS / "w_wall.txt": 0}
 
 
 class TestPentomino(PuzzleContract):
     puzzle = REGISTRY.named("pentomino")
-    specs = ("#####.\n#####.\n.#####\n", "size: 2x5")
+    specs = ("#####.\n#####.\n.#####\n",)
+    counts: ClassVar = {"size: 2x5": 0}
 
 
 class TestPolyform(PuzzleContract):
     puzzle = REGISTRY.named("polyform")
     specs = (
         SPECS / "own_pieces.txt",
-        "pieces: 2 soma A, 0-2 soma P\nbox: 2x2x3",
+        "pieces: 0-2 soma A P, any dominoes\nbox: 2x2x2",
+        "pieces: 2 monominoes\ncolors: r\nbox: 1x4\n[piece D]\nr#",
         "pieces: any diamonds\n.^v^.\n.v^v.",
         "grid: sphere\npieces: dominoes, trominoes\ncopies: 0-1\nfigure: pyramid 2",
     )
@@ -44,6 +48,11 @@ class TestCover(PuzzleContract):
 class TestNonogram(PuzzleContract):
     puzzle = REGISTRY.named("nonogram")
     specs = ("rows\n1\n1\n1\ncolumns\n1\n1\n1\n",)
+
+
+class TestSudoku(PuzzleContract):
+    puzzle = REGISTRY.named("sudoku")
+    counts: ClassVar = {"size: 4": 288, "11..\n....\n....\n....": 0}
 
 
 class TestMissionaries(PuzzleContract):

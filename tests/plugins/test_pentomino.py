@@ -61,7 +61,7 @@ def test_bad_sides(cli, arguments, typed):
         ("7 7", "49 cells, which 5 does not divide"),
         ("1000 1000", "all 12 pentominoes together cover 60"),
         ("1000000000 1000000000", "all 12 pentominoes together cover 60"),
-        ("2 5", "No solution."),
+        ("2 5", "No solution: these 11 rules clash."),
     ],
 )
 def test_says_that_none_exists(cli, sides, verdict):

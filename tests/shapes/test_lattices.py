@@ -69,26 +69,32 @@ def naive_placements(piece, figure, lattice, colors):
         # A lone triangle's centre does not show which way it points.
         is_turned = lattice in (TRIANGLE, PRISM) and (first[-1] - piece.cells[0][-1]) % 2
         if all(cells) and all(None in pair or len({*pair}) == 1 for pair in pairs):
-            found |= {tuple(sorted(cells))} if piece.turns or not is_turned else set()
+            shown = tuple(
+                zip(
+                    *sorted(zip(cells, piece.colors or [None] * len(cells), strict=True)),
+                    strict=True,
+                )
+            )
+            found |= {shown} if piece.turns or not is_turned else set()
     return found
 
 
 def naive_packings(packing):
     places = [
-        (piece, cells)
+        (piece, *shown)
         for piece in packing.pieces
-        for cells in naive_placements(piece, packing.figure, packing.lattice, packing.colors)
+        for shown in naive_placements(piece, packing.figure, packing.lattice, packing.colors)
     ]
 
     def fill(free, laid):
         if not free:
             yield frozenset(laid)
-        for piece, cells in places if free else ():
-            is_left = sum(name == piece.name for name, _ in laid) != piece.copies[1]
+        for piece, cells, colors in places if free else ():
+            is_left = sum(name == piece.name for name, *_ in laid) != piece.copies[1]
             if cells[0] == min(free) and free.issuperset(cells) and is_left:
-                yield from fill(free.difference(cells), [*laid, (piece.name, cells)])
+                yield from fill(free.difference(cells), [*laid, (piece.name, cells, colors)])
 
-    return set(fill(packing.figure, []))
+    return [frozenset(placed[:2] for placed in each) for each in set(fill(packing.figure, []))]
 
 
 @st.composite
@@ -124,7 +130,7 @@ def test_a_packing_has_the_solutions_of_a_naive_finder(lattice, data):
     assert all(map(packing.check, expected))
     assert not (expected and packing.obstacle())
     for renaming in packing.symmetries():
-        assert expected == {
+        assert set(expected) == {
             frozenset(
                 (renaming.get(name, name), tuple(sorted(map(renaming.get, at))))
                 for name, at in each

@@ -46,7 +46,9 @@ def lift_together(part: Pieces, lattice: Lattice, limits: Limits) -> Move | None
     solid, found = _Cells(part, lattice), []
     for way in (way for way in solid.ways if way[0] >= 0):
         limits.check()
-        ahead = {one: [it for it in part if it != one and solid.meets(one, it, way)] for one in part}
+        ahead = {
+            one: [it for it in part if it != one and solid.meets(one, it, way)] for one in part
+        }
         for piece in part:
             going = [piece]
             for each in going:

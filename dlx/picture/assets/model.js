@@ -58,7 +58,7 @@ function modelOf(slide) {
       centre: moved(at, middle, -1),
       rgb: rgbOf(color),
       patch: patch && rgbOf(patch),
-      kind, color, ink, text,
+      kind, color, ink, text, patchInk,
     }));
     return {
       name: piece.name,

@@ -30,7 +30,7 @@ class _Numbers:
         for _ in range(count):
             if costs is not None:
                 costs += self.take(1, "a cost")
-            (length,) = self.take(1, f"a number of {member}s", high)
+            (length,) = self.take(1, f"a number of {member}s", high, 1)
             members = self.take(length, f"a {member}", high, 1)
             if len(set(members)) < len(members):
                 raise self.fault(f"this list has a {member} twice", back=1)

@@ -11,7 +11,7 @@ from operator import eq, itemgetter
 from typing import Any, ClassVar, Self
 
 import dlx
-from dlx_plugins.sudoku._reader import EMPTY, SIDES, Grid, grids
+from dlx_plugins.sudoku._reader import EMPTY, SIDES, Grid, grids, of_lines
 
 Label = tuple[int, str]
 _GIVEN, _HEAD = "#e9ecf0", 6000  # a colour; the characters by which a file is known
@@ -93,8 +93,8 @@ class Sudoku(dlx.Puzzle):
             if (side := (size := spec.size("size", 1, 2))[0]) not in SIDES or side != size[-1]:
                 sides = ", ".join(map(str, SIDES))
                 raise dlx.SpecError(f"size must be one of {sides}", spec.line_of("size"))
-            found = [*grids([dlx.Line(1, " ".join(EMPTY * side))] * side)]
-        elif not (found := [*grids(spec.body)]):
+            found = [*of_lines([dlx.Line(1, " ".join(EMPTY * side))] * side)]
+        elif not (found := grids(spec)):
             raise dlx.SpecError(
                 "the grid is missing", mend="type its rows, with . for an empty cell"
             )
@@ -203,10 +203,13 @@ def _look(spec: dlx.Spec) -> str:
     rows = re.findall(r"(?m)^[-\dA-Z.x*?_·,;|!│┃ \t]{4,}", head := spec.text[:_HEAD])
     marks = "".join(rows)
     has_digits = re.search("[2-9]", marks) or (rows and len(rows[0]) >= 81 and "." in rows[0])
-    if not has_digits or not re.search(r"[.0x_*?·]|- -|,,|;;", marks):
+    if not has_digits or not re.search(r"[.0x_*?·]|- -|[,;\t]{2}", marks):
         return ""
     with suppress(dlx.SpecError):
-        first = next(grids(dlx.Spec(head).body), None)
+        first = next(
+            iter(grids(dlx.Spec(head)) if len(head) < _HEAD else of_lines(dlx.Spec(head).body)),
+            None,
+        )
         if first and (first.is_one_line or (EMPTY in first.cells and len(first.symbols) > 8)):
             return "plain"
     return "possible" if len(rows[0].split()) != 2 else ""  # two sizes begin other formats

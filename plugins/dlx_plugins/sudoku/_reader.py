@@ -27,7 +27,22 @@ class Grid(NamedTuple):
     is_one_line: bool = False
 
 
-def grids(lines: Sequence[dlx.Line]) -> Iterator[Grid]:
+def grids(spec: dlx.Spec) -> list[Grid]:
+    """A spreadsheet leaves empty cells blank, so its blank rows count if the grid needs them."""
+    if not re.search(r"[,;\t]{2}|^\t", spec.text[:10_000]):
+        return [*of_lines(spec.body)]
+    typed, kept = (
+        spec.text.replace("\t", ",").split("\n"),
+        {it.number for it in spec.body if it.text},
+    )
+    lines = [dlx.Line(number, text.strip()) for number, text in enumerate(typed, 1)]
+    try:
+        return [*of_lines([line for line in lines if line.number in kept])]
+    except dlx.SpecError:
+        return [*of_lines([it for it in lines if it.number in kept or not it.text.strip(",;")])]
+
+
+def of_lines(lines: Sequence[dlx.Line]) -> Iterator[Grid]:
     rows: list[tuple[int, list[str]]] = []
     for number, text in lines:
         match = None if rows else _ONE_LINE.fullmatch(text)

@@ -5,20 +5,12 @@ from itertools import product
 
 import pytest
 
-from dlx._cover.engines import components
+import dlx
 from dlx._cover.model.parts import Part
-from driving import counted, engine_for, listed
+from driving import counted, engine_for
 from problems import built, dominoes, queens, union
 
-each_cache = pytest.mark.parametrize("folder", ["sweep.frontier", "sweep.live", "components"])
-
-
-@pytest.mark.parametrize("words", [4, 256, 4096])
-def test_a_full_cache_of_components_is_slower_but_never_wrong(monkeypatch, words):
-    for limit in "LEAST_CACHE_WORDS", "_MOST_CACHE_WORDS":
-        monkeypatch.setattr(components, limit, words)
-    assert counted(engine_for(dominoes(6, 6), "components")) == 6728
-    assert len(set(listed(engine_for(dominoes(6, 6), "components")))) == 6728
+each_cache = pytest.mark.parametrize("folder", ["sweep.frontier", "sweep.live"])
 
 
 @each_cache
@@ -33,7 +25,7 @@ def test_large_components_are_multiplied_exactly():
     while len(fibonacci) <= 150:
         fibonacci.append(sum(fibonacci[-2:]))
     expected = fibonacci[150] * fibonacci[90] * 92 * 12988816
-    assert counted(engine_for(boards, "components")) == expected
+    assert dlx.count(boards, engine="components") == dlx.count(boards) == expected
 
 
 @each_cache

@@ -72,7 +72,7 @@ def test_a_frame_names_its_options_and_items():
 @pytest.mark.parametrize(
     ("matrix", "more", "cause"),
     [
-        (sparse.coo_array(([1, 1], ([0, 0], [1, 1]))), {}, "holds 2 in row 0, column 1"),
+        (sparse.coo_array(([1, -2], ([0, 0], [1, 1]))), {}, "holds -1 in row 0, column 1"),
         (pd.DataFrame({"a": [1, None]}, [*"xy"]), {}, "holds nan in row 'y', column 'a'"),
         (pd.DataFrame({"a": [1, None]}, dtype="Int64"), {}, "holds nan in row 1"),
         (pd.DataFrame({"a": ["x"]}), {}, "holds 'x'"),

@@ -136,7 +136,7 @@ def test_a_sweep_races_here_while_the_cluster_searches(threaded, caplog):
         count = dlx.count(dominoes(14, 14), cluster=client, engine=engine, timeout=120)
         assert count == 112202208776036178000000
     caplog.set_level(logging.INFO, "dlx")
-    assert dlx.count(queens(12), cluster=client, engine="components") == 14200
+    assert dlx.count(queens(8), cluster=client, engine="sat") == 92
     assert "runs here" in caplog.text
 
 

@@ -242,7 +242,7 @@ def test_the_command_draws_at_random(cli, specs):
 
     assert drawn(1) == drawn(1) == dlx.sample(dlx.load(specs / "cube.txt"), 3, seed=1) != drawn(2)
     assert cli("solve", "-", "--random", 2, stdin="puzzle: pentomino\nsize: 7x7").code == 1
-    for flags in (["--seed", 1], ["--random", 1, "--all"], ["--random", 1, "--cheapest"]):
+    for flags in (["--random", 1, "--all"], ["--random", 1, "--cheapest"]):
         assert cli("solve", specs / "cube.txt", *flags).code == 2
 
 
@@ -299,6 +299,6 @@ def test_hints_with_pieces_placed(cli, specs, monkeypatch):
     out = cli("hint", "-", stdin="puzzle: pentomino\nIIIII\n####.\n#....").out
     assert (out.count("[L]"), out.count(" I"), "is forced" in out) == (5, 5, True)
     assert "no further move" in cli("hint", "-", stdin="puzzle: pentomino\nIIIII").out
-    assert cli("hint", specs / "missionaries.txt").code == 2
+    assert cli("hint", specs / "missionaries.txt").code == 0
     monkeypatch.setattr(hints, "PATIENCE", 0)
     assert "none proved forced" in cli("hint", specs / "cube.txt").out

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.engines import CHOICES, components, sat, tables
+from dlx._cover.engines import CHOICES, sat, tables
 from dlx._cover.engines.sweep import frontier
 from dlx._cover.model.parts import Ledger, Part
 from dlx._cover.reasoning import presolve
@@ -113,7 +113,6 @@ def test_on_one_thread_the_clock_decides_nothing(monkeypatch, problem):
     [
         ("memo", frontier, "MAX_WORDS"),
         ("tables", tables, "_MAX_WORDS"),
-        ("components", components, "_MAX_STACK_WORDS"),
         ("sat", sat, "_MAX_CLAUSES"),
         ("auto", frontier, "MAX_WORDS"),
     ],

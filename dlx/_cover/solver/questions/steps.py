@@ -107,4 +107,8 @@ def _long_trial(
             elif other is not None:
                 choice = choice or Step("choice", [option], named[option], 0, 2)
                 del items[option]
-    return best or choice or Step("search", options[:1], named[options[0]], 0, allowed * len(options) + 32)
+    return (
+        best
+        or choice
+        or Step("search", options[:1], named[options[0]], 0, allowed * len(options) + 32)
+    )
