@@ -7,7 +7,7 @@ from pathlib import Path
 
 import dlx
 from dlx._precompiling.exercises import of_engines, of_puzzles
-from dlx.jit._targets import host
+from dlx.jit._store import host
 from dlx_plugins.balda import Balda
 from dlx_plugins.nonogram import Nonogram
 

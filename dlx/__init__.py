@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dlx._cover.model.problem import ExactCover as ExactCover
     from dlx._cover.results import *  # noqa: F403
     from dlx._cover.solver.schedule import Schedule as Schedule
-    from dlx._cover.solver.task import Task as Task
+    from dlx._cover.solver.schedule import Task as Task
     from dlx._plugins.hooks import hookimpl as hookimpl
     from dlx._system.storage import replace_file as replace_file
     from dlx._version import __version__ as __version__
@@ -33,8 +33,7 @@ _NAMES = {
     "dlx._cover.model.problem": "Color ExactCover",
     "dlx._cover.results": "Automorphisms Conflict Estimate Optimum Progress Rating Refutation "
     "SolutionClass",
-    "dlx._cover.solver.schedule": "Schedule",
-    "dlx._cover.solver.task": "Task",
+    "dlx._cover.solver.schedule": "Schedule Task",
     "dlx._plugins.hooks": "hookimpl",
     "dlx._system.storage": "replace_file",
     "dlx._version": "__version__",

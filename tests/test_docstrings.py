@@ -25,7 +25,9 @@ def lacks(thing):
     text = thing.__doc__ or ""
     is_function = not inspect.isclass(thing)
     has_own = is_function or "__init__" in vars(thing)
-    is_written = has_own and not getattr(thing, "_is_protocol", False) or hasattr(thing, "_fields")
+    is_written = (has_own and not getattr(thing, "_is_protocol", False)) or hasattr(
+        thing, "_fields"
+    )
     for name in inspect.signature(thing).parameters if is_written else ():
         if not re.search(rf"`{name}`|^ +{name}:", text, re.MULTILINE):
             yield f"the parameter {name}"

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from dlx.jit._targets import every_target
+from dlx.jit._store import every_target
 
 PROJECT = """
 [project]

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
-from dlx._cover.model.costs import Cost
+from dlx._cover.model.holdings import Cost
 
 Solution = TypeVar("Solution", covariant=True)
 

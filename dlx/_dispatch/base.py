@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
 from dlx._bar import Bar
 from dlx._cover.engines import CHOICES
-from dlx._cover.model.costs import Cost
+from dlx._cover.model.holdings import Cost
 from dlx._cover.model.parts import Solution
 from dlx._cover.model.problem import ExactCover
 from dlx._cover.results import Estimate, Optimum, Progress, SolutionClass

@@ -5,7 +5,7 @@ import gc
 from concurrent.futures import ProcessPoolExecutor
 
 from dlx._plugins.hooks import offer_of
-from dlx._plugins.installed import resolve
+from dlx._plugins.registry import resolve
 from dlx._precompiling import exercises
 from dlx._system.resources import usable_cores
 from dlx.jit import for_every_cpu

@@ -1,17 +1,31 @@
 """Reaching a Dask cluster, or starting one, and making sure that its workers are fit."""
 
+import hashlib
 import logging
 import multiprocessing
 import os
 import pkgutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
-from dlx._system.identity import IDENTITY
+from dlx._version import __version__
 from dlx.errors import ClusterError, describe
 
 CONNECT_SECONDS = 4.0
+
+
+def source_digest(package: Path) -> str:
+    """It is the same on every system, whatever ends a line or parts a path."""
+    files = {path.relative_to(package).as_posix(): path for path in package.rglob("[!.]*.py")}
+    digest = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        digest.update(f"{name}\0{path.read_text('utf-8')}\0".encode())
+    return digest.hexdigest()[:16]
+
+
+IDENTITY = f"{__version__} (source {source_digest(Path(__file__).parents[1])})"
 
 
 @contextmanager
@@ -71,7 +85,7 @@ def _local(dask: Any, workers: int) -> Any:
 def _check_versions(client: Any) -> None:
     """With a function that goes by name: bytecode would crash a worker with another Python."""
     identities = client.run(
-        pkgutil.resolve_name, "dlx._system.identity:IDENTITY", on_error="return"
+        pkgutil.resolve_name, "dlx._system.connecting:IDENTITY", on_error="return"
     )
     for address, identity in identities.items():
         if identity != IDENTITY:

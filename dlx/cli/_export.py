@@ -21,7 +21,7 @@ from dlx.puzzle import implements
 def export(spec: str, name: str | None, mps: bool) -> None:
     """Write the puzzle in SPEC as an exact-cover problem, in Knuth's DLX text."""
     from dlx._cover.highs.covers import mps_of
-    from dlx._cover.model.knuth_limits import beyond_knuth
+    from dlx._cover.model.text_writer import beyond_knuth
 
     puzzle, *more = session().read(spec, name)
     if more:

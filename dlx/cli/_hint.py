@@ -12,10 +12,9 @@ import click
 from dlx._bar import duration
 from dlx._cover.model.problem import ExactCover
 from dlx._dispatch import PuzzleSearch, Settings
-from dlx._dispatch.hints import Hint, next_move
+from dlx._dispatch.rating import Hint, next_move
 from dlx.cli._console import counted
-from dlx.cli._files import output_option, refuse_unfit
-from dlx.cli._gallery import Gallery
+from dlx.cli._files import Gallery, output_option, refuse_unfit
 from dlx.cli._options import memory_option, spec_argument, threads_option, timeout_option
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter, drawn

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from dlx._cover.model.costs import Cost
+from dlx._cover.model.holdings import Cost
 from dlx._cover.results import Optimum
 from dlx._dispatch import Search
 from dlx.cli._console import show
-from dlx.cli._gallery import Gallery
+from dlx.cli._files import Gallery
 from dlx.cli._outcome import Outcome
 from dlx.cli._reasons import Refuted
 from dlx.errors import PluginError, Stopped, blamed_on

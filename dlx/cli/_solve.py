@@ -12,8 +12,7 @@ from dlx._dispatch import PuzzleSearch, Search, Settings
 from dlx.cli import _options as opt
 from dlx.cli._batch import Batch
 from dlx.cli._console import counted, note, show
-from dlx.cli._files import formats_for, output_option, refuse_unfit, write_puzzle
-from dlx.cli._gallery import Gallery
+from dlx.cli._files import Gallery, formats_for, output_option, refuse_unfit, write_puzzle
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._session import Status, session

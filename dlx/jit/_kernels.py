@@ -14,8 +14,8 @@ from dlx.jit import _store
 from dlx.jit._calling import NEEDS_NUMBA, Code, Kinds, is_plain, kind_of
 from dlx.jit._fingerprint import fingerprint
 from dlx.jit._functions import ENABLED, Function, Routine, compiler
+from dlx.jit._store import Target, every_target, host
 from dlx.jit._structs import takes_a_struct
-from dlx.jit._targets import Target, every_target, host
 from dlx.limits import clock
 
 

@@ -11,7 +11,7 @@ from string import Template
 
 from dlx._geometry.apart import BOX, in_space
 from dlx._geometry.lattice import SQUARE, Lattice
-from dlx._geometry.lattice.faces import faces_of
+from dlx._geometry.lattice.plans import faces_of
 from dlx.picture import _geometry as geometry
 from dlx.picture._assembly import Assembler, Step, told_apart
 from dlx.picture._content import Cell, Cells, Content

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dlx._geometry.lattice import Lattice
-from dlx._geometry.lattice.faces import Face, faces_of, hull
+from dlx._geometry.lattice.plans import Face, faces_of, hull
 from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._geometry import in_order, is_inside

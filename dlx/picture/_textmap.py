@@ -9,7 +9,7 @@ from dlx._geometry.lattice import TRIANGLE, Lattice
 from dlx._geometry.lattice.plans import Frame, clearance, has_level_rows, sides_of, spot
 from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
-from dlx.picture._faces import WITHIN_EDGES
+from dlx.picture._flat import WITHIN_EDGES
 from dlx.picture._geometry import is_inside
 from dlx.picture._palette import Colors, ansi, cell_text, fill, ink, text_on_color
 from dlx.picture._text import columns

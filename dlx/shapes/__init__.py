@@ -7,10 +7,9 @@ from dlx.shapes._moving import normalised as normalised
 from dlx.shapes._moving import orientations, parts, symmetries
 from dlx.shapes._packing import Packing
 from dlx.shapes._packing import by_copy as by_copy
-from dlx.shapes._pieces import Piece
+from dlx.shapes._pieces import SET_NAMES, Piece, piece_set, polyforms, polyominoes
 from dlx.shapes._placing import placements
 from dlx.shapes._puzzle import PackingPuzzle
-from dlx.shapes._sets import SET_NAMES, piece_set, polyforms, polyominoes
 
 __all__ = [
     "CUBE",

@@ -5,12 +5,10 @@ from typing import Any
 
 from dlx.errors import ModelError, UsageError
 from dlx.limits import Limits
-from dlx.space._checks import brief
 from dlx.space._compiled import Compiled
-from dlx.space._deepening import deepening_paths
-from dlx.space._depth_first import simple_paths
+from dlx.space._depth_first import deepening_paths, simple_paths
 from dlx.space._paths import count_shortest_paths, engine_name, shortest_paths
-from dlx.space._protocol import StateSpace
+from dlx.space._protocol import StateSpace, brief
 
 ENGINES = ("bfs", "astar", "ida", "dfs")
 

@@ -12,10 +12,9 @@ from dlx.errors import SpecError, shown
 from dlx.spec import _drawings, _grids, _rows
 from dlx.spec._figure import Figure
 from dlx.spec._file import File
-from dlx.spec._header import read_header
+from dlx.spec._header import YES_OR_NO, Settings, read_header, setting_in
 from dlx.spec._lines import Line, is_comment, trimmed
 from dlx.spec._page import Page
-from dlx.spec._settings import YES_OR_NO, Settings, setting_in
 
 
 class Spec(Page, Settings):

@@ -1,7 +1,11 @@
 """One call that tests anybody's exact-cover function."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
 from typing import Any
 
 from hypothesis import HealthCheck, Phase, find, settings
@@ -9,9 +13,91 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample
 
 from dlx._cover.model.problem import ExactCover
+from dlx.testing import _cases as cases
+from dlx.testing._cases import SMALLEST, Case, Family, items_of, merged, trimmed
 from dlx.testing._growth import Growth, patience
-from dlx.testing._scope import USUAL_EXAMPLES, Scope
+from dlx.testing._strategies import covers, wide_covers
 from dlx.testing._trials import Solver, Trial, trials
+
+USUAL_EXAMPLES = 200
+# Powers of two are where narrow counters wrap, and the last size is past both 1,000 and 1,024.
+_QUICK_SIZES = (*range(8, 33, 4), 40, 64, 128, 256, 320)
+_USUAL_SIZES = (*_QUICK_SIZES, 512, 1100)
+_UNLISTABLE_BLOCKS = 18  # whoever counts 3^18 solutions in a moment can take longer steps
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Each kind of problem comes with its setting: the words that name it in a failure."""
+
+    secondary: bool
+    colors: bool
+    bounds: bool
+    weights: bool
+    costs: bool | st.SearchStrategy[Any]
+    degenerate: bool
+    max_items: int | None
+    max_options: int | None
+    max_count: int
+
+    @property
+    def has_costs(self) -> bool:
+        return self.costs is not False
+
+    def fits(self, case: Case) -> bool:
+        return (
+            0 < len(items_of(case.problem)) <= (self.max_items or math.inf)
+            and len(case.problem) <= (self.max_options or math.inf)
+            and case.total <= self.max_count
+        )
+
+    def random_problems(self, examples: int) -> Iterator[tuple[st.SearchStrategy[Any], int, str]]:
+        """Each strategy, with its share of the examples."""
+        usual, small = covers(**self._features(6, 10)), covers(**self._features(4, 6))
+        seeds = st.integers(0, 1000)
+        yield usual, examples, "on this problem"
+        yield st.builds(merged, st.tuples(usual), seeds), examples // 4, "on renaming and shuffling"
+        yield st.builds(merged, st.tuples(small, small), seeds), examples // 4, "on a union of two"
+        yield wide_covers(**self._features(6, 10)), examples // 8, "at a machine word's edge"
+
+    def solved(self, problem: ExactCover) -> Case:
+        return cases.solved(problem if self.degenerate else trimmed(problem))
+
+    def large_problems(self) -> Iterator[tuple[Family, str]]:
+        for is_claimed, family, setting in [
+            (self.degenerate, cases.equal_options, "with a long column"),
+            (True, cases.long_columns, "with long columns"),
+            (True, cases.long_options, "with long options"),
+            (True, cases.forced_moves, "with many items and a deep search"),
+            (True, cases.deep_choices, "with a choice at each level of a deep search"),
+            (self.secondary, cases.many_secondary_items, "with many secondary items"),
+            (self.secondary and self.colors, cases.many_colours, "with many colours"),
+            (self.bounds, cases.high_bounds, "with a high bound"),
+            (self.bounds and self.weights, cases.heavy_weights, "with heavy weights"),
+        ]:
+            if is_claimed:
+                yield partial(cases.priced, family) if self.has_costs else family, setting
+
+    def sizes(self, examples: int) -> list[int]:
+        """For the large problems. Limits above the usual sizes are an invitation to go on."""
+        sizes = list(_QUICK_SIZES if examples < USUAL_EXAMPLES else _USUAL_SIZES)
+        while sizes[-1] < max(self.max_items or 0, self.max_options or 0):
+            sizes.append(2 * sizes[-1])
+        return sizes
+
+    def large_counts(self) -> Iterator[tuple[Family, Iterator[int]]]:
+        """The easier family first. Their sizes have no end but `max_count`."""
+        for is_connected in () if self.has_costs else (False, True):
+            shape = {"is_connected": is_connected, "has_equal_options": self.degenerate}
+            sizes = chain(range(SMALLEST, _UNLISTABLE_BLOCKS), count(_UNLISTABLE_BLOCKS, 3))
+            yield partial(cases.many_solutions, **shape), sizes
+
+    def _features(self, items: int, options: int) -> dict[str, Any]:
+        names = ("secondary", "colors", "bounds", "weights", "costs")
+        return {name: getattr(self, name) for name in names} | {
+            "max_items": min(items, self.max_items or items),
+            "max_options": min(options, self.max_options or options),
+        }
 
 
 def seeded(examples: int) -> settings:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from dlx._cover.model.problem import ExactCover
 from dlx._geometry.lattice import Point, lattice_of
 from dlx.shapes import normalised
-from dlx.testing._rows import Row, built, items_of, rows_of
+from dlx.testing._cases import Row, built, items_of, rows_of
 
 WORD_EDGES = (63, 64, 65, 127, 128, 129)
 

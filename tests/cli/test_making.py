@@ -22,7 +22,8 @@ def test_a_made_puzzle_has_one_solution(cli, specs, source):
 
 def test_no_placed_piece_can_be_spared(cli):
     header, board = cli("make", "pentomino", "--size", "5x6", "--seed", 2).out.split("\n", 1)
-    assert (pieces := set(re.findall("[A-Z]", board)))
+    pieces = set(re.findall("[A-Z]", board))
+    assert pieces
     for piece in pieces:
         assert int(cli("count", "-", stdin=f"{header}\n{board.replace(piece, '#')}").out) > 1
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import dlx
-from dlx._plugins.installed import entry_points, resolve
+from dlx._plugins.registry import entry_points, resolve
 
 HEAVY = {"numba", "llvmlite", "scipy", "highspy", "pysat", "PIL", "rich", "importlib.metadata"}
 IMPORTED = """

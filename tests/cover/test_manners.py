@@ -6,11 +6,11 @@ import random
 import pandas as pd
 import pytest
 from hypothesis import given
-from problems import queens
 
 import dlx
 from dlx import _bar
 from dlx.testing import covers, naive_solutions
+from problems import queens
 
 
 def test_entries_are_weights():

@@ -16,7 +16,6 @@ from dlx._geometry.apart import (
     AXES,
     BOX,
     Move,
-    gaps,
     in_space,
     levels,
     replay,
@@ -326,8 +325,8 @@ PRISMS = st.dictionaries(
 def test_prisms_slide_as_far_as_their_outlines_allow(owners):
     mine, theirs = ([at for at in owners if owners[at] == name] for name in "AB")
     assume(mine and theirs)
-    (one, here), (other, there) = (gaps.at_origin(cells, PRISM) for cells in (mine, theirs))
-    s = sliding.Sliding(gaps.Shapes([one, other], PRISM, 16), 2, 1)
+    (one, here), (other, there) = (sliding.at_origin(cells, PRISM) for cells in (mine, theirs))
+    s = sliding.Sliding(sliding.Shapes([one, other], PRISM, 16), 2, 1)
     s.shape[:2], s.origin[:6], s.pieces, s.pause_at = (0, 1), here + there, 2, 10**9
     sliding.search(s)
     for axis, shift in enumerate(AXES[PRISM]):
@@ -339,7 +338,7 @@ def test_prisms_slide_as_far_as_their_outlines_allow(owners):
             if any(math.dist(at, PRISM.centre(cell)) < 0.55 for cell in theirs)
         )
         first = next(hits, None)
-        assert s.gaps[4 * axis + 1] == (gaps.ENDLESS if first is None else (first - 1) // 2)
+        assert s.gaps[4 * axis + 1] == (sliding.ENDLESS if first is None else (first - 1) // 2)
 
 
 def test_prisms_come_apart_by_more_than_one_move():

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from dlx.jit import Struct, _calling, _loading, kernel
-from dlx.jit._targets import best_for, every_target, optimised_as
+from dlx.jit import Struct, _calling, kernel
+from dlx.jit._store import best_for, every_target, optimised_as
 
 
 class Box(Struct):
@@ -33,7 +33,7 @@ def uses_a_table_and_libc(b: Box, scale: float) -> float:
     return total
 
 
-@pytest.mark.parametrize("load", [_loading.load, _loading.load_by_llvm])
+@pytest.mark.parametrize("load", [_calling.load, _calling.load_by_llvm])
 def test_both_loaders_give_what_python_does(load, monkeypatch):
     monkeypatch.setattr(_calling, "load", load)
     compiled, given = kernel(uses_a_table_and_libc), box(*[2] * 300)

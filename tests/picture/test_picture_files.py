@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from dlx.picture import Cell, Picture, _png, _layout
+from dlx.picture import Cell, Picture, _layout, _png
 from dlx.picture._formats import FORMATS, MAX_GALLERY, encode
 from dlx.picture._palette import channels
 from dlx.picture._scene import Fill, Text
@@ -47,7 +47,7 @@ def test_a_solid_has_four_views_layers_and_assembly():
 
 def test_no_view_is_a_mirror_image():
     # Seen from above, A B C D run clockwise. They must do so from every corner.
-    scene = _layout.Sheet().picture(Picture.from_layers([["AB", "DC"]]))
+    scene = _layout.Layout().picture(Picture.from_layers([["AB", "DC"]]))
     views = [shapes for _, shapes in scene.flattened() if len(shapes) > 20][:4]
     nearest = []
     for view in views:
@@ -221,7 +221,9 @@ def test_any_picture_is_safe_in_a_terminal(picture, color, width):
 @settings(max_examples=30)
 @given(st.lists(pictures, min_size=1, max_size=2))
 def test_any_picture_can_be_written_in_every_format(gallery):
-    svg, png, html = (encode(gallery, suffix) for suffix in FORMATS)
+    files = {suffix: encode(gallery, suffix) for suffix in FORMATS}
+    svg, png, html = files[".svg"], files[".png"], files[".html"]
+    assert files[".pdf"].startswith(b"%PDF")
     assert ElementTree.fromstring(svg).tag == SVG + "svg"
     assert Image.open(BytesIO(png)).format == "PNG"
     assert html.count(b"<section") == len(gallery)

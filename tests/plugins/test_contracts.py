@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from dlx._plugins.installed import DISTRIBUTION
-from dlx._plugins.registry import Registry
+from dlx._plugins.registry import DISTRIBUTION, Registry
 from dlx.testing import PuzzleContract
 
 SPECS = Path(__file__).parents[2] / "specs"

@@ -110,11 +110,8 @@ def test_made_puzzles_are_unique_and_minimal(tmp_path_factory, seed, shape):
     path = tmp_path_factory.mktemp("made") / "made.txt"
     assert main(["make", "sudoku", f"--seed={seed}", f"--size={shape[0]}", "-o", str(path)]) == 0
     header, *rows = path.read_text().splitlines()
-    assert (header, len(rows), naive_count(cells := "".join(rows), *shape)) == (
-        "puzzle: sudoku",
-        shape[0],
-        1,
-    )
+    cells = "".join(rows)
+    assert (header, len(rows), naive_count(cells, *shape)) == ("puzzle: sudoku", shape[0], 1)
     for at in [at for at, cell in enumerate(cells) if cell != "."][:: 1 + shape[0] // 9 * 4]:
         assert naive_count(f"{cells[:at]}.{cells[at + 1 :]}", *shape) == 2
 

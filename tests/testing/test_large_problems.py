@@ -7,7 +7,7 @@ from hypothesis import assume
 import dlx
 from dlx.testing import _cases as cases
 from dlx.testing import check_solver, naive_solutions
-from dlx.testing._scope import Scope
+from dlx.testing._solvers import Scope
 
 PLAIN = {"secondary": False, "bounds": False}
 

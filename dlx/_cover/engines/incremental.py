@@ -9,8 +9,19 @@ import numpy as np
 
 from dlx._cover.model.matrix import Indices, Matrix
 from dlx._cover.model.parts import Solution
-from dlx._cover.reasoning.live import DORMANT_BIT, NONE, Live, hide, is_live, next_live, take
-from dlx._cover.reasoning.propagation import Propagator, back_to, propagate, start_over
+from dlx._cover.reasoning.live import (
+    DORMANT_BIT,
+    NONE,
+    Live,
+    Propagator,
+    back_to,
+    hide,
+    is_live,
+    next_live,
+    propagate,
+    start_over,
+    take,
+)
 from dlx.jit import Struct, inline, kernel
 from dlx.jit.words import mix
 

@@ -3,8 +3,7 @@
 import functools
 import logging
 
-from dlx._cover.highs.programme import Programme
-from dlx._cover.highs.simplex import Simplex
+from dlx._cover.highs.programme import Programme, Simplex
 
 __all__ = ["Programme", "Simplex", "is_available"]
 

@@ -1,4 +1,8 @@
-"""The pieces into which a search divides, which threads, checkpoints and clusters pass around."""
+"""The pieces into which a search divides, which threads, checkpoints and clusters pass around.
+
+A count of all solutions has one account. A count of distinct ones has an account for each class of
+symmetries, of the solutions that they fix (Burnside's lemma).
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,6 +13,9 @@ if TYPE_CHECKING:
     Ints = NDArray[Any]
 
 Solution = list[int]
+
+Factors = tuple[int, ...]
+"""The name of a symmetry."""
 
 
 class Layer(NamedTuple):
@@ -82,3 +89,28 @@ class Ledger(NamedTuple):
         listed = list(ledgers)
         parts = [part for ledger in listed for part in ledger.parts]
         return cls(sum(ledger.total for ledger in listed), parts)
+
+
+class Account(NamedTuple):
+    ledger: Ledger
+    work: int = 0
+    """What has gone into the ledger."""
+    is_whole: bool = True
+    """The ledger's total is all that has been counted of it, so it could be begun again."""
+
+
+class Accounts(NamedTuple):
+    settled: int
+    """The total of the accounts that are closed."""
+    open: dict[Factors, Account]
+
+    @property
+    def total(self) -> int:
+        return self.settled + sum(account.ledger.total for account in self.open.values())
+
+    def with_account(self, factors: Factors, account: Account) -> "Accounts":
+        """An account with no parts left is closed."""
+        if account.ledger.parts:
+            return Accounts(self.settled, self.open | {factors: account})
+        others = {key: each for key, each in self.open.items() if key != factors}
+        return Accounts(self.settled + account.ledger.total, others)

@@ -11,8 +11,16 @@ from dataclasses import dataclass
 from itertools import chain, compress, count, filterfalse, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
-from dlx._cover.model.costs import Cost, Costs, checked_cost, read_costs
-from dlx._cover.model.holdings import in_order, is_boolean, read_matrix, read_sets
+from dlx._cover.model.holdings import (
+    Cost,
+    Costs,
+    checked_cost,
+    in_order,
+    is_boolean,
+    read_costs,
+    read_matrix,
+    read_sets,
+)
 from dlx._cover.model.sizes import MAX_UNITS
 from dlx._cover.model.store import Arrays, Store
 from dlx.errors import ModelError, UsageError, shown

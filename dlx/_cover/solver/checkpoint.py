@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 
 from dlx._cover.engines import SWEEPS
-from dlx._cover.model.accounts import Account, Accounts
 from dlx._cover.model.matrix import Ints, Matrix
-from dlx._cover.model.parts import Layer, Ledger, Part
+from dlx._cover.model.parts import Account, Accounts, Layer, Ledger, Part
 from dlx._cover.model.sizes import UNLIMITED
 from dlx._cover.reasoning.symmetry.table import Factors
 from dlx._cover.solver.job import Job

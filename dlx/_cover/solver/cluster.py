@@ -19,11 +19,9 @@ from dlx._cover.engines.interface import Can, Engine, walk_work
 from dlx._cover.model.parts import Ledger, Part
 from dlx._cover.solver import tuning
 from dlx._cover.solver.race import Race
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Schedule, Task
 from dlx._cover.solver.tasks.search import Search
-from dlx._system.connecting import other_version
-from dlx._system.identity import IDENTITY
+from dlx._system.connecting import IDENTITY, other_version
 from dlx.errors import ClusterError, describe
 
 TASK_SECONDS = 1.5

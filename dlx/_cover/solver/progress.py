@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from dlx._cover.model.costs import Cost
+from dlx._cover.model.holdings import Cost
 from dlx._cover.results import Progress
 from dlx.limits import clock
 

@@ -6,16 +6,91 @@ The clock only ends *rounds*. Between those all is at rest, and the caller may r
 
 import math
 import threading
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
 from typing import Any
 
 from dlx._cover.solver import tuning
-from dlx._cover.solver.task import Task
-from dlx._cover.solver.threads import run_on_threads
 from dlx._system.watchdog import within
+from dlx.jit import interrupt_compiling
 from dlx.limits import Limits
+
+
+class Task(ABC):
+    """A computation that goes on in turns, and counts its own work."""
+
+    work: float = 0
+    """Done so far."""
+    entry_work: float = 0
+    """What it would take to begin. Its first turn waits until its share has covered that."""
+    is_over = False
+    may_fail = False
+    """Whether others can go on without it. If so, its MemoryError is only a result."""
+
+    @abstractmethod
+    def advance(self, work: int) -> Any:
+        """Do about so much more, and add it to `work`. A result other than None ends the round."""
+
+    @property
+    def share(self) -> float:
+        """Tasks get work in proportion to this."""
+        return 1.0
+
+    @property
+    def capacity(self) -> int:
+        """How many threads may advance it at once."""
+        return 1
+
+
+class Steps(Task):
+    """A generator as a task. It yields the work of each step."""
+
+    def __init__(self, steps: Iterator[float], share: float = 1.0, entry_work: float = 0):
+        self._steps, self.weight, self.entry_work = steps, share, entry_work
+
+    @property
+    def share(self) -> float:
+        return self.weight
+
+    def advance(self, work: int) -> "Steps":
+        """One step, however long. It ends the round, so that the caller sees what has changed."""
+        spent = next(self._steps, None)
+        self.work, self.is_over = self.work + (spent or 1), spent is None
+        return self
+
+
+def run_on_threads(function: Callable[[], object], count: int, stop: Callable[[], None]) -> None:
+    """They are all at rest when it returns, or raises. `stop` asks them to end soon."""
+    failures: list[BaseException] = []
+    finished = threading.Semaphore(0)  # Ctrl-C in `join` can make a live thread pass for dead
+
+    def run() -> None:
+        try:
+            function()
+        except BaseException as failure:
+            failures.append(failure)
+            stop()
+        finally:
+            finished.release()
+
+    threads = [threading.Thread(target=run, name="dlx") for _ in range(count)]
+    try:
+        for thread in threads:
+            thread.start()
+        for _ in threads:
+            finished.acquire()
+    except KeyboardInterrupt:
+        interrupt_compiling(threads)
+        raise
+    finally:
+        stop()
+        for thread in threads:
+            if thread.ident is not None:
+                thread.join()
+    if failures:
+        raise failures[0]
 
 
 class Schedule:

@@ -6,8 +6,16 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx._geometry.apart.gaps import Numbers, Shapes, at_origin
-from dlx._geometry.apart.sliding import LOCKED, MAX_PIECES, PARTED, Sliding, find_parting
+from dlx._geometry.apart.sliding import (
+    LOCKED,
+    MAX_PIECES,
+    PARTED,
+    Numbers,
+    Shapes,
+    Sliding,
+    at_origin,
+    find_parting,
+)
 from dlx._geometry.lattice import Lattice, Point
 from dlx.jit import Struct, inline, kernel
 

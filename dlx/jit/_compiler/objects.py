@@ -17,8 +17,8 @@ from dlx.jit._compiler.helpers import helper_for
 from dlx.jit._compiler.lanes import VECTOR_BITS
 from dlx.jit._compiler.structs import struct_type
 from dlx.jit._functions import Routine
+from dlx.jit._store import Target, optimised_as
 from dlx.jit._structs import Layout
-from dlx.jit._targets import Target, optimised_as
 
 _ADDRESSES = "numba.dynamic.globals"  # they hold in this process alone
 

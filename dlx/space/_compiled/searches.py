@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from dlx.jit.lanes import LANES
 from dlx.jit.memory import paged_zeros
 from dlx.limits import Limits, clock
-from dlx.space._checks import state_limit, too_many
 from dlx.space._compiled import table
 from dlx.space._compiled.descent import SIEVE_BITS, Descent, descend
 from dlx.space._compiled.expanding import DEAD_END, ESTIMATE, MOVE, STATE
 from dlx.space._compiled.space import Compiled
 from dlx.space._compiled.table import DONE, FOUND, FULL, LEADS_TO_GOAL, NONE, PAUSED, Table
-from dlx.space._costs import overestimate
 from dlx.space._paths import count_shortest_paths, shortest_paths
+from dlx.space._protocol import overestimate, state_limit, too_many
 
 Path = tuple[int, ...]
 _Kind = TypeVar("_Kind", Table, Descent)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dlx.errors import ModelError
-from dlx.space._checks import brief
+from dlx.space._protocol import brief
 
 if TYPE_CHECKING:
     from dlx.space._compiled.expanding import Expander

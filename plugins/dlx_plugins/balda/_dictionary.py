@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import dlx
-from dlx_plugins.balda._avoided import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS
 from dlx_plugins.balda._learnt import Verdicts
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
-from dlx_plugins.balda._nouns import nouns
+from dlx_plugins.balda._nouns import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS, nouns
 
 if TYPE_CHECKING:
     from dlx_plugins.balda._finder import MoveFinder

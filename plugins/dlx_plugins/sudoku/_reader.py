@@ -81,7 +81,8 @@ def _is_rule(text: str) -> bool:
     """A row of empty cells may be all dots or dashes, but a rule is not spaced and has no dots."""
     if not _RULE.fullmatch(text) or set(text) <= set(",;"):
         return not text
-    return not text or (bool(re.search(r"---|[—=+\u2500-\u2501\u2550]", text)) and len(text) != 9)
+    is_ruled = bool(re.search(r"---|[—=+\u2500-\u2501\u2550]", text))
+    return not text or (is_ruled and text != "-" * 9)
 
 
 def _cells(text: str, side: int) -> list[str]:

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 
 import dlx
-from dlx._cover.model.knuth_limits import beyond_knuth
-from dlx._cover.model.text_writer import lines
+from dlx._cover.model.text_writer import beyond_knuth, lines
 from dlx.testing import covers, naive_solutions
 from problems import built
 

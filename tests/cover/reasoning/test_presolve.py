@@ -8,7 +8,7 @@ from hypothesis import given
 
 import dlx
 from dlx import shapes
-from dlx._cover.engines.sparse.kernel import WINDOW
+from dlx._cover.engines.sparse import WINDOW
 from dlx._cover.model.parts import Part
 from dlx._cover.reasoning import presolve as reduction
 from dlx._cover.reasoning.presolve import reduce

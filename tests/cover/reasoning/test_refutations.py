@@ -10,7 +10,8 @@ from hypothesis import given, settings
 import dlx
 from dlx import shapes
 from dlx._cover import highs
-from dlx._cover.reasoning.refuting import linear, modular
+from dlx._cover.reasoning.refuting import modular
+from dlx._cover.reasoning.refuting import weights as linear
 from dlx._cover.solver import tuning
 from dlx._dispatch import Settings, search_of
 from dlx.testing import covers, naive_solutions, verify_refutation

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
+from dlx._cover.model.ranking import WholeCosts
 from dlx._cover.model.text_writer import lines
-from dlx._cover.model.whole_costs import WholeCosts
 from dlx._cover.solver import tuning
 from dlx._cover.solver.questions.cheapest import Cheapest
 from dlx._cover.solver.tasks import bounding

@@ -20,8 +20,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx._cover import engines
-from dlx._cover.model.accounts import Account, Accounts
-from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.model.parts import Account, Accounts, Ledger, Part
 from dlx._cover.model.text_writer import lines
 from dlx._cover.solver import checkpoint, tuning
 from dlx._cover.solver.job import Job

@@ -19,7 +19,7 @@ import dlx
 from dlx import ClusterError
 from dlx._cover.model.parts import Part
 from dlx._cover.solver import cluster
-from dlx._system import connecting, identity
+from dlx._system import connecting
 from driving import counted, engine_for
 from problems import dominoes, mirrors, queens, steiner
 
@@ -71,7 +71,7 @@ def test_a_killed_workers_tasks_run_again_and_count_once(farm, cli, specs, tmp_p
     flags = ["--cluster", client.scheduler.address, "--checkpoint", tmp_path / "state.json"]
     assert cli("count", specs / "pentomino_6x10.txt", *flags).out == "9356\n"
 
-    client.run(lambda: setattr(sys.modules["dlx._system.identity"], "IDENTITY", "0.0.1"))
+    client.run(lambda: setattr(sys.modules["dlx._system.connecting"], "IDENTITY", "0.0.1"))
     with pytest.raises(ClusterError, match=r"has dlx 0\.0\.1"):
         dlx.count(queens(8), cluster=client)
 
@@ -176,8 +176,8 @@ def test_failures_of_the_cluster_are_named(threaded, monkeypatch):
 def test_a_task_accounts_for_all_its_parts_and_refuses_another_version():
     engine = engine_for(queens(11), "first_fit")
     parts = cluster._Opaque([Part(own=(option,)) for option in range(11)])
-    sent = cluster._unpack(identity.IDENTITY, pickle.dumps(engine))
-    (total, left), _, _ = pickle.loads(cluster._search(identity.IDENTITY, sent, parts, 0))
+    sent = cluster._unpack(connecting.IDENTITY, pickle.dumps(engine))
+    (total, left), _, _ = pickle.loads(cluster._search(connecting.IDENTITY, sent, parts, 0))
     assert len(left) > 9
     assert total + sum(counted(engine, part) for part in left) == 2680
     with pytest.raises(ClusterError, match=r"install dlx 0\.0\.1"):
@@ -189,11 +189,11 @@ def test_the_same_version_with_other_code_is_told_apart(tmp_path):
 
     def digest(code):
         (tmp_path / "inner" / "kernel.py").write_bytes(code)
-        return identity.source_digest(tmp_path)
+        return connecting.source_digest(tmp_path)
 
     assert digest(b"a = 1\r\n") == digest(b"a = 1\n") != digest(b"a = 2\n")
     client = Mock(run=lambda *_, **__: {"tcp://127.0.0.1:1": f"{dlx.__version__} (source 0)"})
-    with pytest.raises(ClusterError, match=identity.source_digest(Path(dlx.__file__).parent)):
+    with pytest.raises(ClusterError, match=connecting.source_digest(Path(dlx.__file__).parent)):
         connecting._check_versions(client)
 
 

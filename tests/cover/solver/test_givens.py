@@ -1,16 +1,16 @@
 """Seeded solutions, givens and ratings, against the oracle."""
 
 import pytest
-from driving import matrix_of
 from hypothesis import given
 from hypothesis import strategies as st
-from problems import dominoes, queens
 
 import dlx
 from dlx._cover.engines import incremental
 from dlx._cover.engines.incremental import Incremental
 from dlx._cover.solver.minimal import shrinking
 from dlx.testing import covers, naive_solutions
+from driving import matrix_of
+from problems import dominoes, queens
 
 SEEDS = st.integers(0, 2**70)
 

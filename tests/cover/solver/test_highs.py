@@ -20,8 +20,7 @@ from dlx._cover.highs import integer as child
 from dlx._cover.highs import worker
 from dlx._cover.highs.covers import programme_of
 from dlx._cover.model.problem import flatten
-from dlx._cover.model.ranking import Ranking
-from dlx._cover.model.whole_costs import WholeCosts
+from dlx._cover.model.ranking import Ranking, WholeCosts
 from dlx._cover.solver import tuning
 from dlx._cover.solver.schedule import Schedule
 from dlx._cover.solver.tasks import bounding, highs

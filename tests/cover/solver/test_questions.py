@@ -15,7 +15,7 @@ from dlx._cover.engines.links import quick
 from dlx._cover.engines.sweep import walk
 from dlx._cover.model.problem import flatten, plain_arrays
 from dlx._cover.solver.questions import sample
-from dlx._dispatch import Settings, hints, search_of
+from dlx._dispatch import Settings, rating, search_of
 from dlx.testing import covers, naive_solutions, verify
 from problems import built, dominoes, latin, mirrors, queens, strip, unions
 
@@ -250,7 +250,7 @@ def test_the_command_draws_at_random(cli, specs):
 @settings(max_examples=60)
 def test_a_hint_is_forced_if_any_move_is(problem):
     every = naive_solutions(problem)
-    found = hints.next_move(search_of(problem, Settings(), dlx.Limits()))
+    found = rating.next_move(search_of(problem, Settings(), dlx.Limits()))
     assert (found is None) == (not every)
     if every:
         forced = set(every[0]).intersection(*every)
@@ -262,7 +262,7 @@ def test_a_hint_is_forced_if_any_move_is(problem):
 def test_a_hint_leads_to_a_cheapest_solution(problem):
     totals = {each: sum(problem.costs[k] for k in each) for each in naive_solutions(problem)}
     cheapest = [each for each, cost in totals.items() if cost == min(totals.values())]
-    found = hints.next_move(search_of(problem, Settings(), dlx.Limits()))
+    found = rating.next_move(search_of(problem, Settings(), dlx.Limits()))
     forced = set(cheapest[0]).intersection(*cheapest)
     assert found.is_forced == bool(forced)
     assert set(found.labels) <= (forced or set().union(*cheapest))
@@ -300,5 +300,5 @@ def test_hints_with_pieces_placed(cli, specs, monkeypatch):
     assert (out.count("[L]"), out.count(" I"), "is forced" in out) == (5, 5, True)
     assert "no further move" in cli("hint", "-", stdin="puzzle: pentomino\nIIIII").out
     assert cli("hint", specs / "missionaries.txt").code == 0
-    monkeypatch.setattr(hints, "PATIENCE", 0)
+    monkeypatch.setattr(rating, "PATIENCE", 0)
     assert "none proved forced" in cli("hint", specs / "cube.txt").out

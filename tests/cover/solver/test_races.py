@@ -17,8 +17,7 @@ from dlx._cover.model.parts import Ledger, Part
 from dlx._cover.reasoning import presolve
 from dlx._cover.reasoning.refuting.refuter import Refuter
 from dlx._cover.solver import tuning
-from dlx._cover.solver.field import Field
-from dlx._cover.solver.race import Race
+from dlx._cover.solver.race import Field, Race
 from dlx._cover.solver.schedule import Schedule
 from dlx._cover.solver.tasks.reasoning import Refutation
 from dlx._cover.solver.tasks.runner import Goal, Start

@@ -13,7 +13,7 @@ from dlx._cover import engines
 from dlx._cover.engines.interface import Can, Engine, Sample, Walk
 from dlx._cover.solver.forecast import least_share, share_for
 from dlx._cover.solver.race import Race
-from dlx._cover.solver.task import Steps
+from dlx._cover.solver.schedule import Steps
 from dlx._cover.solver.tasks.runner import Goal, Start
 from driving import matrix_of
 from problems import queens

@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.balda._avoided import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS
 from dlx_plugins.balda._board import Board
 from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._letters import RUSSIAN, flaw
-from dlx_plugins.balda._nouns import VOCABULARIES, nouns
+from dlx_plugins.balda._nouns import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS, VOCABULARIES, nouns
 
 WORDS = {"ОВОД", "ВОДА", "ЕЖИК", "ЙОД"}
 CLEAN = "овод\nвода\nёжик\nйод\n"

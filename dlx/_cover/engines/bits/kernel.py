@@ -18,7 +18,7 @@ from dlx._cover.engines.bits.columns import (
     pack_endgame,
 )
 from dlx._cover.engines.bits.endgame import GAVE_UP, SIZE, Endgame, count_endgame
-from dlx._cover.engines.stack import (
+from dlx._cover.engines.tree import (
     NO_OPTION,
     Stack,
     bounded_degree,

@@ -8,7 +8,7 @@ trail, and backtracking replays the trail in reverse.
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx._cover.engines.stack import (
+from dlx._cover.engines.tree import (
     NO_OPTION,
     Stack,
     bounded_degree,

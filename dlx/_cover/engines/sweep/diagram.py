@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dlx._cover.engines.limbs import LIMB, LIMB_BITS, add, add_multiple, limbs_of, value_of
-from dlx._cover.engines.stack import NO_OPTION
+from dlx._cover.engines.tree import NO_OPTION
 from dlx._cover.model.matrix import Indices, Ints, Words
 from dlx._cover.model.parts import Solution
 from dlx.jit import Constant, Struct, inline, kernel

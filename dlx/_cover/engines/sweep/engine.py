@@ -11,8 +11,7 @@ from dlx._cover.engines.limbs import LIMB
 from dlx._cover.engines.sweep.walk import DrawingSweep, Plan, Sweep
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Layer, Part
-from dlx._cover.reasoning.orders import orders_of
-from dlx._cover.reasoning.widths import bulk, frontier_widths
+from dlx._cover.reasoning.orders import bulk, frontier_widths, orders_of
 from dlx.errors import SpecError
 from dlx.limits import Limits, Memory
 

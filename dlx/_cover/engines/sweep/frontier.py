@@ -8,14 +8,13 @@ from functools import partial
 import numpy as np
 
 from dlx._cover.engines.fields import MAX_WORDS, Fields, fields_of
-from dlx._cover.engines.stack import NO_OPTION
 from dlx._cover.engines.sweep.diagram import NOTHING, is_full, new_node
 from dlx._cover.engines.sweep.engine import Sweeping
 from dlx._cover.engines.sweep.layers import Worker, append, copy_count, give_up_layer, next_states
 from dlx._cover.engines.sweep.walk import Plan
+from dlx._cover.engines.tree import NO_OPTION
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
-from dlx._cover.reasoning.orders import lifetimes, option_stages
-from dlx._cover.reasoning.widths import frontier_widths
+from dlx._cover.reasoning.orders import frontier_widths, lifetimes, option_stages
 from dlx.jit import Constant, Struct, inline, kernel, popcount
 from dlx.jit.lanes import LANES, load, nonzero, splat, store_selected
 from dlx.jit.words import first_bits

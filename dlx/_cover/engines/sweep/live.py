@@ -6,11 +6,11 @@ and merges states that differ only in what no longer matters, as happens most wi
 
 import numpy as np
 
-from dlx._cover.engines.stack import NO_OPTION
 from dlx._cover.engines.sweep.diagram import NOTHING, is_full, new_node
 from dlx._cover.engines.sweep.engine import Sweeping
 from dlx._cover.engines.sweep.layers import Worker, append, copy_count, give_up_layer, next_states
 from dlx._cover.engines.sweep.walk import Plan
+from dlx._cover.engines.tree import NO_OPTION
 from dlx._cover.model.matrix import Ints, Matrix, Words
 from dlx._cover.reasoning.bitsets import Columns, Subproblem, omit, settle_all, take
 from dlx._cover.reasoning.orders import option_stages

@@ -15,7 +15,7 @@ from dlx._cover.engines.sweep.diagram import EMPTY_SOLUTION, FIELDS, NOTHING, Di
 from dlx._cover.engines.sweep.layers import Layers, Worker
 from dlx._cover.model.matrix import Ints, Matrix, Reals
 from dlx._cover.model.parts import Layer, Ledger, Part, Solution
-from dlx._cover.reasoning.widths import bulk
+from dlx._cover.reasoning.orders import bulk
 from dlx.jit.memory import paged_zeros
 from dlx.limits import Limits, Memory
 

@@ -7,7 +7,8 @@ that is left is closed, and when all are, the domains' sizes are multiplied.
 
 import numpy as np
 
-from dlx._cover.engines.stack import (
+from dlx._cover.engines.tables.finding import Network
+from dlx._cover.engines.tree import (
     Stack,
     descend,
     is_running,
@@ -15,7 +16,6 @@ from dlx._cover.engines.stack import (
     note_branch,
     record_solution,
 )
-from dlx._cover.engines.tables.finding import Network
 from dlx._cover.model.matrix import Matrix, Reals, Words
 from dlx._cover.reasoning.bitsets import (
     Subproblem,

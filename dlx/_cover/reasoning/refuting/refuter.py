@@ -29,8 +29,8 @@ class Refuter:
 
 
 def _attempt(whole: Matrix, limits: Limits) -> Attempt:
-    from dlx._cover.reasoning.refuting.linear import as_linear, linear
     from dlx._cover.reasoning.refuting.modular import modular
+    from dlx._cover.reasoning.refuting.weights import as_linear, linear
 
     matrix = whole.linear()
     bare = np.flatnonzero((matrix.sizes == 0) & (matrix.low > 0))

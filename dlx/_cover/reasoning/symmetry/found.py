@@ -9,13 +9,16 @@ from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import COLOR, Graph
-from dlx._cover.reasoning.symmetry.permutations import (
+from dlx._cover.reasoning.symmetry.table import (
+    Element,
+    Factors,
+    Group,
     cycle_lengths,
     has_order,
+    merge_orbits,
     orbits,
     random_elements,
 )
-from dlx._cover.reasoning.symmetry.table import Element, Factors, Group, merge_orbits
 from dlx.limits import Limits
 
 _SAMPLES = 8  # of each centraliser, in each round

@@ -9,18 +9,16 @@ from typing import Any
 import numpy as np
 
 from dlx._cover import engines, highs
-from dlx._cover.model.costs import Cost
+from dlx._cover.model.holdings import Cost
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Solution
-from dlx._cover.model.ranking import Ranking
-from dlx._cover.model.whole_costs import WholeCosts
+from dlx._cover.model.ranking import Ranking, WholeCosts
 from dlx._cover.results import Optimum
 from dlx._cover.solver import tuning
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.questions.solutions import Listing
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Steps, Task
+from dlx._cover.solver.schedule import Schedule, Steps, Task
 from dlx._cover.solver.tasks.bounding import BranchAndBound
 from dlx._cover.solver.tasks.diagram import DrawDiagram
 from dlx._cover.solver.tasks.highs import BranchAndCut

@@ -20,13 +20,12 @@ from dlx._cover.engines.interface import walk_work
 from dlx._cover.model.matrix import Ints
 from dlx._cover.model.parts import Part, Solution
 from dlx._cover.reasoning.symmetry.found import FoundGroup
-from dlx._cover.reasoning.symmetry.permutations import cycle_leaders, random_elements
+from dlx._cover.reasoning.symmetry.table import cycle_leaders, random_elements
 from dlx._cover.solver import tuning
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.questions.solutions import Listing
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Steps, Task
+from dlx._cover.solver.schedule import Schedule, Steps, Task
 from dlx._cover.solver.tasks.runner import Start
 
 _ELEMENTS, _MOST_SAMPLERS = 8, 40  # of each stabiliser; in all

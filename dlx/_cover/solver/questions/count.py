@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import Any
 
-from dlx._cover.model.accounts import Account, Accounts
-from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.model.parts import Account, Accounts, Ledger, Part
 from dlx._cover.reasoning.symmetry.table import MAX_ORDER, Factors
 from dlx._cover.results import Progress
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.race import Race
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Steps
+from dlx._cover.solver.schedule import Schedule, Steps
 from dlx._cover.solver.tasks.runner import Runner, Start
 from dlx.limits import clock
 

@@ -14,7 +14,7 @@ from dlx._cover.solver import tuning
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.race import Found
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Task
 from dlx._cover.solver.tasks.runner import Runner, Start
 from dlx._cover.solver.tasks.search import Search
 

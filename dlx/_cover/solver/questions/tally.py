@@ -10,8 +10,7 @@ from dlx._cover import engines
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.questions.solutions import Listing
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Schedule, Task
 from dlx._cover.solver.tasks.runner import Start
 from dlx._cover.solver.tasks.search import Search
 

@@ -18,8 +18,7 @@ from dlx._cover.engines.interface import walk_work
 from dlx._cover.model.matrix import Matrix, Words
 from dlx._cover.model.ranking import METHOD, Ranking
 from dlx._cover.solver import tuning
-from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.task import Steps
+from dlx._cover.solver.schedule import Schedule, Steps
 from dlx._cover.solver.tasks.runner import Goal, Start
 from dlx._cover.solver.tasks.search import Search
 

@@ -12,7 +12,7 @@ from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.ranking import Ranking
 from dlx._cover.solver import tuning
 from dlx._cover.solver.forecast import least_share, share_for
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Task
 from dlx._cover.solver.tasks.runner import Goal
 from dlx._system.watchdog import within
 

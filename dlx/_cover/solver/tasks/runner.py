@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dlx._cover.engines.interface import Engine, Sieve
 from dlx._cover.model.parts import Ledger, Part
-from dlx._cover.solver.task import Task
+from dlx._cover.solver.schedule import Task
 from dlx.limits import Limits
 
 

@@ -11,6 +11,7 @@ from dlx_plugins.nonogram._formats.non import reader as non
 _HEAD = 1 << 16  # characters that are looked at to tell a format
 _XML = re.compile(r"\s*<(?:[?!]|puzzle)", re.IGNORECASE)
 _PUZZLE_TAG = re.compile(r"<puzzle(?:set)?[\s>]", re.IGNORECASE)
+_MPS_ROWS = re.compile(r"(?m)^ROWS[ \t]*\n(?:\*.*\n|\s)*[NELG][ \t]")  # it has COLUMNS too
 _DECLARATION = re.compile(r"(?:puzzle|головоломка|задача)\s*[:=][^[{]*", re.IGNORECASE)
 
 
@@ -18,6 +19,8 @@ def recognises(spec: Spec) -> bool:
     head, whole = spec.text[:_HEAD], len(spec.text) <= _HEAD
     if _XML.match(head):
         return bool(_PUZZLE_TAG.search(head)) and "<shapes" not in head  # as BurrTools' has
+    if _MPS_ROWS.search(head):
+        return False
     if json_form.is_meant(head):
         return json_form.recognises(head, whole)
     lines = _head(spec)

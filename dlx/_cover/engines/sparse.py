@@ -1,16 +1,20 @@
-"""Take an option or omit it; then make all forced moves, and choose an item afresh.
+"""A search that learns which items fail, on a state in which forced moves are nearly free.
 
 The item chosen has the fewest options for the dead ends that it has caused. So the search turns to
 the hard corner of a problem, and stays there, where it would otherwise fail on that corner again
 below every choice that it made elsewhere.
+
+It suits problems with many items and few options each, such as Latin squares and colourings.
 """
 
 import math
 
 import numpy as np
 
-from dlx._cover.engines.stack import (
+from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
+from dlx._cover.engines.tree import (
     Stack,
+    TreeWalk,
     descend,
     is_running,
     is_spent,
@@ -18,10 +22,22 @@ from dlx._cover.engines.stack import (
     record_solution,
 )
 from dlx._cover.model.matrix import Indices, Matrix, Reals, Words
-from dlx._cover.reasoning.live import DORMANT_BIT, NONE, hide, is_live_slot, next_live, take
-from dlx._cover.reasoning.propagation import Propagator, back_to, propagate
+from dlx._cover.model.parts import Part
+from dlx._cover.reasoning.live import (
+    DORMANT_BIT,
+    NONE,
+    Propagator,
+    back_to,
+    hide,
+    is_live_slot,
+    next_live,
+    propagate,
+    take,
+)
+from dlx._cover.reasoning.orders import orders_of
 from dlx.jit import Constant, inline, kernel, routine
 from dlx.jit.lanes import LANES, least, load, logarithms, minimum, padded
+from dlx.limits import Memory
 
 # An item's key is the logarithm of its options over its blame, with the low bits of its number.
 # At most a WINDOW of items is compared, from the first that is open, so a node's cost is bounded.
@@ -30,6 +46,8 @@ _OCTAVE = 1 << 23
 _FORGETTING = 1.001  # each dead end counts so many times the one before
 _CEILING, _FLOOR = 2.0**20, 2.0**-20  # of blame; all are scaled down at the ceiling
 _LONGEST_TRACED = 200  # options of an item
+
+_WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one restart in so many looks only at so many items of one
 
 
 class Learning(Stack):
@@ -192,3 +210,49 @@ def rescale(s: Learning, factor: float) -> None:
     for item in range(len(s.blame)):
         s.blame[item] = max(s.blame[item] * factor, _FLOOR)
         set_bias(s, item)
+
+
+class Sparse(Engine):
+    name = "sparse"
+    method = "learning"
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
+
+    def __init__(self, matrix: Matrix, memory: Memory):
+        super().__init__(matrix, memory)
+        self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
+        """By the whole problem's item: what the walk that ran last has learnt, for the next."""
+
+    @classmethod
+    def promise(cls, matrix: Matrix) -> float:
+        return 1.5 * sparseness(matrix)
+
+    def walk(self, part: Part) -> Walk:
+        return _SparseWalk(self.rest(part), part, self.blame)
+
+    def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
+        blame = last.blame if isinstance(last, _SparseWalk) else self.blame.copy()
+        if run % _WAVEFRONT_EVERY == 1 and shuffled.exact > 4 * _WAVEFRONT:
+            # The fewest options would tile a large board from all its edges inward, and cut the
+            # middle into regions whose faults are too large to find. A wavefront ends in a corner.
+            (order,) = orders_of(self.matrix).distinct("wavefront")
+            in_order = shuffled.renumbered(order[order < shuffled.exact])
+            return _SparseWalk(in_order, Part(), blame, _WAVEFRONT)
+        return _SparseWalk(shuffled, Part(), blame)
+
+
+class _SparseWalk(TreeWalk[Learning]):
+    def __init__(self, matrix: Matrix, part: Part, blame: Reals, window: int = WINDOW):
+        self.blame, self._items = blame, matrix.item_numbers[: matrix.primary]
+        super().__init__(
+            matrix, part, Learning(matrix, blame[self._items], window), self._search_and_share
+        )
+
+    def _search_and_share(self, s: Learning) -> None:
+        search(s)
+        self.blame[self._items] = s.blame / s.bump
+
+    def _fractions(self) -> tuple[Reals, Reals]:
+        return self.state.passed[: self.depth + 1], self.state.portion[: self.depth]
+
+
+ENGINE = Sparse
