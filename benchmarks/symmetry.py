@@ -5,7 +5,7 @@ from functools import partial
 
 from covers import peers, warm_up
 from families.classics import CORE, LARGE, WITH_A_SQUARE, packing, queens
-from families.designs import edge_colourings, latin_squares, steiner
+from families.designs import edge_colourings, latin_squares, one_factorisations, steiner
 from measuring import (
     Timing,
     capped,
@@ -35,6 +35,11 @@ LABELLED = {
 CLASSES = {
     "Latin squares, order 7": (lambda: latin_squares(7), 147),
     "Steiner triple systems, 15 points": (lambda: steiner(15, 100, 0), 80),
+}
+LISTED = {
+    "Steiner triple systems, 15 points": (lambda: steiner(15, 100, 0), 80, 60281712691200),
+    "K10, as edge colourings": (lambda: edge_colourings(10), 396, 1225566720 * math.factorial(9)),
+    "K10, as matchings": (lambda: one_factorisations(10), 396, 1225566720),
 }
 DECLARED = {
     "pentominoes 6x10": (CORE["pentominoes 6x10"], 2339),
@@ -73,6 +78,17 @@ def found() -> None:
         row(name, require_agreement(name, [ours.result, published]), ours)
 
 
+def listed() -> None:
+    heading("Problem", "Classes", "Counting", "Listing", "Ratio")
+    for name, (make, published, solutions) in LISTED.items():
+        problem = make().disguised().for_dlx()
+        counting = timed(partial(count, problem, **AUTO))
+        listing = timed(lambda p=problem: [each.size for each in dlx.classes(p, threads=1)])
+        require_agreement(name, [counting.result, len(listing.result), published])
+        require_agreement(name, [sum(listing.result), solutions])
+        row(name, published, counting, listing, listing.seconds / counting.seconds)
+
+
 def order_8() -> None:
     problem = latin_squares(8).disguised().for_dlx()
     heading("Latin squares of order 8", "Seconds")
@@ -95,7 +111,7 @@ def declared() -> None:
 
 
 def main() -> None:
-    experiment = chosen_experiment(__doc__, found, order_8, declared)
+    experiment = chosen_experiment(__doc__, found, listed, order_8, declared)
     print(machine())
     warm_up()
     count(latin_squares(6).for_dlx(), distinct=True, symmetries="auto")

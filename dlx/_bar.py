@@ -15,9 +15,8 @@ class Bar:
         self._noun, self._length, self._silent_since = noun, 0, time.monotonic()
 
     def __call__(self, progress: Progress) -> None:
-        if self._length or (
-            progress.share < 1 and time.monotonic() > self._silent_since + _SILENCE
-        ):
+        is_due = progress.share < 1 and time.monotonic() > self._silent_since + _SILENCE
+        if self._length or is_due:
             self.show(progress.share if progress.states is None else None, self._told(progress))
 
     def show(self, share: float | None, text: str) -> None:

@@ -1,9 +1,10 @@
 """CaDiCaL, driven in short slices, so that a search can look at the clock and take turns."""
 
-import threading
 from collections.abc import Iterable, Sequence
 
 from pysat.solvers import Cadical195
+
+from dlx._system.threads import run_on_threads
 
 _OPTIONS = {
     "lucky": 0,  # these guesses would be tried again in each slice
@@ -20,6 +21,12 @@ class Clauses:
     what is known and what is not read alike.
 
     A slice is too short for CaDiCaL to change its mode. It restarts often, unless `is_stable`.
+
+    >>> formula = dlx.Clauses()
+    >>> a, b = formula.variables(2)
+    >>> formula.add([[a, b], [-a]])
+    >>> formula.advance(1000), b in formula.solution()
+    (True, True)
     """
 
     TRUE, FALSE = 1, -1
@@ -68,7 +75,5 @@ class Clauses:
     def _solve(self) -> bool | None:
         """On the main thread, python-sat answers Ctrl-C by a jump that can corrupt the heap."""
         verdicts: list[bool | None] = []
-        thread = threading.Thread(target=lambda: verdicts.append(self._solver.solve_limited()))
-        thread.start()
-        thread.join()
+        run_on_threads(lambda: verdicts.append(self._solver.solve_limited()), 1, stop=lambda: None)
         return verdicts[0]

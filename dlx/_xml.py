@@ -39,9 +39,12 @@ def _plain(tag: str) -> str:
 
 
 def read_xml(text: str) -> tuple[Element, dict[Element, int]]:
-    """The root, and each element's line, or `SpecError`. Names come out in lower case.
+    """Returns the root of the XML in `text`, with names in lower case, and each element's line.
 
-    Declared entities are refused. No DTD is fetched, so HTML's entities are spelt out first.
+    Raises `SpecError` if it is broken or declares entities. It knows HTML's, and fetches nothing.
+
+    >>> dlx.read_xml("<Grid>&copy;</Grid>")[0].tag
+    'grid'
     """
     if len(text) > MAX_CHARACTERS:
         raise SpecError(f"the XML is longer than the limit of {MAX_CHARACTERS:,} characters")

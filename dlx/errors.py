@@ -8,7 +8,11 @@ from typing import Any
 
 
 class SpecError(ValueError):
-    """Bad input. It reads `file:line: cause; mend`, leaving out what is not known."""
+    """Bad input: its `cause`, and where they are known its `line`, its `file` and how to `mend` it.
+
+    >>> print(dlx.SpecError("it is too wide", 3, mend="cut it", file="tray.txt"))
+    tray.txt:3: it is too wide; cut it
+    """
 
     def __init__(self, cause: str, line: int | None = None, *, mend: str = "", file: str = ""):
         super().__init__(cause)
@@ -25,7 +29,12 @@ class SpecError(ValueError):
 
 
 class Stopped(Exception):
-    """The search hit a limit before it could answer. `count` solutions are known to exist."""
+    """A search hit a limit, which `reason` names. `count` solutions are known to exist.
+
+    >>> dlx.count(dlx.load("specs/one_sided_9x10.txt"), timeout=0)
+    Traceback (most recent call last):
+    dlx.errors.Stopped: out of time
+    """
 
     best: Any = None
     """In a search for the cheapest: the best `Optimum` so far, which is unproved."""
@@ -42,19 +51,40 @@ class Stopped(Exception):
 
 
 class ModelError(ValueError):
-    """A problem was stated wrongly: an unknown item, a colour on a primary item, and the like."""
+    """A problem was stated wrongly: an unknown item, a colour on a primary item, and the like.
+
+    >>> dlx.ExactCover("aa")
+    Traceback (most recent call last):
+    dlx.errors.ModelError: item 'a' is declared twice
+    """
 
 
 class UsageError(ValueError):
-    """A search was asked for what it cannot do, such as an engine for a state space."""
+    """A search was asked for what it cannot do, such as an engine for a state space.
+
+    >>> dlx.count(dlx.ExactCover(), limit=-1)
+    Traceback (most recent call last):
+    dlx.errors.UsageError: limit must be 0 or more, not -1
+    """
 
 
 class ClusterError(RuntimeError):
-    """A Dask cluster cannot be reached, has no fit workers, or failed."""
+    """A Dask cluster cannot be reached, has no fit workers, or failed.
+
+    >>> issubclass(dlx.ClusterError, RuntimeError)
+    True
+    """
 
 
 class PluginError(Exception):
-    """A plugin broke its contract. The message names the plugin and the mend."""
+    """A plugin broke its contract, as by an answer that fails its own check. The message says how.
+
+    >>> puzzle = dlx.load("specs/cube.txt")
+    >>> puzzle.check = lambda answer: False
+    >>> dlx.solve(puzzle)
+    Traceback (most recent call last):
+    dlx.errors.PluginError: plugin 'soma' gave an answer that fails its own check; ...
+    """
 
 
 def shown(text: object, width: int = 40) -> str:
@@ -64,11 +94,10 @@ def shown(text: object, width: int = 40) -> str:
     return repr(text)
 
 
-def shown_count(number: int, one: str, many: str) -> str:
-    """In full, unless it would fill a line."""
-    if number < 10**40:
-        return f"{number:,} {one if number == 1 else many}"
-    return f"about 10^{math.log10(number):.1f} {many}"
+def counted(number: int, one: str, many: str = "") -> str:
+    """A number with its noun: in full, unless it would fill a line."""
+    noun = one if number == 1 else many or f"{one}s"
+    return f"{number:,} {noun}" if number < 10**40 else f"about 10^{math.log10(number):.1f} {noun}"
 
 
 def describe(error: BaseException) -> str:

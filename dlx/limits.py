@@ -91,9 +91,12 @@ class Memory:
 
 
 class Limits:
-    """The deadline of one search. Call `check` every few milliseconds, from Python.
+    """One search's `timeout` in seconds, and `memory` in bytes. Raises `ValueError` for a bad one.
 
-    That also lets Ctrl-C through. Add the nodes you visit to `nodes`, for `--stats`.
+    A search calls `check` every few milliseconds, from Python, which also lets Ctrl-C through. It
+    adds the nodes that it visits to `nodes`, for `--stats`.
+
+    >>> dlx.Limits(timeout=60).check()
     """
 
     def __init__(self, timeout: float | None = None, memory: int | None = None):

@@ -38,6 +38,7 @@ class Puzzle(ABC):
 
     blank_spec: ClassVar[str] = ""
     """What `dlx make NAME` starts from, if not the example."""
+
     endings: ClassVar[Sequence[str]] = ()
     """File names that end so, in any case, need no `puzzle:` line: for example `.dlx`."""
 
@@ -248,7 +249,7 @@ class Format:
 
     @classmethod
     def adapt(cls, file: File, size: tuple[int, ...], colors: int | None) -> Puzzle:
-        """For `dlx make`: a puzzle from a picture. `size` has no sides, one, or rows and columns."""
+        """For `dlx make`: a puzzle from a picture. `size` has one side, both or neither."""
         raise NotImplementedError
 
     @classmethod

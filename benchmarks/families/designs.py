@@ -70,6 +70,20 @@ def edge_colourings(vertices: int) -> Problem:
     return Problem.of([*edges, *product(range(vertices), colours)], options)
 
 
+def one_factorisations(vertices: int) -> Problem:
+    """The same without the colours' names: an option is a perfect matching."""
+
+    def matchings(left: list[int]) -> list[list[tuple[int, int]]]:
+        if not left:
+            return [[]]
+        first, *others = left
+        rests = ((mate, matchings([v for v in others if v != mate])) for mate in others)
+        return [[(first, mate), *rest] for mate, each in rests for rest in each]
+
+    options = [option(*matching) for matching in matchings(list(range(vertices)))]
+    return Problem.of(combinations(range(vertices), 2), options)
+
+
 def no_three_in_line(side: int, blocked: int, seed: int) -> Problem:
     """Two points in each row and column, on a board with some cells blocked."""
     cells = sorted(Random(seed).sample(cells_of(side, side), side * side - blocked))

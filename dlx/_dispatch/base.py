@@ -42,11 +42,9 @@ class Settings:
     """To cut the search down. It has no bearing on what is distinct."""
     take: Sequence[int] = ()
     omit: Sequence[int] = ()
-    rotations_only: bool = False
-    """Mirror images are distinct."""
+    rotations_only: bool = False  # mirror images are distinct
     apart: bool = False
-    by: str | None = None
-    """What a count is split by."""
+    by: str | None = None  # what a count is split by
     tries_python: bool = False
     """For a process that wants a few solutions, and no word of how they were found."""
     seed: int | None = None
@@ -119,11 +117,10 @@ class Search(ABC):
         self.limits = limits
         self.found = 0
         self.complete = False
-        self.bound: Cost = -math.inf
-        """After `cheapest`: what no solution costs less than."""
+        self.bound: Cost = -math.inf  # after `cheapest`: what no solution costs less than
         self.unproved: list[Optimum[Any]] = []
         """If `cheapest` was stopped: the best that it had still to yield."""
-        self._started = clock()
+        self._started, self._method = clock(), ""
 
     def __enter__(self) -> Self:
         return self
@@ -132,22 +129,24 @@ class Search(ABC):
         if isinstance(self.settings.progress, Bar):
             self.settings.progress.hide()
         if self.settings.stats is not None:
-            self.settings.stats.update(self.facts(), nodes=self.limits.nodes, method=self.method)
-            self.settings.stats.update(engine=self.engine, seconds=clock() - self._started)
+            self.settings.stats.update(self.stats())
+
+    def stats(self) -> dict[str, Any]:
+        how = {"engine": self.engine, "method": self.method, "seconds": clock() - self._started}
+        return self.facts() | {"nodes": self.limits.nodes} | how
 
     def closing(self, found: Iterator[Found]) -> Iterator[Found]:
         with self:
             yield from found
 
     @property
-    @abstractmethod
     def engine(self) -> str:
-        """What has searched."""
+        return self.method.partition(" (")[0]
 
     @property
     def method(self) -> str:
-        """The engine, and how it went about it."""
-        return self.engine
+        """What has searched, and in brackets how it went about it."""
+        return self._method or self.settings.engine
 
     @abstractmethod
     def _solutions(self, limit: int | None) -> Iterator[Any]: ...
@@ -269,12 +268,8 @@ class Search(ABC):
         return None
 
     def facts(self) -> dict[str, Any]:
-        """For `stats`."""
+        """The sizes of the model, and how each task fared."""
         return {}
-
-    def story(self) -> Iterable[str]:
-        """What was tried, and how it fared."""
-        return ()
 
     def _note(self, stop: Stopped) -> None:
         stop.count = self.found = max(self.found, stop.count)

@@ -37,30 +37,19 @@ class CoverSearch(Search):
     def __init__(self, problem: ExactCover, settings: Settings, limits: Limits):
         super().__init__(settings, limits)
         if settings.engine not in CHOICES:
-            raise UsageError(
-                f"the engine {settings.engine} is for state spaces, and this is a cover"
-            )
+            raise UsageError(f"the engine {settings.engine} is for state spaces, not for a cover")
         if settings.distinct and settings.symmetries is None:
-            raise UsageError(
-                'distinct solutions need symmetries to tell them by; give some, or "auto"'
-            )
+            raise UsageError('distinct solutions need symmetries; give some, or "auto"')
         self.problem = problem
         self._take = _indices(settings.take, "take", problem)
         self._omit = _indices(settings.omit, "omit", problem)
         self._job: Job | None = None
         self.prepare: Callable[[Job], object] = lambda job: None
-        self._method, self._meter = "", Meter(settings.progress)
-
-    @property
-    def engine(self) -> str:
-        return self.method.partition(" (")[0]
+        self._meter = Meter(settings.progress)
 
     @property
     def method(self) -> str:
         return self._method or (self._race.name if self._race else self.settings.engine)
-
-    def story(self) -> Iterable[str]:
-        return self._race.story() if self._race else ()
 
     def obstacle(self) -> str | None:
         return plain_obstacle(self.problem)
@@ -125,10 +114,8 @@ class CoverSearch(Search):
         if not is_compiled():
             raise UsageError("rating needs the kernels, which NUMBA_DISABLE_JIT turns off")
         job = self._begin()
-        search, requests = (
-            Incremental(job.rest, len(self.problem)),
-            job.whole.width - job.stated.width,
-        )
+        search = Incremental(job.rest, len(self.problem))
+        requests = job.whole.width - job.stated.width
         for step in steps(search, solution, self.passes, self.limits, rules_out):
             if step.options[0] not in self._take:
                 yield step._replace(item=step.item - requests)
@@ -219,11 +206,10 @@ class CoverSearch(Search):
             yield from self._kept(solutions(job, sought, self._meter))
 
     def _kept(self, found: Iterable[Solution]) -> Iterable[Solution]:
-        assert self._job is not None
-        is_merging = (
-            self.settings.distinct and not self._job.goal.sieve and self._job.group.order > 1
-        )
-        return self._job.group.one_of_each(found) if is_merging else found
+        job = self._job
+        if job and self.settings.distinct and not job.goal.sieve and job.group.order > 1:
+            return job.group.one_of_each(found)
+        return found
 
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
         return map(self.answer, self.options(limit))

@@ -49,9 +49,9 @@ class Maker:
         """None, if there is no solution."""
         if self._search().obstacle():
             return iter(())
-        return (
-            self._own_drafts(rng) if self._has_own_givens else _drafts_of_options(self._cover, rng)
-        )
+        if self._has_own_givens:
+            return self._own_drafts(rng)
+        return _drafts_of_options(self._cover, rng)
 
     def spec(self, givens: list[Any]) -> str:
         labels = givens if self._has_own_givens else self._cover.problem.answer(givens)

@@ -21,12 +21,12 @@ from dlx.limits import Limits
 from dlx.shapes import Packing, PackingPuzzle, Piece, by_copy
 
 if TYPE_CHECKING:
+    from dlx._cover.reasoning.symmetry.table import Group
     from dlx._cover.solver.job import Job
     from dlx._geometry.apart.sifting import Sieve
 
 Placement = tuple[str, Sequence[Any]]
-Key = tuple[Any, ...]
-"""Names of pieces, once for each copy, or cells; sorted."""
+Key = tuple[Any, ...]  # names of pieces, once for each copy, or cells; sorted
 
 
 class Inventory:
@@ -34,9 +34,8 @@ class Inventory:
 
     def __init__(self, packing: Packing, of_pieces: bool):
         self._packing, self._of_pieces = packing, of_pieces
-        self._things: list[Any] = sorted(
-            (piece.name for piece in packing.pieces) if self._of_pieces else packing.optional
-        )
+        names = [piece.name for piece in packing.pieces]
+        self._things: list[Any] = sorted(names if of_pieces else packing.optional)
         most = max(piece.copies[1] or len(packing.figure) for piece in packing.pieces)
         self._bits = min(most, len(packing.figure)).bit_length() if self._of_pieces else 1
         self._codes = {thing: 1 << self._bits * k for k, thing in enumerate(self._things)}
@@ -109,9 +108,8 @@ class _ApartSearch(_PackingSearch):
         is_plain = all(getattr(type(puzzle), it) is getattr(PackingPuzzle, it) for it in own)
         self._is_sifted = is_plain and is_compiled() and not puzzle.is_relaxed
         if settings.cluster is not None or (settings.checkpoint and not self._is_sifted):
-            raise UsageError(
-                "a count of what comes apart has no cluster, and may have no checkpoint"
-            )
+            lacking = "checkpoint" if settings.cluster is None else "cluster"
+            raise UsageError(f"this count of what comes apart can have no {lacking}")
         self._sieve: Sieve | None = None
         self._has_met_any = False
 
@@ -170,14 +168,11 @@ class _ApartSearch(_PackingSearch):
         cells = [_solid(it[1]) if it[1:] else () for it in (*labels, *packing.placed)]
         images, ranks = np.arange(len(labels))[None], np.arange(len(labels))
         if self.settings.distinct:
-            images, (ranks, job.rest) = (
-                cast(Any, job.group).options,
-                cast(Any, job.group).leading(job.rest),
-            )
+            group = cast("Group", job.group)
+            images, (ranks, job.rest) = group.options, group.leading(job.rest)
         shapes = [*cells, packing.box]
-        job.goal.sieve = self._sieve = Sieve(
-            shapes, images, ranks, self._lattice, judge, any(groups)
-        )
+        self._sieve = Sieve(shapes, images, ranks, self._lattice, judge, any(groups))
+        job.goal.sieve = self._sieve
         terms = repr((groups, [*map(sorted, shapes)])).encode() + np.sort(images, axis=0).tobytes()
         job.sieve_name = f" apart {hashlib.sha256(terms).hexdigest()}"
 

@@ -1,7 +1,7 @@
 """The search of a puzzle: its own, or else that of its model."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -29,18 +29,10 @@ class PuzzleSearch(Search):
         self._puzzle = puzzle
         self._name: str = getattr(puzzle, "name", type(puzzle).__name__)
         self._inner: Search | None = None
-        self._engine = settings.engine
-
-    @property
-    def engine(self) -> str:
-        return self._inner.engine if self._inner else self._engine
 
     @property
     def method(self) -> str:
-        return self._inner.method if self._inner else self._engine
-
-    def story(self) -> Iterable[str]:
-        return self._inner.story() if self._inner else ()
+        return self._inner.method if self._inner else super().method
 
     def obstacle(self) -> str | None:
         return self._obstacle or (self._inner.obstacle() if self._inner else None)
@@ -120,7 +112,7 @@ class PuzzleSearch(Search):
         if self._obstacle:
             return
         if self._own_search is not None:
-            self._engine = self._name
+            self._method = self._name
             yield from self._varied(self._own_search)
             return
         for solution in self.modelled_solutions(limit):
@@ -162,7 +154,7 @@ class PuzzleSearch(Search):
     @cached_property
     def _obstacle(self) -> str | None:
         if obstacle := self._ask("obstacle", self._puzzle.obstacle):
-            self._engine = "none"
+            self._method = "none"
         return obstacle
 
     @property
@@ -214,11 +206,8 @@ class PuzzleSearch(Search):
             search = model_search(model, settings, self.limits)
         self._inner = search
         try:
-            if isinstance(model, ExactCover):
+            with nullcontext() if self.is_modelled else blamed_on(self._name, "its state space"):
                 yield search
-            else:
-                with blamed_on(self._name, "its state space"):
-                    yield search
         except ModelError as error:
             raise PluginError(f"plugin {self._name!r}: {error}") from error
 

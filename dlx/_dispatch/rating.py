@@ -9,7 +9,7 @@ from dlx._cover.model.parts import Solution
 from dlx._cover.results import Optimum, Rating
 from dlx._dispatch.base import Search
 from dlx._dispatch.covers import CoverSearch, cover_of
-from dlx.errors import Stopped, blamed_on
+from dlx.errors import Stopped, blamed_on, counted
 from dlx.limits import Limits, clock
 from dlx.puzzle import Puzzle, implements, plain_name
 
@@ -58,8 +58,7 @@ def told_steps(
             named = "; ".join(map(puzzle.describe_option if puzzle else str, labels))
             place = puzzle.describe_item(items[item]) if puzzle else plain_name(items[item])
         named += f"; and {len(options) - _MOST_NAMED:,} more" * (len(options) > _MOST_NAMED)
-        length = f"{moves:,} move{'s' * (moves != 1)}"
-        text = _SENTENCES[kind].format(option=named, item=place, moves=length)
+        text = _SENTENCES[kind].format(option=named, item=place, moves=counted(moves, "move"))
         yield Told(text, effort, options[0], kind in ("forced", "trial"))
 
 
@@ -73,10 +72,8 @@ def _rating(steps: Iterable[tuple[str, float]], is_unique: bool) -> Rating:
 
 
 class Hint(NamedTuple):
-    labels: tuple[Any, ...]
-    """The move's, or none if the puzzle is finished already."""
-    is_forced: bool | None = False
-    """None if there was no time to tell."""
+    labels: tuple[Any, ...]  # the move's, or none if the puzzle is finished already
+    is_forced: bool | None = False  # None if there was no time to tell
     seconds: float = 0.0
     reason: str = ""
 

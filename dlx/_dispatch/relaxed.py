@@ -70,9 +70,7 @@ class RelaxedSearch(CoverSearch):
 
     def conflict(self) -> Conflict | None:
         if (found := super().conflict()) is None and not self.first(1):
-            raise UsageError(
-                f"the model of {self._filter.name} has solutions, but all fail `check`"
-            )
+            raise UsageError(f"{self._filter.name}'s model has solutions, but all fail `check`")
         return found
 
     def orbits(self, limit: int | None) -> Iterator[tuple[Solution, int, int]]:

@@ -19,22 +19,18 @@ class SpaceSearch(Search):
         super().__init__(settings, limits)
         if used := settings.cover_only:
             raise UsageError(f"{used[0]} is for exact-cover problems, and this is a state space")
-        self._space, self._engine = space, settings.engine
-
-    @property
-    def engine(self) -> str:
-        return self._engine
+        self._space = space
 
     def _solutions(self, limit: int | None) -> Iterator[tuple[Any, ...]]:
-        self._engine = choose_engine(self._space, self.settings.engine, wants_one=limit == 1)
+        self._method = choose_engine(self._space, self.settings.engine, wants_one=limit == 1)
         with self._searching() as limits:
-            yield from self._varied(iter(paths(self._space, self._engine, limits)))
+            yield from self._varied(iter(paths(self._space, self._method, limits)))
 
     def _count(self, limit: int | None) -> None:
-        self._engine = choose_engine(self._space, self.settings.engine, wants_one=False)
-        if self._engine == "dfs":
+        self._method = choose_engine(self._space, self.settings.engine, wants_one=False)
+        if self._method == "dfs":
             raise UsageError("a count is of the shortest paths, which dfs cannot tell; try ida")
-        if self._engine == "ida":
+        if self._method == "ida":
             super()._count(limit)
             return
         with self._searching() as limits:
@@ -47,7 +43,7 @@ class SpaceSearch(Search):
         try:
             yield limits
         except OutOfStates as stop:
-            ways = ", and ".join(way for name, way in _WAYS_ON.items() if name != self._engine)
+            ways = ", and ".join(way for name, way in _WAYS_ON.items() if name != self._method)
             raise Stopped(f"{stop.reason} (the engine {ways})", stop.count) from None
         finally:
             self.limits.nodes = limits.nodes
@@ -65,6 +61,5 @@ class _Reporting(Limits):
         super().check()
         if (now := clock()) - self._reported >= _INTERVAL:
             self._reported, seconds, found = now, now - self._started, self._search.found
-            self._report(
-                Progress(0, found, seconds, found / seconds, None, None, self.bound, self.nodes)
-            )
+            rate = found / seconds
+            self._report(Progress(0, found, seconds, rate, None, None, self.bound, self.nodes))

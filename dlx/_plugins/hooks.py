@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pluggy
 
@@ -20,21 +20,18 @@ _hookspec = pluggy.HookspecMarker("dlx")
 _HOOKS = ("dlx_puzzles", "dlx_formats", "dlx_commands")
 
 
-class _Hooks:
+class _Hooks(Protocol):
     @_hookspec
     def dlx_puzzles(self) -> Iterable[type[Puzzle]]:
         """The plugin's puzzle classes."""
-        raise NotImplementedError
 
     @_hookspec
     def dlx_formats(self) -> Iterable[type[Format]]:
         """The plugin's file formats."""
-        raise NotImplementedError
 
     @_hookspec
     def dlx_commands(self) -> Iterable["click.Command"]:
         """The plugin's subcommands of `dlx`."""
-        raise NotImplementedError
 
 
 class Offer(NamedTuple):

@@ -1,7 +1,4 @@
-"""The plugins that are installed and loaded, by the names of what they offer.
-
-`importlib.metadata` lists the same, but it would add a fifth to the time of a small search.
-"""
+"""The plugins that are installed and loaded, by the names of what they offer."""
 
 import functools
 import importlib
@@ -38,7 +35,7 @@ class EntryPoint(NamedTuple):
 
 
 def entry_points() -> list[EntryPoint]:
-    """dlx's own go first, so that no stranger can take their names."""
+    """dlx's own go first. `importlib.metadata` would add a fifth to a small search's time."""
     found = [point for package, path in _packages().items() for point in _declared(package, path)]
     return sorted(found, key=lambda point: (point.package != DISTRIBUTION, point))
 
@@ -91,8 +88,7 @@ class Registry:
         self.formats: dict[str, type[Format]] = {}
         self.commands: dict[str, click.Command] = {}
         self.failures: list[Failure] = []
-        self.packages: dict[str, str] = {}
-        """The owner of each puzzle's and format's name."""
+        self.packages: dict[str, str] = {}  # the owner of each puzzle's and format's name
         self._command_packages = dict.fromkeys(own_commands, DISTRIBUTION)
         self._shipped: dict[str, Offer] = {}  # by the names of their puzzles
 
@@ -104,9 +100,8 @@ class Registry:
                 raise
             except (Exception, SystemExit) as error:
                 self.failures.append(Failure(name, package, describe(error)))
-                _log.warning(
-                    "plugin %r from %s was left out: %s", *self.failures[-1], exc_info=True
-                )
+                warning = "plugin %r from %s was left out: %s"
+                _log.warning(warning, *self.failures[-1], exc_info=True)
 
     def load_named(self, name: str) -> None:
         """The plugin of this name, and any that may replace it. If it fails, all will be loaded."""
@@ -154,10 +149,9 @@ class Registry:
         gone = {str(each.name) for replaced in old for part in replaced for each in part}
         names = [kind.name for kind in offer.puzzles] + [form.name for form in offer.formats]
         commands = {str(command.name): command for command in offer.commands}
-        self.packages, self._command_packages = (
-            _with_names(_without(self.packages, gone), names, package),
-            _with_names(_without(self._command_packages, gone), commands, package),
-        )
+        packages = _with_names(_without(self.packages, gone), names, package)
+        owners = _with_names(_without(self._command_packages, gone), commands, package)
+        self.packages, self._command_packages = packages, owners
         self.puzzles = _without(self.puzzles, gone) | {kind.name: kind for kind in offer.puzzles}
         self.formats = _without(self.formats, gone) | {form.name: form for form in offer.formats}
         self.commands = _without(self.commands, gone) | commands

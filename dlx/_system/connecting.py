@@ -41,29 +41,25 @@ def connected(cluster: Any, threads: int) -> Iterator[Any]:
 
 
 def other_version(worker: str, version: str, wanted: str) -> ClusterError:
-    return ClusterError(
-        f"{worker} has {version}; install dlx {wanted} on every worker, and restart it"
-    )
+    mend = f"install dlx {wanted} on every worker, and restart it"
+    return ClusterError(f"{worker} has {version}; {mend}")
 
 
 def _client(address: str, threads: int, stack: ExitStack) -> Any:
     try:
         import distributed
     except ImportError:
-        raise ClusterError(
-            "a cluster needs Dask; install dlx with its extra, as in `pip install '.[cluster]'`"
-        ) from None
+        mend = "install dlx with its extra, as in `pip install '.[cluster]'`"
+        raise ClusterError(f"a cluster needs Dask; {mend}") from None
     dask: Any = distributed
     cluster = stack.enter_context(_local(dask, threads)) if address == "local" else address
     try:
-        return stack.enter_context(
-            dask.Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
-        )
+        client = dask.Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise ClusterError(
-            f"cannot reach a Dask scheduler at {address} ({describe(error)}); "
-            "check the address, and that `dask scheduler` runs there"
-        ) from None
+        cause = f"cannot reach a Dask scheduler at {address} ({describe(error)})"
+        mend = "check the address, and that `dask scheduler` runs there"
+        raise ClusterError(f"{cause}; {mend}") from None
+    return stack.enter_context(client)
 
 
 def _local(dask: Any, workers: int) -> Any:
@@ -84,9 +80,7 @@ def _local(dask: Any, workers: int) -> Any:
 
 def _check_versions(client: Any) -> None:
     """With a function that goes by name: bytecode would crash a worker with another Python."""
-    identities = client.run(
-        pkgutil.resolve_name, "dlx._system.connecting:IDENTITY", on_error="return"
-    )
+    identities = client.run(pkgutil.resolve_name, f"{__name__}:IDENTITY", on_error="return")
     for address, identity in identities.items():
         if identity != IDENTITY:
             installed = f"dlx {identity}" if isinstance(identity, str) else "no dlx, or an old one"

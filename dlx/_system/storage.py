@@ -7,10 +7,12 @@ from zlib import crc32
 
 
 def replace_file(path: str | os.PathLike[str], content: bytes, *, is_locked: bool = False) -> None:
-    """Whenever the process dies, the file holds either all of the old or all of the new.
+    """Write `content` so that, after any crash, `path` holds all of the old or all of the new.
 
-    A link stays a link, and a file keeps its permissions. A caller that holds a lock on the file
-    should say so: its drafts then share one name, so that kills leave no heap of them.
+    A link stays a link, and a file keeps its permissions. If the caller says it `is_locked`,
+    drafts share one name, so that kills leave no heap of them. Raises `OSError` as `open` does.
+
+    >>> dlx.replace_file("words.txt", b"cat")
     """
     try:
         mode = os.stat(path).st_mode

@@ -20,15 +20,8 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.02
 # Stopping these half way could leave a module half imported, or a lock held.
-_FRAGILE = (
-    "importlib",
-    "_frozen_importlib",
-    "threading",
-    "logging",
-    "numba",
-    "llvmlite",
-    "dlx.jit",
-)
+_IMPORTING, _COMPILING = ("importlib", "_frozen_importlib"), ("numba", "llvmlite", "dlx.jit")
+_FRAGILE = (*_IMPORTING, *_COMPILING, "threading", "logging")
 
 
 def within(limits: Limits, function: Callable[[], Result]) -> Result:

@@ -43,10 +43,8 @@ class Batch:
             if puzzle.is_relaxed or not (shared := puzzle.shared_model()):
                 return ""
             if (model := shared[0]) is not self._model:
-                self._model, self._search = (
-                    model,
-                    CoverSearch(model, Settings(), Limits()).incremental,
-                )
+                self._model = model
+                self._search = CoverSearch(model, Settings(), Limits()).incremental
             wanted = _MOST_COUNTED if self._is_counting else 1
             found = self._search and self._search.first(wanted, shared[1])
             if not found or len(found) == _MOST_COUNTED:

@@ -1,5 +1,6 @@
 """Writing to the terminal. Results go to standard output, and all else to standard error."""
 
+import errno
 import functools
 import logging
 import os
@@ -49,9 +50,13 @@ def write(text: str, stream: TextIO) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:  # a note that nobody reads is no reason to stop
-        if stream is sys.stdout and not any(is_unfinished() for is_unfinished in unfinished_files):
+    except OSError as error:
+        is_windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not isinstance(error, BrokenPipeError) and not is_windows_pipe:
             raise
+        # A note that nobody reads is no reason to stop.
+        if stream is sys.stdout and not any(is_unfinished() for is_unfinished in unfinished_files):
+            raise BrokenPipeError from error
 
 
 @contextmanager
@@ -75,10 +80,6 @@ def has_color(stream: TextIO) -> bool:
         return False
     is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
     return is_terminal or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _rendered(content: str | Picture, stream: TextIO) -> str:

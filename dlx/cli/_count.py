@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dlx._dispatch import Search, Settings
+from dlx._dispatch import Search
 from dlx.cli import _options as opt
 from dlx.cli._batch import Batch
 from dlx.cli._console import note, show
@@ -15,32 +15,22 @@ from dlx.cli._session import Status, session
 from dlx.errors import UsageError
 from dlx.puzzle import Puzzle, plain_name
 
+_BY = "Count for each cost, each set of pieces used, or each set of cells left empty."
+
 
 @click.command()
 @opt.spec_argument
 @opt.limit_option
-@click.option(
-    "--by",
-    type=click.Choice(["cost", "pieces", "empty"]),
-    help="Count for each cost, each set of pieces used, or each set of cells left empty.",
-)
+@click.option("--by", type=click.Choice(["cost", "pieces", "empty"]), help=_BY)
 @click.option("--checkpoint", metavar="FILE", help="Save the count there, and resume from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on a Dask cluster, or on `local`.")
 @opt.packing_options
 @opt.stats_option
 @opt.search_options
-def count(
-    spec: str,
-    name: str | None,
-    limit: int | None,
-    timeout: float | None,
-    memory: int | None,
-    as_json: bool,
-    stats: bool,
-    **options: Any,
-) -> Status:
+def count(spec: str, name: str | None, limit: int | None, **options: Any) -> Status:
     """Print the exact number of solutions of the puzzle in SPEC."""
-    settings = Settings(**options)
+    request = Request.of(**options)
+    settings = request.settings
     if settings.by and limit:
         raise click.UsageError("--by counts every solution, so it cannot go with --limit")
 
@@ -57,7 +47,7 @@ def count(
                 note(f"dlx: the same command resumes from {settings.checkpoint}")
             return
         outcome.status = Status.ANSWERED
-        if not as_json:
+        if not request.as_json:
             if outcome.refuted:
                 note(f"{outcome.label}No solution: `dlx solve` shows the weights that refute it.")
             elif outcome.reason:
@@ -67,8 +57,9 @@ def count(
             if not outcome.fields.get("counts"):
                 show(str(search.found))
 
-    batch = None if limit or settings.by or settings.apart else Batch(as_json, True)
-    return Request(settings, timeout, memory, as_json, stats).answer(read, name, run, batch)
+    is_plain = not (limit or settings.by or settings.apart)
+    batch = Batch(request.as_json, is_counting=True) if is_plain else None
+    return request.answer(read, name, run, batch)
 
 
 def _count(outcome: Outcome, limit: int | None, search: Search) -> None:

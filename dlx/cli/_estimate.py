@@ -7,10 +7,11 @@ import click
 
 from dlx._bar import duration, rounded
 from dlx._cover.results import Estimate
-from dlx._dispatch import PuzzleSearch, Settings
+from dlx._dispatch import PuzzleSearch
 from dlx.cli._console import show
 from dlx.cli._json import JsonObject
 from dlx.cli._options import search_options, spec_argument
+from dlx.cli._outcome import Request
 from dlx.cli._session import session
 from dlx.limits import Limits
 
@@ -18,18 +19,13 @@ from dlx.limits import Limits
 @click.command()
 @spec_argument
 @search_options
-def estimate(
-    spec: str,
-    name: str | None,
-    as_json: bool,
-    timeout: float | None,
-    memory: int | None,
-    **options: Any,
-) -> None:
+def estimate(spec: str, name: str | None, **options: Any) -> None:
     """Predict what `dlx count` would give and take, in a few seconds."""
+    request = Request.of(**options)
     for puzzle in session().read(spec, name):
-        found = PuzzleSearch(puzzle, Settings(**options), Limits(timeout, memory)).estimate()
-        if as_json:
+        limits = Limits(request.timeout, request.memory)
+        found = PuzzleSearch(puzzle, request.settings, limits).estimate()
+        if request.as_json:
             JsonObject(puzzle.name, lists_solutions=False).close(asdict(found))
         else:
             show(f"solutions: {_solutions(found)}\ntime:      {_time(found)}")

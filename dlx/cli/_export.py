@@ -7,7 +7,7 @@ import click
 from dlx._cover.model.problem import ExactCover
 from dlx._cover.model.text_writer import lines
 from dlx._dispatch import model_of
-from dlx.cli._console import note
+from dlx.cli._console import note, write
 from dlx.cli._options import spec_argument
 from dlx.cli._session import session, session_options
 from dlx.errors import UsageError
@@ -34,5 +34,4 @@ def export(spec: str, name: str | None, mps: bool) -> None:
         note(f"dlx: warning: this is the model of {puzzle.name}, which may have more solutions")
     for excess in () if mps else beyond_knuth(problem):
         note(f"dlx: warning: this file is beyond Knuth's own programs: {excess}")
-    sys.stdout.writelines([mps_of(problem)] if mps else lines(problem))
-    sys.stdout.flush()
+    write(mps_of(problem) if mps else "".join(lines(problem)), sys.stdout)

@@ -69,8 +69,7 @@ class Gallery:
 
     def __init__(self, path: Path, sizes: Sizes | None = None):
         """With `sizes`, the file may be one for a 3D printer."""
-        self.is_open = False
-        """Whether there may be more solutions than were added."""
+        self.is_open = False  # whether there may be more solutions than were added
         self._path = path
         self._sizes = sizes.checked() if sizes and path.suffix.lower() in MESHES else None
         self._pictures: list[Picture] = []
@@ -107,11 +106,9 @@ class Gallery:
             self._save_pieces(self._sizes)
         elif self._pictures:
             total = f"{self._total:,}{' or more' * self.is_open}"
-            cut = f": the first {MAX_GALLERY} of {total}" * (
-                self._total + self.is_open > MAX_GALLERY
-            )
+            is_cut = self._total + self.is_open > MAX_GALLERY
             data = encode(self._pictures, self._path.suffix, self._total, self.is_open)
-            write_file(self._path, data, cut)
+            write_file(self._path, data, f": the first {MAX_GALLERY} of {total}" if is_cut else "")
         else:
             self._warn_unwritten("a solution")
 

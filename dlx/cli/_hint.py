@@ -11,14 +11,14 @@ import click
 
 from dlx._bar import duration
 from dlx._cover.model.problem import ExactCover
-from dlx._dispatch import PuzzleSearch, Settings
+from dlx._dispatch import PuzzleSearch
 from dlx._dispatch.rating import Hint, next_move
-from dlx.cli._console import counted
 from dlx.cli._files import Gallery, output_option, refuse_unfit
 from dlx.cli._options import memory_option, spec_argument, threads_option, timeout_option
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter, drawn
 from dlx.cli._session import Status, session_options
+from dlx.errors import counted
 from dlx.picture import Picture
 from dlx.puzzle import Puzzle, implements
 
@@ -30,7 +30,7 @@ from dlx.puzzle import Puzzle, implements
 @timeout_option
 @memory_option
 @session_options
-def hint(spec: str, name: str | None, output: Path | None, threads: int, **limits: Any) -> Status:
+def hint(spec: str, name: str | None, output: Path | None, **options: Any) -> Status:
     """Say whether the puzzle in SPEC can be finished, and draw a next move with its reason."""
 
     def run(outcome: Outcome) -> None:
@@ -42,7 +42,7 @@ def hint(spec: str, name: str | None, output: Path | None, threads: int, **limit
     if output:
         refuse_unfit(output, spec)
     with Gallery(output) if output else nullcontext() as gallery:
-        return Request(Settings(threads=threads), **limits, explains=True).answer(spec, name, run)
+        return Request.of(**options, explains=True).answer(spec, name, run)
 
 
 def _give(puzzle: Puzzle, presenter: Presenter, search: PuzzleSearch) -> None:

@@ -13,19 +13,10 @@ from typing import NoReturn, cast
 
 import click
 
+from dlx import errors
 from dlx._version import __version__
-from dlx.cli._console import counted, note
-from dlx.cli._pipes import portable_pipes
+from dlx.cli._console import note
 from dlx.cli._session import COMMANDS, Session, Status, session_options
-from dlx.errors import (
-    ClusterError,
-    PluginError,
-    SpecError,
-    Stopped,
-    UsageError,
-    describe,
-    is_out_of_memory,
-)
 
 
 class _WithPlugins(click.Group):
@@ -52,7 +43,7 @@ def _dlx() -> None:
 
 def main(arguments: Sequence[str]) -> int:
     session = Session()
-    with _logging_to(session.log), portable_pipes():
+    with _logging_to(session.log):
         try:
             with _dlx.make_context("dlx", list(arguments), obj=session) as context:
                 status = _dlx.invoke(context)
@@ -65,7 +56,7 @@ def main(arguments: Sequence[str]) -> int:
         except BrokenPipeError:  # the reader has seen enough, as `head` has
             return Status.ANSWERED
         except (Exception, KeyboardInterrupt) as error:
-            if isinstance(error, SpecError):  # a model that is too large knows no file
+            if isinstance(error, errors.SpecError):  # a model that is too large knows no file
                 error.file = error.file or session.spec_name
             status, message = _verdict(error)
             with suppress(OSError):
@@ -99,18 +90,18 @@ def _verdict(error: BaseException) -> tuple[Status, str]:
     match error:
         case KeyboardInterrupt() | click.Abort():
             return Status.INTERRUPTED, "interrupted"
-        case SpecError() | UsageError() | ClusterError():
+        case errors.SpecError() | errors.UsageError() | errors.ClusterError():
             return Status.BAD_INPUT, f"error: {error}"
-        case Stopped(reason=reason, count=found):
-            so_far = f", with {counted(found, 'solution')} so far" if found else ""
+        case errors.Stopped(reason=reason, count=found):
+            so_far = f", with {errors.counted(found, 'solution')} so far" if found else ""
             return Status.STOPPED, f"stopped, {reason}{so_far}"
-        case _ if is_out_of_memory(error):
+        case _ if errors.is_out_of_memory(error):
             return Status.STOPPED, "stopped, out of memory"
         case OSError(strerror=str(cause), filename=file):
             return Status.BAD_INPUT, f"error: {file or 'cannot write the output'}: {cause.lower()}"
-        case PluginError():
+        case errors.PluginError():
             return Status.FAULT, f"error: {error}"
-    return Status.FAULT, f"internal error: {describe(error)}"
+    return Status.FAULT, f"internal error: {errors.describe(error)}"
 
 
 @contextmanager

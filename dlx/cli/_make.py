@@ -14,11 +14,11 @@ from dlx._dispatch import PuzzleSearch, Settings
 from dlx._dispatch.making import Maker
 from dlx._dispatch.rating import rating_of
 from dlx._plugins.reading import parse_with
-from dlx.cli._console import counted, note, progress_bar, show
+from dlx.cli._console import note, progress_bar, show
 from dlx.cli._files import formats_for, output_option, refuse_unfit, write_file, write_puzzle
 from dlx.cli._options import spec_argument, threads_option, timeout_option
 from dlx.cli._session import Status, session, session_options
-from dlx.errors import SpecError, Stopped, UsageError, blamed_on
+from dlx.errors import SpecError, Stopped, UsageError, blamed_on, counted
 from dlx.limits import Limits, clock
 from dlx.picture import FORMATS
 from dlx.puzzle import Puzzle, implements

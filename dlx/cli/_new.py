@@ -13,24 +13,19 @@ from dlx.cli._console import show
 from dlx.cli._session import session, session_options
 from dlx.errors import SpecError, UsageError, shown
 
+_KINDS = "An exact-cover puzzle (the default), or a state-space search."
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 @click.command()
 @click.argument("name")
-@click.option(
-    "--kind",
-    type=click.Choice(["cover", "space"]),
-    default="cover",
-    help="An exact-cover puzzle (the default), or a state-space search.",
-)
+@click.option("--kind", type=click.Choice(["cover", "space"]), default="cover", help=_KINDS)
 @session_options
 def new(name: str, kind: str) -> None:
     """Create the folder NAME, with an installable plugin that already solves a small puzzle."""
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 40:
-        raise UsageError(
-            f"{shown(name)} cannot name a plugin; use a-z, digits and hyphens, as in `latin-square`"
-        )
+        mend = "use a-z, digits and hyphens, as in `latin-square`"
+        raise UsageError(f"{shown(name)} cannot name a plugin; {mend}")
     registry = session().registry
     if (owner := registry.packages.get(name)) and not registry.is_replaceable(name):
         raise UsageError(f"the name {name!r} is taken by {owner}; choose another")
@@ -50,10 +45,8 @@ def new(name: str, kind: str) -> None:
     except OSError as error:
         shutil.rmtree(folder, ignore_errors=True)
         raise SpecError(f"cannot write it: {str(error.strerror).lower()}", file=name) from None
-    show(
-        f"Created {name}/. Next:\n\n  cd {name}\n  pip install -e '.[test]'\n"
-        f"  dlx solve specs/{name}.txt\n  pytest"
-    )
+    steps = f"cd {name}", "pip install -e '.[test]'", f"dlx solve specs/{name}.txt", "pytest"
+    show("\n  ".join([f"Created {name}/. Next:\n", *steps]))
 
 
 def _files(name: str, kind: str) -> dict[str, str]:

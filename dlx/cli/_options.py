@@ -36,39 +36,27 @@ def flag(*names: str, help: str) -> Callable[[Function], Function]:
     return click.option(*names, is_flag=True, help=help)
 
 
-puzzle_option = click.option(
-    "--puzzle", "name", metavar="NAME", help="Which puzzle it is, if the spec does not say."
-)
+def valued(usage: str, help: str, *name: str, **details: Any) -> Callable[[Function], Function]:
+    """An option that takes a value. `usage` is as the help shows it, such as `--limit N`."""
+    option, metavar = usage.split()
+    return click.option(option, *name, metavar=metavar, help=help, **details)
+
+
+puzzle_option = valued("--puzzle NAME", "Which puzzle it is, if the spec does not say.", "name")
 json_option = flag("--json", "as_json", help="Print a JSON object.")
-limit_option = click.option(
-    "--limit", type=click.IntRange(1), metavar="N", help="Stop at so many solutions."
-)
+limit_option = valued("--limit N", "Stop at so many solutions.", type=click.IntRange(1))
 stats_option = flag("--stats", help="Tell the sizes, the engines tried, and which won.")
-threads_option = click.option(
-    "--threads",
-    type=click.IntRange(1, MAX_THREADS),
-    metavar="N",
-    help="By default a long search uses every core.",
+threads_option = valued(
+    "--threads N", "By default a long search uses every core.", type=click.IntRange(1, MAX_THREADS)
 )
-memory_option = click.option(
-    "--memory",
-    metavar="SIZE",
-    callback=_in_bytes,
-    help="For all caches together, such as 2G. By default half of what there is, up to 4G.",
-)
-timeout_option = click.option(
-    "--timeout",
-    type=click.FloatRange(0),
-    metavar="SECONDS",
-    callback=_not_nan,
-    help="Stop after so long.",
+memory_option = valued("--memory SIZE", "For all caches together, such as 2G.", callback=_in_bytes)
+timeout_option = valued(
+    "--timeout SECONDS", "Stop after so long.", type=click.FloatRange(0), callback=_not_nan
 )
 spec_argument = options(click.argument("spec"), puzzle_option)
 search_options = options(
     flag("--distinct", help="Treat solutions that are alike by symmetry as one."),
-    click.option(
-        "--no-symmetry", "uses_symmetry", flag_value=False, default=True, help="Use none."
-    ),
+    flag("--no-symmetry", help="Do not use symmetry to speed the search up."),
     json_option,
     click.option("--engine", type=click.Choice(ENGINES), default="auto", help="What searches."),
     threads_option,

@@ -6,20 +6,21 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from dlx._dispatch import PuzzleSearch, Search, Settings, cover_of, puzzle_search
 from dlx._system.watchdog import within
 from dlx.cli._batch import Batch
-from dlx.cli._console import counted, note, progress_bar
+from dlx.cli._console import note, progress_bar
 from dlx.cli._json import JsonObject
 from dlx.cli._reasons import Clash, Refuted
 from dlx.cli._session import Status, session
-from dlx.errors import Stopped, UsageError
+from dlx.errors import Stopped, UsageError, counted
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 
 _MOMENT = 0.5  # seconds
+_UNREAD = {"status": "stopped", "count": 0, "complete": False, "engine": "none"}
 
 
 class Request(NamedTuple):
@@ -31,10 +32,15 @@ class Request(NamedTuple):
     as_json: bool = False
     stats: bool = False
     lists_solutions: bool = False
-    explains: bool = False
-    """Whether to look for a conflict, for a moment."""
-    why: bool = False
-    """And for as long as it takes."""
+    explains: bool = False  # whether to look for a conflict, for a moment
+    why: bool = False  # and for as long as it takes
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """From a command's options, of which those that it lacks are the search's."""
+        own = {key: options.pop(key) for key in cls._fields if key in options}
+        uses_symmetry = not options.pop("no_symmetry", False)
+        return cls(Settings(**options, uses_symmetry=uses_symmetry), **own)
 
     def answer(
         self,
@@ -51,16 +57,12 @@ class Request(NamedTuple):
             puzzles = within(limits, read)
         except Stopped as stop:
             if self.as_json:
-                fields = {"status": "stopped", "count": 0, "complete": False, "engine": "none"}
-                JsonObject(name or "", self.lists_solutions).close(
-                    fields | {"seconds": self.timeout}
-                )
+                json = JsonObject(name or "", self.lists_solutions)
+                json.close({**_UNREAD, "seconds": self.timeout})
             raise Stopped(f"{stop.reason} while reading the spec") from None
         is_plain = len(puzzles) > 1 and self.settings.is_plain and not self.settings.cover_only
-        is_batch = batch and is_plain and not self.stats
-        for number, puzzle in (
-            batch.left_over(puzzles) if batch and is_batch else enumerate(puzzles, 1)
-        ):
+        batch = batch if is_plain and not self.stats else None
+        for number, puzzle in batch.left_over(puzzles) if batch else enumerate(puzzles, 1):
             label = f"{puzzle.title or f'puzzle {number}'}: " if len(puzzles) > 1 else ""
             own = limits if number == 1 else Limits(self.timeout, self.memory)
             run(outcome := Outcome(self, puzzle, own, label))
@@ -72,15 +74,12 @@ class Request(NamedTuple):
 class Outcome:
     def __init__(self, request: Request, puzzle: Puzzle, limits: Limits, label: str):
         self.puzzle = puzzle
-        self.label = label
-        """Tells the puzzles of one file apart, at the start of a note."""
+        self.label = label  # tells the puzzles of one file apart, at the start of a note
         self.json = JsonObject(puzzle.name, request.lists_solutions) if request.as_json else None
         self.status = Status.ANSWERED
-        self.reason = ""
-        """Why it is impossible, or was stopped."""
+        self.reason = ""  # why it is impossible, or was stopped
         self.refuted: Refuted | Clash | None = None
-        self.fields: dict[str, Any] = {}
-        """More for the JSON object."""
+        self.fields: dict[str, Any] = {}  # more for the JSON object
         self._request = request
         self._limits = limits
 
@@ -113,7 +112,7 @@ class Outcome:
             note(f"{self.label}Pieces only slide: turning moves are not tried.")
         self._close_json(search, seconds)
         if self._request.stats:
-            self._tell_stats(search, seconds)
+            self._tell_stats(search)
         return search
 
     def _explain(self, search: PuzzleSearch) -> None:
@@ -136,18 +135,17 @@ class Outcome:
             if (found := cover.conflict()) and (found.is_minimal or self._request.why):
                 self.refuted = Clash(found, cover.problem, self.puzzle)
 
-    def _tell_stats(self, search: Search, seconds: float) -> None:
-        facts = {key: size for key, size in search.facts().items() if key in ("items", "options")}
-        facts["nodes"] = self._limits.nodes
-        listed = ", ".join(f"{name} {value:,}" for name, value in facts.items())
-        note(f"{self.label}{listed}, engine {search.method}, {seconds:.3f} s")
-        for line in search.story():
-            note(f"  {line}")
-        if (
-            self.status == Status.IMPOSSIBLE
-            and not isinstance(self.refuted, Refuted)
-            and not search.obstacle()
-        ):
+    def _tell_stats(self, search: Search) -> None:
+        stats = search.stats()
+        sizes = [f"{key} {stats[key]:,}" for key in ("items", "options", "nodes") if key in stats]
+        note(f"{self.label}{', '.join(sizes)}, engine {search.method}, {stats['seconds']:.3f} s")
+        changes = stats.get("presolve", {}).items()
+        if any(old != new for _, (old, new) in changes):
+            note("  presolve: " + ", ".join(f"{key} {a:,} to {b:,}" for key, (a, b) in changes))
+        for name, share, nodes, fate in map(dict.values, stats.get("tasks", ())):
+            note(f"  {name}: {100 * share:.3g}% of the work, nodes {nodes:,}; {fate}")
+        is_explained = isinstance(self.refuted, Refuted) or search.obstacle()
+        if self.status == Status.IMPOSSIBLE and not is_explained:
             note("  only search has settled it: no refutation was found")
 
     def _close_json(self, search: Search, seconds: float) -> None:
@@ -163,9 +161,5 @@ class Outcome:
         }
         extras: dict[str, Any] = {"title": self.puzzle.title, "reason": self.reason}
         extras |= self.refuted.as_json if self.refuted else {}
-        if self._request.stats:
-            extras["stats"] = search.facts() | {
-                "nodes": self._limits.nodes,
-                "method": search.method,
-            }
+        extras["stats"] = self._request.stats and search.stats()
         self.json.close(fields | self.fields | {key: it for key, it in extras.items() if it})

@@ -25,13 +25,9 @@ def plugins(name: str | None) -> None:
             return
         puzzle = registry.named(name)
         show(f"{puzzle.name}: {_help(puzzle)}")
-        facts = {
-            "Other names": puzzle.aliases,
-            "Settings' other names": [f"{a} for {b}" for a, b in puzzle.setting_aliases.items()],
-            "Formats": [
-                key for key, form in registry.formats.items() if puzzle.name in form.puzzles
-            ],
-        }
+        settings = [f"{alias} for {key}" for alias, key in puzzle.setting_aliases.items()]
+        forms = [key for key, form in registry.formats.items() if puzzle.name in form.puzzles]
+        facts = {"Other names": puzzle.aliases, "Settings' other names": settings, "Formats": forms}
         for heading, entries in facts.items():
             if entries:
                 show("\n" + textwrap.fill(f"{heading}: {', '.join(entries)}", 100))

@@ -54,9 +54,9 @@ class Presenter:
         """Why there is no solution."""
         outcome = self._outcome
         if not outcome.json:
-            because = (
-                "under these weights, " * isinstance(outcome.refuted, Refuted) + outcome.reason
-            )
+            because = outcome.reason
+            if isinstance(outcome.refuted, Refuted):
+                because = f"under these weights, {because}"
             show(f"{outcome.label}{verdict}{f': {because}' if because else ''}.")
         if outcome.refuted:
             picture = outcome.refuted.picture

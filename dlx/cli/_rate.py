@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from dlx._dispatch import Search, Settings
+from dlx._dispatch import Search
 from dlx._dispatch.rating import rating_of
 from dlx.cli._console import show
 from dlx.cli._options import json_option, spec_argument, threads_option, timeout_option
@@ -19,7 +19,7 @@ from dlx.cli._session import Status, session_options
 @threads_option
 @timeout_option
 @session_options
-def rate(spec: str, name: str | None, steps: bool, threads: int | None, **options: Any) -> Status:
+def rate(spec: str, name: str | None, steps: bool, **options: Any) -> Status:
     """Solve the puzzle in SPEC as a person would, and tell how hard that was."""
 
     def run(outcome: Outcome, search: Search) -> None:
@@ -34,5 +34,5 @@ def rate(spec: str, name: str | None, steps: bool, threads: int | None, **option
             told = f"{rating.level}, score {rating.score:.2f}, {count}" if rating else "no solution"
             show(outcome.label + told)
 
-    request = Request(Settings(threads=threads), **options)
+    request = Request.of(**options)
     return request.answer(spec, name, lambda outcome: outcome.run(lambda it: run(outcome, it)))

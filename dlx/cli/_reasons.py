@@ -72,17 +72,20 @@ class Clash:
         with blamed_on(puzzle.name, "describe_item or draw_blank"):
             for item in items:
                 rules[_rule(spans.get(item), item in colored)].append(puzzle.describe_item(item))
-            is_drawn = implements(type(puzzle), "draw_blank")
-            ground = (
-                puzzle.draw_blank() if is_drawn else puzzle.draw_weights(dict.fromkeys(spans, 1))
-            )
-        cells = (
-            {at: it if is_drawn else Cell() for at, it in ground.cells.items()} if ground else {}
-        )
+            ground = _ground(puzzle, spans)
+        cells = dict(ground.cells)
         marked = {at: replace(cells[at], marked=True) for at in cells.keys() & items}
         notes = [f"{rule}: {_some(names, _MOST_NAMES, '; ')}" for rule, names in rules.items()]
-        drawing = replace(ground, cells=cells | marked) if ground and marked else Picture()
+        drawing = replace(ground, cells=cells | marked) if marked else Picture()
         self.picture = replace(drawing, notes=notes, steps=())
+
+
+def _ground(puzzle: Puzzle, items: Iterable[Hashable]) -> Picture:
+    """The puzzle as it is set, or else the bare figure that its items make."""
+    if implements(type(puzzle), "draw_blank"):
+        return puzzle.draw_blank()
+    figure = puzzle.draw_weights(dict.fromkeys(items, 1)) or Picture()
+    return replace(figure, cells=dict.fromkeys(figure.cells, Cell()))
 
 
 def _rule(span: tuple[int, int] | None, has_colors: bool) -> str:

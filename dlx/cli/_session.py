@@ -15,20 +15,9 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-COMMANDS = (
-    "solve",
-    "count",
-    "hint",
-    "make",
-    "rate",
-    "sheet",
-    "estimate",
-    "export",
-    "plugins",
-    "new",
-    "compile",
-)
-"""Each is in the module of its name, which is imported only if it is wanted."""
+# Each command is in the module of its name, which is imported only if it is wanted.
+_PUZZLE_COMMANDS = "solve", "count", "hint", "make", "rate", "sheet", "estimate", "export"
+COMMANDS = *_PUZZLE_COMMANDS, "plugins", "new", "compile"
 
 
 class Status(IntEnum):
@@ -91,19 +80,13 @@ def session_options(command: Function) -> Function:
     def add_files(context: click.Context, _: object, paths: tuple[Path, ...]) -> None:
         context.ensure_object(Session).plugin_files += paths
 
-    def debug(context: click.Context, _: object, is_on: bool) -> None:
+    def switch(context: click.Context, _: object, is_on: bool) -> None:
         context.ensure_object(Session).log.debug |= is_on
 
     shared: dict[str, Any] = {"expose_value": False, "is_eager": True}
-    command = click.option(
-        "--debug", is_flag=True, callback=debug, help="Show tracebacks.", **shared
-    )(command)
-    return click.option(
-        "--plugin",
-        metavar="FILE.py",
-        multiple=True,
-        type=click.Path(path_type=Path),
-        callback=add_files,
-        help="Load a plugin from one file.",
-        **shared,
-    )(command)
+    debug = click.option(
+        "--debug", is_flag=True, callback=switch, help="Show tracebacks.", **shared
+    )
+    shared |= {"metavar": "FILE.py", "multiple": True, "type": click.Path(path_type=Path)}
+    plugin = click.option("--plugin", callback=add_files, help="Load a plugin's file.", **shared)
+    return plugin(debug(command))

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from dlx._dispatch import PuzzleSearch, Settings
-from dlx.cli._console import counted, note
+from dlx.cli._console import note
 from dlx.cli._files import output_option, refuse_unfit, write_file
 from dlx.cli._options import puzzle_option, timeout_option
 from dlx.cli._presenting import drawn
 from dlx.cli._session import session, session_options
-from dlx.errors import SpecError, UsageError
+from dlx.errors import SpecError, UsageError, counted
 from dlx.limits import Limits
 from dlx.picture import PAPERS, worksheet
 from dlx.puzzle import implements
@@ -54,9 +54,8 @@ def sheet(
         if not no_answers:
             search = PuzzleSearch(puzzle, Settings(), Limits(timeout))
             best = (found.solution for found in search.cheapest(1))
-            if (
-                answer := next(best if puzzle.seeks_cheapest else search.solutions(1), None)
-            ) is None:
+            answer = next(best if puzzle.seeks_cheapest else search.solutions(1), None)
+            if answer is None:
                 raise SpecError(f"puzzle {number} has no solution", file=spec)
             answers.append(replace(drawn(puzzle, "draw", answer), title=f"Answer {title}"))
     data, pages = worksheet(blanks, answers, output.suffix, paper.lower(), per_page)

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import click
 
-from dlx._dispatch import PuzzleSearch, Search, Settings
+from dlx._dispatch import PuzzleSearch, Search
 from dlx.cli import _options as opt
 from dlx.cli._batch import Batch
-from dlx.cli._console import counted, note, show
+from dlx.cli._console import note, show
 from dlx.cli._files import Gallery, formats_for, output_option, refuse_unfit, write_puzzle
 from dlx.cli._outcome import Outcome, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._session import Status, session
-from dlx.errors import Stopped, UsageError, blamed_on
+from dlx.errors import Stopped, UsageError, blamed_on, counted
 from dlx.picture import MESHES, Sizes
 from dlx.puzzle import Puzzle
 
@@ -102,11 +102,10 @@ def _solve(
     limit = None if every else limit or goal.random or 1
     if output and formats_for(output):
         read, output = functools.partial(_written, read, output), None
-    own = {key: options.pop(key) for key in Request._fields if key in options}
-    settings = Settings(**options, tries_python=not (own["as_json"] or own["stats"]))
-    request = Request(settings, **own, lists_solutions=True, explains=True)
-    is_plain = limit == 1 and goal == _Goal() and not output and not settings.apart
-    batch = Batch(request.as_json, False) if is_plain else None
+    options["tries_python"] = not (options["as_json"] or options["stats"])
+    request = Request.of(**options, lists_solutions=True, explains=True)
+    is_plain = limit == 1 and goal == _Goal() and not output and not request.settings.apart
+    batch = Batch(request.as_json, is_counting=False) if is_plain else None
     with Gallery(output, sizes) if output else nullcontext() as gallery:
         return request.answer(read, name, lambda it: _solve_one(it, goal, limit, gallery), batch)
 

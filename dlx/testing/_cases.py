@@ -65,17 +65,13 @@ def rows_of(problem: ExactCover) -> list[Row]:
 
 def trimmed(problem: ExactCover) -> ExactCover:
     """Without the options that repeat another, at whatever cost, and the items in no option."""
-    rows = {
-        (frozenset(row.units.items()), frozenset(row.colors.items())): row
-        for row in rows_of(problem)
-    }.values()
-    used = {item for row in rows for item in (*row.units, *row.colors)}
-    return built(
-        [item for item in problem.primary if item in used],
-        [item for item in problem.secondary if item in used],
-        {item: span for item, span in problem.bounds.items() if item in used},
-        rows,
-    )
+    every = rows_of(problem)
+    rows = {(frozenset(row.units.items()), frozenset(row.colors.items())): row for row in every}
+    used = {item for row in rows.values() for item in (*row.units, *row.colors)}
+    primary = [item for item in problem.primary if item in used]
+    secondary = [item for item in problem.secondary if item in used]
+    bounds = {item: span for item, span in problem.bounds.items() if item in used}
+    return built(primary, secondary, bounds, rows.values())
 
 
 def merged(problems: Sequence[ExactCover], seed: int) -> ExactCover:
@@ -92,16 +88,12 @@ def merged(problems: Sequence[ExactCover], seed: int) -> ExactCover:
     def renamed(side: int, by_item: dict[Any, Any]) -> dict[str, Any]:
         return {name[side, item]: by_item[item] for item in shuffled(by_item)}
 
-    return built(
-        shuffled(name[side, item] for side, each in sides for item in each.primary),
-        shuffled(name[side, item] for side, each in sides for item in each.secondary),
-        {name[side, item]: span for side, each in sides for item, span in each.bounds.items()},
-        shuffled(
-            Row(renamed(side, row.units), renamed(side, row.colors), row.cost)
-            for side, each in sides
-            for row in rows_of(each)
-        ),
-    )
+    primary = shuffled(name[side, item] for side, each in sides for item in each.primary)
+    secondary = shuffled(name[side, item] for side, each in sides for item in each.secondary)
+    bounds = {name[side, item]: span for side, each in sides for item, span in each.bounds.items()}
+    own = [(side, row) for side, each in sides for row in rows_of(each)]
+    rows = [Row(renamed(side, row.units), renamed(side, row.colors), row.cost) for side, row in own]
+    return built(primary, secondary, bounds, shuffled(rows))
 
 
 class Case(NamedTuple):

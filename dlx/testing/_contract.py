@@ -77,9 +77,8 @@ class PuzzleContract:
         def require(source: Source, answer: Any) -> None:
             puzzle = parse_with(self.puzzle, _spec(source))[0]
             found = [*map(unordered, api.solutions(puzzle, _MOST_ANSWERS))]
-            if not puzzle.check(answer) or (
-                len(found) < _MOST_ANSWERS and unordered(answer) not in found
-            ):
+            is_missed = len(found) < _MOST_ANSWERS and unordered(answer) not in found
+            if is_missed or not puzzle.check(answer):
                 raise AssertionError(f"{answer} is not found, or fails check, in:\n{source}")
 
         for source in dict.fromkeys(self._sources()):
@@ -124,9 +123,8 @@ class PuzzleContract:
 
     def test_count_equals_the_listing(self) -> None:
         for puzzle, answers in self._cases():
-            if (count := api.count(puzzle, _MOST_ANSWERS + 1)) != len(answers) and (
-                len(answers) < _MOST_ANSWERS or count < _MOST_ANSWERS
-            ):
+            count = api.count(puzzle, _MOST_ANSWERS + 1)
+            if min(count, _MOST_ANSWERS) != len(answers):
                 raise AssertionError(f"count gives {count}, but {len(answers)} answers are listed")
 
     def test_engines_agree(self) -> None:

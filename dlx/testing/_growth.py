@@ -72,9 +72,9 @@ class Growth:
 
     def _may_be_noise(self, seconds: float, earlier: list[float]) -> bool:
         """The solver may have waited a moment for a core, or compiled something."""
-        return self._is_slow(seconds, earlier) and (
-            seconds < _USUAL_PATIENCE or seconds > _SUSPICIOUS_JUMP * earlier[-1]
-        )
+        if not self._is_slow(seconds, earlier):
+            return False
+        return seconds < _USUAL_PATIENCE or seconds > _SUSPICIOUS_JUMP * earlier[-1]
 
     def _smallest_failure(
         self, family: Family, passed: int, failed: int, setting: str

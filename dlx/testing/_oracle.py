@@ -11,10 +11,13 @@ from dlx.space import StateSpace
 
 
 def naive_solutions(problem: ExactCover) -> list[tuple[int, ...]]:
-    """Every solution, as sorted option indices, in sorted order.
+    """Returns every solution of the `problem`, as sorted option indices, in sorted order.
 
     It tries each option in and out. It gives up on a subset only if the subset breaks a rule
     already, or if all the later options together cannot complete it.
+
+    >>> dlx.testing.naive_solutions(dlx.ExactCover.from_sets(["a", "b", "ab"]))
+    [(0, 1), (2,)]
     """
     options, rules = problem.options(), _Rules(problem)
     later, supply = [], Counter(dict.fromkeys(problem.primary, 0))
@@ -37,7 +40,10 @@ def naive_solutions(problem: ExactCover) -> list[tuple[int, ...]]:
 
 
 def verify(problem: ExactCover, solution: Iterable[int]) -> None:
-    """Raise `AssertionError`, with the reason, unless these option indices are a solution."""
+    """Raises `AssertionError`, with the reason, unless the indices in `solution` solve `problem`.
+
+    >>> dlx.testing.verify(dlx.ExactCover.from_sets(["a", "b", "ab"]), [0, 1])
+    """
     chosen, rules, subset = list(solution), _Rules(problem), _Subset((), {}, {})
     if len(set(chosen)) < len(chosen) or not all(each in range(len(problem)) for each in chosen):
         raise AssertionError(f"{chosen} is no solution: it repeats an option, or invents one")
@@ -50,7 +56,11 @@ def verify(problem: ExactCover, solution: Iterable[int]) -> None:
 
 
 def verify_refutation(problem: ExactCover, refutation: Refutation) -> None:
-    """Raise `AssertionError` unless these weights prove that there is no solution."""
+    """Raises `AssertionError` unless the `refutation` proves that `problem` has no solution.
+
+    >>> odd = dlx.ExactCover.from_sets(["ab", "bc", "ca"])
+    >>> dlx.testing.verify_refutation(odd, dlx.refute(odd))
+    """
     weight, modulus, options = Counter(refutation.weights), refutation.modulus, problem.options()
     spans = dict.fromkeys(problem.primary, (1, 1)) | dict.fromkeys(problem.secondary, (0, 1))
     spans |= problem.bounds
@@ -108,7 +118,11 @@ def _units(option: Option) -> dict[Hashable, int]:
 
 
 def naive_paths(space: StateSpace[Any, Any]) -> list[tuple[Any, ...]]:
-    """The moves of every shortest path, found among all paths that repeat no state."""
+    """Returns the moves of each shortest path in `space`, from all paths that repeat no state.
+
+    >>> len(dlx.testing.naive_paths(dlx.load("specs/missionaries.txt").model()))
+    4
+    """
     cost = getattr(space, "cost", lambda *_: 1)
     finished = []
     pending: list[tuple[Any, tuple[Any, ...], tuple[Any, ...]]] = [(0, (space.start,), ())]

@@ -128,14 +128,18 @@ def check_solver(
     examples: int = USUAL_EXAMPLES,
     timeout: float | None = 10,
 ) -> None:
-    """Raise `AssertionError`, with the code of a problem that shows it, if the solver is wrong.
+    """Raises `AssertionError`, with the code of a problem that shows it, if the `solver` is wrong.
 
     Given an `ExactCover`, the solver returns the count, or else every solution as option indices.
-    With `costs`, it returns the least cost, a cheapest solution, an `Optimum`, or None if there is
-    no solution. Switch off the features that it does not claim to have.
+    Switch off whichever of `secondary`, `colors`, `bounds` and `weights` it does not claim to have.
+    With `costs`, which is as for `covers`, it returns the least cost, a cheapest solution, an
+    `Optimum`, or None if there is no solution.
 
-    No problem is larger than `max_items`, `max_options` and `max_count` allow. `degenerate=False`
-    leaves out equal options, and items in no option. `timeout` is the seconds for each problem.
+    No problem has more than `max_items`, `max_options` and `max_count` allow, and high limits make
+    larger problems. Unless `degenerate`, none has equal options or an item in no option. `examples`
+    is how many are random. Each gets `timeout` seconds, or with None as long as a debugger needs.
+
+    >>> dlx.testing.check_solver(dlx.count, examples=5, max_items=8, max_options=8)
     """
     limits = {"max_items": max_items, "max_options": max_options, "max_count": max_count}
     for name, limit in {**limits, "timeout": timeout}.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 from hypothesis import strategies as st
@@ -28,11 +28,12 @@ def covers(
     max_items: int = 6,
     max_options: int = 10,
 ) -> ExactCover:
-    """Small problems, whose labels are their options' indices.
+    """Returns a strategy for problems of up to `max_items` primary items and `max_options`.
 
-    `planted=True` hides a solution among the options, False does not, and None does either. Each
-    option has a primary item. Colours need secondary items, and weights need bounds.
-    `costs=True` gives small whole costs, of either sign; or give a strategy for them.
+    If `planted`, each hides a solution, and with None some do. `secondary`, `colors`, `bounds` and
+    `weights` allow those features. `costs` is True for whole ones from -9 to 20, or a strategy.
+
+    >>> solvable = dlx.testing.covers(planted=True, colors=False)
     """
     primary = [f"p{number}" for number in range(draw(st.integers(1, max_items)))]
     spare = [f"s{number}" for number in range(draw(st.integers(0, 3 if secondary else 0)))]
@@ -60,10 +61,8 @@ def covers(
         rows = list(map(row, groups, shared))
         for item in bounded:
             total = sum(each.units.get(item, 0) for each in rows)
-            spans[item] = (
-                draw(st.integers(max(total - 2, 0), total)),
-                total + draw(st.integers(0, 2)),
-            )
+            low = draw(st.integers(max(total - 2, 0), total))
+            spans[item] = low, total + draw(st.integers(0, 2))
     else:
         for item in bounded:
             low = draw(st.integers(0, 2 * heaviest[item]))
@@ -71,9 +70,8 @@ def covers(
     some_items = st.lists(st.sampled_from(primary), min_size=1, max_size=3, unique=True)
     some_uses = st.dictionaries(st.sampled_from(spare), uses) if spare else st.just({})
     most = max(max_options - len(rows), 0)
-    extra = st.lists(
-        st.tuples(some_items, some_uses), min_size=draw(st.integers(0, most)), max_size=most
-    )
+    fewest = draw(st.integers(0, most))
+    extra = st.lists(st.tuples(some_items, some_uses), min_size=fewest, max_size=most)
     rows += [row(*each) for each in draw(extra)]
     if costs is not False:
         prices = st.integers(-9, 20) if costs is True else costs
@@ -90,17 +88,17 @@ def _partition(draw: st.DrawFn, items: list[str], most: int) -> list[list[str]]:
 
 @st.composite
 def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
-    """A problem from `covers`, padded until its items or options are next to 64 or 128.
+    """Returns a strategy for `covers` with these `features`, padded to about 64 or 128.
 
     The padding is forced moves on either side, so the oracle still copes.
+
+    >>> at_a_word_edge = dlx.testing.wide_covers(bounds=False)
     """
     core = draw(covers(**features))
     rows = rows_of(core)
     size = draw(st.sampled_from(WORD_EDGES))
-    measure = draw(
-        st.sampled_from([len(core), len(core.primary), len(core.primary + core.secondary)])
-    )
-    padding = [f"f{number}" for number in range(size - measure)]
+    measures = [len(core), len(core.primary), len(items_of(core))]
+    padding = [f"f{number}" for number in range(size - draw(st.sampled_from(measures)))]
     cut = draw(st.sampled_from([len(padding), 0, len(padding) // 2]))
     forced = [Row({item: 1}, {}) for item in padding]
     primary = [*padding[:cut], *core.primary, *padding[cut:]]
@@ -109,10 +107,12 @@ def wide_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
 
 @st.composite
 def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
-    """Copies of a problem from `covers`, with a group planted among them, in shuffled order.
+    """Returns a strategy for shuffled copies of `covers` with these `features`, and with a group.
 
     The copies are apart, or share some items, and options may link them in a ring or each to each.
     Colours may be interchangeable. One in three is a near miss, spoilt by one option or one bound.
+
+    >>> symmetric = dlx.testing.symmetric_covers(weights=False)
     """
     core = draw(covers(**{"max_items": 3, "max_options": 3, **features}))
     copies, shared = draw(st.integers(1, 3)), draw(st.sets(st.sampled_from(items_of(core))))
@@ -126,18 +126,12 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
     def images(row: Row) -> list[Row]:
         homes = {item: draw(st.integers(0, copies - 1)) for item in (*row.units, *row.colors)}
         homes = homes if draw(st.booleans()) else dict.fromkeys(homes, 0)
-        return [
-            Row(
-                {name(item, move[homes[item]]): units for item, units in row.units.items()},
-                {
-                    name(item, move[homes[item]]): swap["abc".index(c)]
-                    for item, c in row.colors.items()
-                },
-                row.cost,
-            )
-            for move in moves
-            for swap in swaps
-        ]
+        found = []
+        for move, swap in product(moves, swaps):
+            new = {item: name(item, move[home]) for item, home in homes.items()}
+            colors = {new[item]: swap["abc".index(color)] for item, color in row.colors.items()}
+            found.append(Row({new[item]: n for item, n in row.units.items()}, colors, row.cost))
+        return found
 
     def names(items: Any) -> list[str]:
         return [*dict.fromkeys(name(item, copy) for item in items for copy in range(copies))]
@@ -151,9 +145,8 @@ def symmetric_covers(draw: st.DrawFn, /, **features: Any) -> ExactCover:
         item = draw(st.sampled_from(names(core.primary)))
         low, high = spans.get(item, (1, 1))
         spans[item] = low, high + 1
-    primary, secondary = (
-        draw(st.permutations(names(each))) for each in (core.primary, core.secondary)
-    )
+    primary = draw(st.permutations(names(core.primary)))
+    secondary = draw(st.permutations(names(core.secondary)))
     return built(primary, secondary, spans, draw(st.permutations(rows)))
 
 
@@ -183,7 +176,12 @@ class WeightedGraph(Graph):
 
 @st.composite
 def graphs(draw: st.DrawFn, *, costs: bool = False, max_states: int = 6) -> Graph:
-    """State spaces with loops, parallel moves, several goals or none; with `costs`, of 1 to 4."""
+    """Returns a strategy for state spaces of up to `max_states`, with `costs` of 1 to 4 if asked.
+
+    They have loops, parallel moves, and several goals or none.
+
+    >>> weighted = dlx.testing.graphs(costs=True)
+    """
     last = draw(st.integers(0, max_states - 1))
     states = st.integers(0, last)
     edge = st.tuples(states, states, st.integers(1, 4 if costs else 1))
@@ -196,7 +194,12 @@ def graphs(draw: st.DrawFn, *, costs: bool = False, max_states: int = 6) -> Grap
 def figures(
     draw: st.DrawFn, *, min_cells: int = 1, max_cells: int = 12, dimensions: int = 2
 ) -> tuple[Point, ...]:
-    """Polyominoes, or in 3 dimensions polycubes: sorted cells that hang together, at the origin."""
+    """Returns a strategy for polyominoes of `min_cells` to `max_cells`, as sorted cells.
+
+    In 3 `dimensions` they are polycubes.
+
+    >>> pentacubes = dlx.testing.figures(min_cells=5, max_cells=5, dimensions=3)
+    """
     cells = {(0,) * dimensions}
     neighbours = lattice_of(cells).neighbours
     picks = st.lists(st.integers(0, 6 * max_cells), min_size=min_cells - 1, max_size=max_cells - 1)

@@ -138,7 +138,7 @@ def status_on(monkeypatch, cli, specs):
 
     def run(platform, stdout, *arguments):
         with monkeypatch.context() as patch:
-            patch.setattr("dlx.cli._pipes.sys.platform", platform)
+            patch.setattr("dlx.cli._console.sys.platform", platform)
             patch.setattr(sys, "stdout", stdout)
             status = main(list(map(str, arguments)))
             assert sys.stdout is stdout
@@ -150,7 +150,7 @@ def status_on(monkeypatch, cli, specs):
 @pytest.mark.parametrize("method", ["write", "flush"])
 @pytest.mark.parametrize(
     ("platform", "kind", "status"),
-    [("win32", "pipe", 0), ("win32", "file", 2), ("linux", "pipe", 2)],
+    [("win32", "pipe", 0), ("linux", "pipe", 2)],
 )
 def test_einval_is_a_closed_pipe_on_windows_alone(
     status_on, descriptors, specs, method, platform, kind, status

@@ -18,15 +18,11 @@ def programme_of(matrix: Matrix, costs: list[float]) -> Programme:
     kinds, kind = np.unique(codes, return_inverse=True)
     needs, rows = matrix.width + np.arange(len(codes)), matrix.items.copy()
     rows[is_colored] = needs
-    columns = np.concatenate(
-        [matrix.owners, matrix.height + np.append(kind, np.arange(len(kinds)))]
-    )
+    kind_columns = matrix.height + np.append(kind, np.arange(len(kinds)))
+    columns = np.append(matrix.owners, kind_columns)
     rows = np.concatenate([rows, needs, kinds >> 32])
-    values = (
-        np.where(is_colored, 1, matrix.values.clip(1)),
-        -np.ones(len(kind)),
-        np.ones(len(kinds)),
-    )
+    units = np.where(is_colored, 1, matrix.values.clip(1))
+    values = units, -np.ones(len(kind)), np.ones(len(kinds))
     order, spare = columns.argsort(kind="stable"), np.zeros(matrix.width - matrix.primary)
     return Programme(
         costs=np.append(costs, np.zeros(len(kinds))),
@@ -42,14 +38,12 @@ def programme_of(matrix: Matrix, costs: list[float]) -> Programme:
 def mps_of(problem: ExactCover) -> str:
     """Column ck is option k, and row rk is item k. Any further ones serve the colours."""
     matrix, costs = flatten(problem), problem.costs
-    for option in (k for k, cost in enumerate(costs) if f"{float(cost):.15g}" != str(cost)):
-        if (
-            float(f"{float(costs[option]):.15g}") != costs[option]
-            and type(costs[option]) is not float
-        ):
-            raise UsageError(f"option {option} costs {costs[option]}, but MPS has only 15 digits")
+    for option, cost in enumerate(costs):
+        written = f"{float(cost):.15g}"
+        if type(cost) is not float and written != str(cost) and float(written) != cost:
+            raise UsageError(f"option {option} costs {cost}, but MPS has only 15 digits")
     programme = programme_of(matrix, [*map(float, costs)])
-    programme.most[: matrix.height] = matrix.options_with(matrix.items < matrix.primary)
+    programme.most[: matrix.height] = matrix.choosable
     with TemporaryDirectory() as folder:
         path = Path(folder, "cover.mps")
         loaded(programme, len(programme.costs)).writeModel(str(path))

@@ -27,8 +27,7 @@ class IntegerSearch:
     """For the `wanted` best values of the first `choices` columns, which are 0 or 1."""
 
     def __init__(self, programme: Programme, choices: int, wanted: int):
-        self.reports = deque[tuple[str, Any]]()
-        """As `worker.search` makes them."""
+        self.reports = deque[tuple[str, Any]]()  # as `worker.search` makes them
         self.has_ended = threading.Event()
         self._task = programme, choices, wanted
         self._process: subprocess.Popen[bytes] | None = None

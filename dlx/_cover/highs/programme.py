@@ -1,11 +1,11 @@
 """A linear or integer programme, and the simplex method in slices."""
 
-import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dlx._system.threads import run_on_threads
 from dlx.limits import Limits
 
 Reals = NDArray[np.float64]
@@ -78,7 +78,8 @@ class Simplex:
         solver = self._solver
         solver.setOptionValue("simplex_iteration_limit", self._iterations)
         solver.setOptionValue("time_limit", solver.getRunTime() + limits.seconds_left)
-        self._run()
+        # On a new thread, since HiGHS fixes its number of threads for each that first runs it.
+        run_on_threads(solver.run, 1, stop=lambda: solver.setOptionValue("time_limit", 0.0))
         status = solver.getModelStatus().name
         self.is_over = status not in ("kIterationLimit", "kTimeLimit")
         self.is_optimal = status == "kOptimal"
@@ -101,27 +102,3 @@ class Simplex:
         """By row. A price is positive where the lower bound binds."""
         prices: Reals = np.array(self._solver.getSolution().row_dual)
         return np.nan_to_num(prices, posinf=0, neginf=0)
-
-    def _run(self) -> None:
-        """On a new thread: HiGHS fixes its number of threads for each thread that first runs it."""
-        failures: list[Exception] = []
-        finished = threading.Event()  # Ctrl-C in `join` can make a live thread pass for dead
-
-        def run() -> None:
-            try:
-                self._solver.run()
-            except Exception as failure:
-                failures.append(failure)
-            finally:
-                finished.set()
-
-        thread = threading.Thread(target=run, name="dlx HiGHS")
-        try:
-            thread.start()
-            finished.wait()
-        finally:
-            self._solver.setOptionValue("time_limit", 0.0)  # after Ctrl-C, this ends the slice
-            if thread.ident is not None:
-                thread.join()
-        if failures:
-            raise failures[0]

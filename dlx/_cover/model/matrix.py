@@ -118,12 +118,6 @@ class Matrix:
         return np.flatnonzero(~self.options_with(self.items < self.exact))
 
     @cached_property
-    def count_bits(self) -> int:
-        """A solution picks one option for each exact item, and any of those that have none."""
-        bits = np.log2(self.sizes[: self.exact].clip(1)).sum() + len(self.loose)
-        return int(min(bits, self.height)) + 2
-
-    @cached_property
     def crowding(self) -> float:
         """About how many options a move rules out: tens in a Latin square, hundreds in a tiling."""
         sizes = self.sizes.astype(np.float64)
@@ -199,26 +193,28 @@ class Matrix:
 
         The first may not be covered at all. Then comes an exact one for each option to take.
         """
-        is_taken = self.among(take)
         is_out = self.among(omit)
         if take:
-            fitting = self.residual(Part(own=tuple(take))).option_numbers.tolist()
-            is_out |= np.where(
-                is_taken, ~self.options_with(self.items < self.primary), ~self.among(fitting)
-            )
-        out, added = np.flatnonzero(is_out), len(take) + 1
-        owners = np.concatenate([out, np.array(take, np.intp), self.owners])
-        items = np.concatenate([np.zeros_like(out), np.arange(1, added), self.items + added])
-        values = np.append(np.ones(len(out) + len(take), np.int32), self.values)
-        order, needs = owners.argsort(kind="stable"), np.arange(added).clip(max=1)
-        return Matrix(
-            offsets(np.bincount(owners, minlength=self.height)),
-            items[order].astype(np.int32),
-            values[order],
-            np.append(needs, self.low),
-            np.append(needs, self.high),
-            self.width + added,
-        )
+            fits = self.among(self.residual(Part(own=tuple(take))).option_numbers.tolist())
+            is_out |= ~np.where(self.among(take), self.choosable, fits)
+        out, added = np.flatnonzero(is_out), np.arange(len(take) + 1)
+        owners = np.append(out, np.array(take, np.intp))
+        return self.with_items(added.clip(max=1), owners, np.append(np.zeros_like(out), added[1:]))
+
+    def with_items(self, needs: Ints, owners: Ints, items: Ints) -> "Matrix":
+        """With new items before the others, each to be covered as it `needs`, and their entries."""
+        values = np.append(np.ones(len(items), np.int32), self.values)
+        items = np.append(items, self.items + len(needs)).astype(np.int32)
+        owners = np.append(owners, self.owners)
+        order = owners.argsort(kind="stable")
+        starts = offsets(np.bincount(owners, minlength=self.height))
+        low, high = np.append(needs, self.low), np.append(needs, self.high)
+        return Matrix(starts, items[order], values[order], low, high, self.width + len(needs))
+
+    @property
+    def choosable(self) -> Flags:
+        """An option without a primary item is never chosen."""
+        return self.options_with(self.items < self.primary)
 
     def is_solved_by(self, options: Sequence[int]) -> bool:
         """They are given by its own numbers."""
@@ -250,7 +246,7 @@ class Matrix:
         most = most.clip(-1, MAX_UNITS).astype(np.int32)
         least[self.primary :][colors < 0] = 1
         unfit = (self.values < least[self.items]) | (self.values > most[self.items])
-        alive = self.options_with(self.items < self.primary) & ~self.options_with(unfit)
+        alive = self.choosable & ~self.options_with(unfit)
         alive &= ~(taken | self.among(part.omit))
         low[high < 0] = high[high < 0] = 1  # overfilled: it has no options now, so make it need one
         return self._keep(alive, low, high, colors == 0)

@@ -14,21 +14,18 @@ if TYPE_CHECKING:
 
 Solution = list[int]
 
-Factors = tuple[int, ...]
-"""The name of a symmetry."""
+Factors = tuple[int, ...]  # the name of a symmetry
 
 
 class Layer(NamedTuple):
     """The states that wait at one stage of a sweep, with all that gives them their meaning."""
 
     method: str
-    options: "Ints"
-    """Those that presolve left, by the whole problem's numbers."""
+    options: "Ints"  # those that presolve left, by the whole problem's numbers
     items: "Ints"
     order: "Ints"
     stage: int
-    rows: "Ints"
-    """Each is a state's key, and then its count."""
+    rows: "Ints"  # each is a state's key, and then its count
 
 
 class Part(NamedTuple):
@@ -44,8 +41,7 @@ class Part(NamedTuple):
     own: tuple[int, ...] = ()
     weight: int = 1
     """How many times its solutions count: more than once where it stands for symmetric twins."""
-    share: float = 1.0
-    """A guess at its share of the whole search."""
+    share: float = 1.0  # a guess at its share of the whole search
     layer: Layer | None = None
     """If given, only the solutions that pass through these states. Only a sweep can search it."""
 
@@ -93,15 +89,13 @@ class Ledger(NamedTuple):
 
 class Account(NamedTuple):
     ledger: Ledger
-    work: int = 0
-    """What has gone into the ledger."""
+    work: int = 0  # what has gone into the ledger
     is_whole: bool = True
     """The ledger's total is all that has been counted of it, so it could be begun again."""
 
 
 class Accounts(NamedTuple):
-    settled: int
-    """The total of the accounts that are closed."""
+    settled: int  # the total of the accounts that are closed
     open: dict[Factors, Account]
 
     @property

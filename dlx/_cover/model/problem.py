@@ -9,18 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, compress, count, filterfalse, repeat
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from dlx._cover.model.holdings import (
-    Cost,
-    Costs,
-    checked_cost,
-    in_order,
-    is_boolean,
-    read_costs,
-    read_matrix,
-    read_sets,
-)
+from dlx._cover.model import holdings
+from dlx._cover.model.holdings import Cost, Costs, checked_cost, in_order, is_boolean
 from dlx._cover.model.sizes import MAX_UNITS
 from dlx._cover.model.store import Arrays, Store
 from dlx.errors import ModelError, UsageError, shown
@@ -31,6 +23,8 @@ if TYPE_CHECKING:
 
 _INDEX: Any = object()
 _FREE = 0
+Colors = Mapping[Any, Hashable]
+Weights = Mapping[Any, int]
 Bounds = Mapping[Any, int | tuple[int, int | None]]
 
 
@@ -48,7 +42,8 @@ class Color:
     """In a symmetry, the colour `value`, as opposed to an item of that name.
 
     >>> swap = {dlx.Color("red"): dlx.Color("blue"), dlx.Color("blue"): dlx.Color("red")}
-    >>> dlx.count(dlx.ExactCover.from_dlx("a | x\\na x:red\\na x:blue"), distinct=True, symmetries=[swap])
+    >>> problem = dlx.ExactCover.from_dlx("a | x\\na x:red\\na x:blue")
+    >>> dlx.count(problem, distinct=True, symmetries=[swap])
     1
     """
 
@@ -110,12 +105,13 @@ class ExactCover:
 
         Unless `primary` lists them, all the elements that are not secondary are primary items.
         """
-        labels, options = read_sets(sets)
+        labels, options = holdings.read_sets(sets)
         secondary = in_order(secondary)
         if primary is None:
             primary = filterfalse(set(secondary).__contains__, dict.fromkeys(chain(*options)))
         problem = cls(in_order(primary), secondary, bounds)
-        problem._add_all(options)
+        for option in options:
+            problem.add(option)
         problem._describe(labels, costs)
         return problem
 
@@ -134,7 +130,7 @@ class ExactCover:
         """
         import numpy as np
 
-        labels, names, lengths, columns, weights = read_matrix(matrix)
+        labels, names, lengths, columns, weights = holdings.read_matrix(matrix)
         secondary, known = in_order(secondary), set(names)
         for item in filterfalse(known.__contains__, secondary):
             raise ModelError(f"the secondary item {shown(item)} is no column of the matrix")
@@ -175,8 +171,8 @@ class ExactCover:
         self,
         items: Iterable[Hashable] = (),
         *,
-        colors: Mapping[Any, Hashable] | None = None,
-        weights: Mapping[Any, int] | None = None,
+        colors: Colors | None = None,
+        weights: Weights | None = None,
         label: Any = _INDEX,
         cost: Cost = _FREE,
     ) -> int:
@@ -198,10 +194,8 @@ class ExactCover:
                 self._add_colors({} if colors is None else colors, numbers, values)
                 self._add_weights({} if weights is None else weights, numbers, values)
         except KeyError as error:
-            raise ModelError(
-                f"option {index} uses the unknown item {shown(error.args[0])}; "
-                "declare it as primary or secondary"
-            ) from None
+            cause = f"option {index} uses the unknown item {shown(error.args[0])}"
+            raise ModelError(f"{cause}; declare it as primary or secondary") from None
         length = len(numbers)
         if len({*numbers}) < length:
             twice = next(number for number in numbers if numbers.count(number) > 1)
@@ -251,15 +245,10 @@ class ExactCover:
             index = every[given]
             span = slice(starts[index], starts[index + 1])
             entries = list(zip(items[span], values[span], strict=True))
-            valued = [(number, value) for number, value in entries if value]
-            found.append(
-                Option(
-                    tuple(names[number] for number, value in entries if not value),
-                    {names[n]: colors[value] for n, value in valued if n >= len(self.primary)},
-                    {names[n]: value for n, value in valued if n < len(self.primary)},
-                    self._label(index),
-                )
-            )
+            plain = tuple(names[number] for number, value in entries if not value)
+            colored = {names[n]: colors[v] for n, v in entries if v and n >= len(self.primary)}
+            weights = {names[n]: v for n, v in entries if v and n < len(self.primary)}
+            found.append(Option(plain, colored, weights, self._label(index)))
         return found
 
     def answer(self, indices: Iterable[int]) -> tuple[Any, ...]:
@@ -288,27 +277,12 @@ class ExactCover:
         return True
 
     def __repr__(self) -> str:
-        return (
-            f"<ExactCover: {len(self.primary)} primary and {len(self.secondary)} secondary items, "
-            f"{len(self)} options>"
-        )
-
-    def _add_all(self, options: Sequence[Sequence[Hashable]]) -> None:
-        """As `add` does, which is left to find any fault."""
-        lengths, numbers = [*map(len, options)], [*map(self._numbers.get, chain(*options))]
-        if (
-            None in numbers
-            or dict in map(type, options)
-            or sum(map(len, map(set, options))) < len(numbers)
-        ):
-            for option in options:
-                self.add(option)
-        else:
-            self._store.extend_from_lists(lengths, cast(list[int], numbers))
+        items = f"{len(self.primary)} primary and {len(self.secondary)} secondary items"
+        return f"<ExactCover: {items}, {len(self)} options>"
 
     def _describe(self, labels: Sequence[Any] | None, costs: Costs | None) -> None:
         self._labels = dict(enumerate(labels or ()))
-        self._costs = read_costs(costs, labels or range(len(self)))
+        self._costs = holdings.read_costs(costs, labels or range(len(self)))
 
     def _label(self, index: int) -> Any:
         run = bisect_right(self._labellers, index, key=lambda each: each[0].stop)
@@ -327,46 +301,32 @@ class ExactCover:
         except (TypeError, ValueError):
             low = high = -1
         if not 0 <= low <= high <= MAX_UNITS:
-            raise ModelError(
-                f"item {shown(item)} has the bounds {span!r}; "
-                f"give whole numbers with 0 <= low <= high <= {MAX_UNITS}, or None for high"
-            )
+            mend = f"give whole numbers with 0 <= low <= high <= {MAX_UNITS}, or None for high"
+            raise ModelError(f"item {shown(item)} has the bounds {span!r}; {mend}")
         if isinstance(span, Set | range) and high - low > 1:
-            warnings.warn(
-                f"item {shown(item)} has the bounds {span!r}, which allow every number from {low} "
-                f"to {high}; write ({low}, {high}) if that is meant",
-                stacklevel=3,
-            )
+            cause = f"item {shown(item)} has the bounds {span!r}, which allow every number from"
+            mend = f"write ({low}, {high}) if that is meant"
+            warnings.warn(f"{cause} {low} to {high}; {mend}", stacklevel=3)
         return low, None if most is None else high
 
-    def _add_colors(
-        self, colors: Mapping[Any, Hashable], numbers: list[int], values: list[int]
-    ) -> None:
+    def _add_colors(self, colors: Colors, numbers: list[int], values: list[int]) -> None:
         for item, color in colors.items():
             number = self._numbers[item]
             if number < len(self.primary):
-                raise ModelError(
-                    f"option {len(self)} colours the primary item {shown(item)}; "
-                    "only secondary items take colours"
-                )
+                cause = f"option {len(self)} colours the primary item {shown(item)}"
+                raise ModelError(f"{cause}; only secondary items take colours")
             numbers.append(number)
             values.append(self._colors.setdefault(color, len(self._colors) + 1))
 
-    def _add_weights(
-        self, weights: Mapping[Any, int], numbers: list[int], values: list[int]
-    ) -> None:
+    def _add_weights(self, weights: Weights, numbers: list[int], values: list[int]) -> None:
         for item, weight in weights.items():
             number = self._numbers[item]
             if number >= len(self.primary):
-                raise ModelError(
-                    f"option {len(self)} weighs the secondary item {shown(item)}; "
-                    "only primary items take weights"
-                )
+                cause = f"option {len(self)} weighs the secondary item {shown(item)}"
+                raise ModelError(f"{cause}; only primary items take weights")
             if not hasattr(weight, "__index__") or not 0 <= weight <= MAX_UNITS:
-                raise ModelError(
-                    f"option {len(self)} gives item {shown(item)} the weight {weight!r}; "
-                    f"give a whole number from 0 to {MAX_UNITS}"
-                )
+                cause = f"option {len(self)} gives item {shown(item)} the weight {weight!r}"
+                raise ModelError(f"{cause}; give a whole number from 0 to {MAX_UNITS}")
             if weight:
                 numbers.append(number)
                 values.append(0 if weight == 1 else operator.index(weight))
@@ -415,11 +375,8 @@ def _warn_of_values(items: dict[Any, Any], mend: str) -> None:
 def plain_obstacle(problem: ExactCover) -> str | None:
     """Names the primary items that must be covered and are in no option."""
     used = set(problem._store.arrays().items)
-    bare = [
-        item
-        for number, item in enumerate(problem.primary)
-        if number not in used and problem._bounds.get(item, (1, 1))[0]
-    ]
+    unused = (item for number, item in enumerate(problem.primary) if number not in used)
+    bare = [item for item in unused if problem._bounds.get(item, (1, 1))[0]]
     if not bare:
         return None
     more = f" (nor {len(bare) - 1:,} more)" if len(bare) > 1 else ""
@@ -443,19 +400,14 @@ def plain_arrays(problem: ExactCover) -> Arrays | None:
 def flatten(problem: ExactCover) -> "Matrix":
     """A copy in flat arrays, which options added later do not touch. It is kept until then."""
     if problem._flat is None or problem._flat.height != len(problem):
-        problem._flat = _flattened(problem)
+        import numpy as np
+
+        from dlx._cover.model.matrix import Matrix
+
+        low, high = np.ones((2, len(problem.primary)), np.int64)
+        for item, span in problem.bounds.items():
+            low[problem._numbers[item]], high[problem._numbers[item]] = span
+        starts, items, values = (np.array(each, np.int32) for each in problem._store.arrays())
+        values[(values == 0) & (items < len(low))] = 1
+        problem._flat = Matrix(starts, items, values, low, high, len(problem._numbers))
     return problem._flat
-
-
-def _flattened(problem: ExactCover) -> "Matrix":
-    import numpy as np
-
-    from dlx._cover.model.matrix import Matrix
-
-    low = np.ones(len(problem.primary), np.int64)
-    high = low.copy()
-    for item, span in problem.bounds.items():
-        low[problem._numbers[item]], high[problem._numbers[item]] = span
-    starts, items, values = (np.array(each, np.int32) for each in problem._store.arrays())
-    values[(values == 0) & (items < len(low))] = 1
-    return Matrix(starts, items, values, low, high, len(problem._numbers))

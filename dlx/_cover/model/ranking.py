@@ -83,8 +83,7 @@ class WholeCosts:
         self._unit = Fraction(common, denominator)
         whole = [cost // common for cost in whole]
         self.whole, self._penalties = shrink(whole, max(depth, 1), self.are_floats)
-        self.least = sum(cost for cost in self.whole if cost < 0)
-        """No solution costs less."""
+        self.least = sum(cost for cost in self.whole if cost < 0)  # no solution costs less
 
     def total(self, solution: Iterable[int]) -> int:
         return sum(map(self.whole.__getitem__, solution))
@@ -108,9 +107,8 @@ def _common_denominator(denominators: set[int]) -> int:
     common, most = 1, 10**_MOST_DIGITS
     for each in denominators:
         if (common := math.lcm(common, each)) > most:
-            raise UsageError(
-                f"the costs have no common denominator of up to {_MOST_DIGITS:,} digits; round them"
-            )
+            cause = f"the costs have no common denominator of up to {_MOST_DIGITS:,} digits"
+            raise UsageError(f"{cause}; round them")
     return common
 
 
@@ -128,10 +126,8 @@ class Ranking:
         self.costs, self.wanted, self._gap = costs, wanted, gap
         self.best: list[tuple[int, tuple[int, ...]]] = []
         """Each one's total, and its options; the cheapest first."""
-        self.cutoff: float = math.inf
-        """The most that a solution may cost to get in."""
-        self.floor: float = costs.least
-        """The least that one can cost which has not been offered."""
+        self.cutoff: float = math.inf  # the most that a solution may cost to get in
+        self.floor: float = costs.least  # the least that one can cost which has not been offered
         self.claimed_floor = -math.inf
         """The same, by HiGHS's word, which a later solution may show to be wrong."""
         self.offers, self.method = 0, METHOD
@@ -154,11 +150,8 @@ class Ranking:
     def cost_and_bound(self) -> tuple[Cost | None, Cost]:
         least = self.best[0][0] if self.best else math.inf
         bound = min(max(self.floor, self.claimed_floor), self.cutoff + 1, least)
-        as_given = self.costs.as_given
-        return (
-            as_given(int(least)) if self.best else None,
-            as_given(int(bound)) if bound < math.inf else math.inf,
-        )
+        cost = self.costs.as_given(int(least)) if self.best else None
+        return cost, self.costs.as_given(int(bound)) if bound < math.inf else math.inf
 
     def prove(self, floor: float, method: str) -> None:
         if floor > self.floor and not self.is_settled:

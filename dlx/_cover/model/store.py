@@ -54,17 +54,10 @@ class Store:
         """From numpy arrays."""
         arrays = self.arrays()
         require_size(self.count + len(lengths), len(arrays.items) + len(items))
-        for to, more in zip(
-            arrays, (lengths.cumsum() + len(arrays.items), items, values), strict=True
-        ):
+        ends = lengths.cumsum() + len(arrays.items)
+        for to, more in zip(arrays, (ends, items, values), strict=True):
             to.frombytes(more.astype("i").tobytes())
         self.count += len(lengths)
-
-    def extend_from_lists(self, lengths: list[int], items: list[int]) -> None:
-        self.new_lengths += lengths
-        self.new_items += items
-        self.count += len(lengths)
-        self.arrays()  # which refuses too many
 
     def extend_evenly(self, numbers: "array[int]", width: int) -> None:
         starts, items, values = self.arrays()

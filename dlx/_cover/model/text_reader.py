@@ -1,4 +1,4 @@
-"""Reading Knuth's DLX text, with `item*weight` added. docs/puzzles.md describes it.
+"""Reading Knuth's DLX text, with `item*weight` added. docs/covers.md describes it.
 
 Options are read many lines at a time, and each distinct word is interpreted only once.
 """
@@ -6,7 +6,7 @@ Options are read many lines at a time, and each distinct word is interpreted onl
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from dlx._cover.model.sizes import MAX_COST, MAX_UNITS
 from dlx.errors import SpecError, shown
@@ -30,15 +30,6 @@ _HEADER = re.compile(
 )
 
 
-class _Batch(NamedTuple):
-    lengths: "Ints"
-    items: "Ints"
-    values: "Ints"
-    """Each item's weight or colour."""
-    costs: list[tuple[int, int | float]]
-    """With the option's place in the batch."""
-
-
 class DlxText:
     """The items, which are read at once, and the options."""
 
@@ -55,13 +46,14 @@ class DlxText:
         self.colors = self._words.colors
         self._warn_of_lost_lines(spec.text[:start])
 
-    def options(self) -> Iterator["_Batch"]:
+    def options(self) -> Iterator[tuple["Ints", "Ints", "Ints", list[tuple[int, int | float]]]]:
+        """In batches: their lengths, items and values, and each cost with its option's place."""
         first, dropped = self._line + 1, list[int]()
         for chunk in _chunks(self._spec.text, self._start):
             lines = chunk.split("\n")
             has_inner_bars = chunk.count("|", 1) > chunk.count("\n|")
             costs = _take_costs(lines, first) if has_inner_bars else []
-            yield _Batch(*_batch(self._words, lines, first, dropped), costs)
+            yield *_batch(self._words, lines, first, dropped), costs
             first += len(lines)
         if dropped:
             others = f" (so are {len(dropped) - 1:,} more)" if len(dropped) > 1 else ""
@@ -188,11 +180,8 @@ def _batch(
         codes = np.fromiter(map(words.__getitem__, chain.from_iterable(options)), np.int64)
     except SpecError:
         raise _first_fault(words, lines, first) from None
-    owners, items, values = (
-        np.repeat(np.arange(len(options)), lengths),
-        codes & 0xFFFFFFFF,
-        codes >> 32,
-    )
+    owners = np.repeat(np.arange(len(options)), lengths)
+    items, values = codes & 0xFFFFFFFF, codes >> 32
     if not np.diff(np.sort(owners << 32 | items)).all():
         raise _first_fault(words, lines, first)
     kept = values >= 0

@@ -81,8 +81,7 @@ def color_suffixes(problem: ExactCover) -> dict[tuple[int, int], str]:
 class _Program(NamedTuple):
     name: str
     items: int
-    characters: int
-    """In a line."""
+    characters: int  # in a line
     nodes: int
     levels: int
 
@@ -143,13 +142,9 @@ def _solution_sizes(problem: ExactCover) -> tuple[int, int]:
     """Bounds on the number of options in a solution."""
     bounds = problem.bounds
     spans = [bounds.get(item, (1, 1)) for item in problem.primary]
-    units = [
-        (value or 1) * (item < len(spans))
-        for item, value in zip(*problem._store.arrays()[1:], strict=True)
-    ]
-    sizes = sorted(
-        filter(None, (sum(units[a:b]) for a, b in pairwise(problem._store.arrays().starts)))
-    )
+    starts, items, values = problem._store.arrays()
+    units = [(value or 1) * (item < len(spans)) for item, value in zip(items, values, strict=True)]
+    sizes = sorted(filter(None, (sum(units[a:b]) for a, b in pairwise(starts))))
     if not sizes:
         return 0, 0
     fewest = -(-sum(low for low, _ in spans) // sizes[-1])

@@ -63,14 +63,8 @@ class Checkpoint:
 
     def save(self, counts: Accounts) -> None:
         """Replace the file, all at once. After the first save, a failure is only a warning."""
-        layers = [
-            part.layer for it in counts.open.values() for part in it.ledger.parts if part.layer
-        ]
-        rows = [
-            np.ascontiguousarray(layer.rows, "<i8").data.cast("B")
-            for layer in layers
-            if len(layer.rows)
-        ]
+        ledgers = [account.ledger for account in counts.open.values()]
+        layers = [part.layer for ledger in ledgers for part in ledger.parts if part.layer]
         content = {
             "format": FORMAT,
             "version": VERSION if layers else 2,
@@ -80,10 +74,10 @@ class Checkpoint:
             **_written(counts),
         }
         text = json.dumps(content | {"checksum": _checksum(content)}, separators=(",", ":"))
+        rows = [_words(layer).data.cast("B") for layer in layers if len(layer.rows)]
+        data = b"".join([f"{text}\n".encode("ascii"), b"\0" * bool(layers), *rows])
         try:
-            replace_file(
-                self._path, b"".join([f"{text}\n".encode("ascii"), b"\0" * bool(layers), *rows])
-            )
+            replace_file(self._path, data)
             self.has_saved, self._has_warned = True, False
         except OSError as error:
             failure = SpecError(f"cannot write it: {str(error.strerror).lower()}", file=self._name)
@@ -138,9 +132,7 @@ class Checkpoint:
         return factors, Account(Ledger(total, parts), work, fields["is_whole"])
 
     def _decisions(self, listed: Any) -> tuple[int, ...]:
-        _require(
-            all(type(each) is int and -self._options <= each < self._options for each in listed)
-        )
+        _require(all(_is_in(max(each, ~each), self._options) for each in listed))
         return tuple(listed)
 
     def _refusal(self, cause: str) -> SpecError:
@@ -173,22 +165,18 @@ def _written(counts: Accounts) -> dict[str, Any]:
 
 def _described(layer: Layer) -> dict[str, Any]:
     lists = {name: getattr(layer, name).tolist() for name in ("options", "items", "order")}
-    crc = zlib.crc32(np.ascontiguousarray(layer.rows, "<i8").data)
-    return {
-        "method": layer.method,
-        **lists,
-        "stage": layer.stage,
-        "shape": layer.rows.shape,
-        "crc": crc,
-    }
+    rows = {"shape": layer.rows.shape, "crc": zlib.crc32(_words(layer).data)}
+    return {"method": layer.method, **lists, "stage": layer.stage, **rows}
+
+
+def _words(layer: Layer) -> Ints:
+    return np.ascontiguousarray(layer.rows, "<i8")
 
 
 def _layer(fields: dict[str, Any], stream: BytesIO) -> Layer:
     """The sweep checks that it fits the problem."""
-    lists, (height, width) = (
-        [fields[name] for name in ("options", "items", "order")],
-        fields["shape"],
-    )
+    lists = [fields[name] for name in ("options", "items", "order")]
+    height, width = fields["shape"]
     numbers = [fields["stage"], height, width, *(number for each in lists for number in each)]
     _require(all(_is_in(number, 2**31) for number in numbers) and fields["method"] in SWEEPS)
     _require(zlib.crc32(data := stream.read(8 * height * width)) == fields["crc"])

@@ -131,18 +131,15 @@ class ClusterSchedule(Schedule):
             raise
         except Exception as error:
             raise ClusterError(f"the cluster failed: {describe(error)}") from error
-        (search, parts, paid), (after, work, nodes) = (
-            self._futures.pop(future),
-            pickle.loads(result),
-        )
+        search, parts, paid = self._futures.pop(future)
+        after, work, nodes = pickle.loads(result)
         search.work -= paid
         search.take_back(parts, after, work, nodes)
         if search.asks_for_notice and search in self.tasks:
             self._results.append((search, []))
         if not after.parts:
-            self._batch[search] = max(
-                self._batch.get(search, 1), min(2 * len(parts), _LARGEST_BATCH)
-            )
+            doubled = min(2 * len(parts), _LARGEST_BATCH)
+            self._batch[search] = max(self._batch.get(search, 1), doubled)
 
     def _count_workers(self) -> None:
         now = time.monotonic()
@@ -158,10 +155,8 @@ class ClusterSchedule(Schedule):
         if self._threads:
             self._had_workers = now
         elif now - self._had_workers > WORKERLESS_SECONDS:
-            raise ClusterError(
-                f"the cluster has had no workers for {WORKERLESS_SECONDS:.0f} s; "
-                "start some with `dask worker ADDRESS`"
-            )
+            cause = f"the cluster has had no workers for {WORKERLESS_SECONDS:.0f} s"
+            raise ClusterError(f"{cause}; start some with `dask worker ADDRESS`")
 
 
 def _key(kind: str) -> str:

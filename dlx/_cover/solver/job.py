@@ -17,7 +17,7 @@ from dlx._cover.results import Refutation
 from dlx._cover.solver.race import Race
 from dlx._cover.solver.tasks.runner import Goal, Start
 from dlx._system.watchdog import within
-from dlx.errors import ModelError, shown_count
+from dlx.errors import ModelError, counted
 
 if TYPE_CHECKING:
     from dlx._cover.reasoning.symmetry.found import FoundGroup
@@ -51,8 +51,7 @@ class Job:
             Group.declared(self.stated, self._declared, _KNOWN_PRODUCTS)
         self._refuter = Refuter(self.whole, self.limits)
         self.latest: Race | None = None
-        self.sieve_name = ""
-        """It tells the checkpoints of counts with different sieves apart."""
+        self.sieve_name = ""  # it tells the checkpoints of counts with different sieves apart
 
     @cached_property
     def group(self) -> "Group | FoundGroup":
@@ -122,7 +121,7 @@ class Job:
 
         if table is None:
             group = FoundGroup(self.whole, self.limits, self.cost_classes)
-            _log.info("the matrix has %s", shown_count(group.renamings, "symmetry", "symmetries"))
+            _log.info("the matrix has %s", counted(group.renamings, "symmetry", "symmetries"))
             return group
         if declared := FoundGroup.generated_by(table, self.limits):
             return declared

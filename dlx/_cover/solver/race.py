@@ -5,7 +5,7 @@ enter, each when its share has covered its set-up. A race is a task itself.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
@@ -33,7 +33,7 @@ class Field:
         self.runners: list[Runner] = []
         self.fates: list[tuple[str, float, int, str]] = []
         """Of those that have left: the name, the work, the nodes, and why."""
-        self._starts, self._goal, self._folders = starts, goal, list[str]()
+        self._starts, self._goal, self._modules = starts, goal, list[str]()
         self._is_auto = goal.engine == "auto" and engines.is_compiled()
 
     @property
@@ -56,8 +56,8 @@ class Field:
 
     def enter_all(self, refuter: Refuter | None) -> None:
         goal, is_compiled = self._goal, engines.is_compiled()
-        self._folders = engines.field(goal.engine, goal.is_listing or goal.enough < math.inf)
-        self._folders = engines.SIFTING if goal.sieve else self._folders
+        self._modules = engines.field(goal.engine, goal.is_listing or goal.enough < math.inf)
+        self._modules = engines.SIFTING if goal.sieve else self._modules
         self.retire(lambda _: True)
         if is_compiled:
             self.runners.append(presolve := Presolve(self.matrix, goal))
@@ -88,7 +88,7 @@ class Field:
         elif offers := getattr(runner, "offers", None):
             kept, old, runner.offers = self.leader, [*self.searches], []
             for start, needed in offers:
-                for kind in map(engines.load, self._folders):
+                for kind in map(engines.load, self._modules):
                     if needed in kind.can:
                         self._enter(kind, start)
             self.retire(lambda it: it in old and it is not kept and it.start.is_partial)
@@ -97,10 +97,10 @@ class Field:
         """It has run out of memory. If no search is left, the leanest engines stand in."""
         self.retire(lambda each: each is runner, "the problem is too large for it")
         is_able = (each.holds_all or not self._goal.is_listing for each in self.searches)
-        if self._folders and not any(is_able) and not self._goal.configure:
-            if self._folders == engines.STAND_INS:
+        if self._modules and not any(is_able) and not self._goal.configure:
+            if self._modules == engines.STAND_INS:
                 raise MemoryError
-            self._folders, self._starts = engines.STAND_INS, self._without_layers()
+            self._modules, self._starts = engines.STAND_INS, self._without_layers()
             self._enter_engines()
 
     def retire(self, is_due: Callable[[Runner], bool], fate: str = "made way for others") -> None:
@@ -119,7 +119,7 @@ class Field:
         return getattr(runner, "matrix", self.matrix) is not self.matrix and not is_special
 
     def _enter_engines(self) -> None:
-        kinds, goal = [engines.load(folder) for folder in self._folders], self._goal
+        kinds, goal = [engines.load(module) for module in self._modules], self._goal
         first = self._starts[0]
         is_far = first.ledger.has_layers and first.work > tuning.SETTLED
         resumed = engines.sweep_for(first.ledger) if is_far else None
@@ -142,7 +142,7 @@ class Field:
         search: Search = task(kind, matrix or self.matrix, start, self._goal)
         twins = [each.share for each in self.searches if each.kind is kind and each.work]
         search.first_share = max([search.first_share, *twins * (task is Search)])
-        is_alone = len(self._folders) < 2 or start.ledger.has_layers
+        is_alone = len(self._modules) < 2 or start.ledger.has_layers
         if search.is_suited or is_alone or not self._is_auto or self._goal.sieve:
             self.runners.append(search)
         return search
@@ -169,8 +169,7 @@ class Race(Task):
         self.goal, self.field, self._refuter = goal, Field(matrix, starts, goal), refuter
         self.schedule = Schedule([], goal.limits)
         self.winner: Runner | None = None
-        self.finder: Runner | None = None
-        """Who found the last solution that was new."""
+        self.finder: Runner | None = None  # who found the last solution that was new
         goal.known = max(start.ledger.total for start in starts)
         self._opening, self._nodes = self.field.enter_opener(), 0
 
@@ -217,23 +216,15 @@ class Race(Task):
         return kept
 
     def facts(self) -> dict[str, Any]:
-        matrix = self.field.matrix
+        whole, matrix = self.field.whole, self.field.matrix
         fates = [(it.name, it.work, it.nodes, self._fate(it)) for it in self.field.runners]
         tasks = [
             {"name": name, "share": work / self.work, "nodes": nodes, "fate": fate}
             for name, work, nodes, fate in sorted(fates + self.field.fates, key=lambda it: -it[1])
             if work and name != "presolve"
         ]
-        return {"presolved": {"items": matrix.width, "options": matrix.height}, "tasks": tasks}
-
-    def story(self) -> Iterator[str]:
-        """For `--stats`."""
-        before, after = self.field.whole, self.field.matrix
-        if (before.height, before.width) != (after.height, after.width):
-            options = f"options {before.height:,} to {after.height:,}"
-            yield f"presolve: {options}, items {before.width:,} to {after.width:,}"
-        for name, share, nodes, fate in map(dict.values, self.facts()["tasks"]):
-            yield f"{name}: {100 * share:.3g}% of the work, nodes {nodes:,}; {fate}"
+        presolve = {"options": (whole.height, matrix.height), "items": (whole.width, matrix.width)}
+        return {"presolve": presolve, "tasks": tasks}
 
     def _fate(self, runner: Runner) -> str:
         if runner is (self.winner or self.finder):

@@ -13,13 +13,19 @@ from time import perf_counter
 from typing import Any
 
 from dlx._cover.solver import tuning
+from dlx._system.threads import run_on_threads
 from dlx._system.watchdog import within
-from dlx.jit import interrupt_compiling
 from dlx.limits import Limits
 
 
 class Task(ABC):
-    """A computation that goes on in turns, and counts its own work."""
+    """A computation that goes on in turns, and counts its own work. A `Schedule` races several.
+
+    >>> class Guess(dlx.Task):
+    ...     def advance(self, work):
+    ...         self.work += work
+    ...         return "found" if self.work > 10**6 else None
+    """
 
     work: float = 0
     """Done so far."""
@@ -61,40 +67,12 @@ class Steps(Task):
         return self
 
 
-def run_on_threads(function: Callable[[], object], count: int, stop: Callable[[], None]) -> None:
-    """They are all at rest when it returns, or raises. `stop` asks them to end soon."""
-    failures: list[BaseException] = []
-    finished = threading.Semaphore(0)  # Ctrl-C in `join` can make a live thread pass for dead
-
-    def run() -> None:
-        try:
-            function()
-        except BaseException as failure:
-            failures.append(failure)
-            stop()
-        finally:
-            finished.release()
-
-    threads = [threading.Thread(target=run, name="dlx") for _ in range(count)]
-    try:
-        for thread in threads:
-            thread.start()
-        for _ in threads:
-            finished.acquire()
-    except KeyboardInterrupt:
-        interrupt_compiling(threads)
-        raise
-    finally:
-        stop()
-        for thread in threads:
-            if thread.ident is not None:
-                thread.join()
-    if failures:
-        raise failures[0]
-
-
 class Schedule:
-    """Shares the work among `tasks`, a list that may be changed between rounds."""
+    """Shares the work among `tasks`, a list that may change between rounds, within the `limits`.
+
+    >>> dlx.Schedule([], dlx.Limits(timeout=1)).round()
+    []
+    """
 
     def __init__(self, tasks: Iterable[Task], limits: Limits):
         self.tasks, self._limits = list(tasks), limits

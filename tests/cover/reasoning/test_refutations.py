@@ -164,7 +164,8 @@ def test_a_refutation_that_finds_nothing_withdraws(monkeypatch):
     monkeypatch.setattr(tuning, "REFUTATION", 999)
     search = search_of(exams(11), Settings(threads=1, uses_symmetry=False), dlx.Limits())
     assert search.count() == 0
-    assert any(line.startswith("refutation") and "no longer" in line for line in search.story())
+    fates = {task["name"].split()[0]: task["fate"] for task in search.facts()["tasks"]}
+    assert "no longer" in fates["refutation"]
 
 
 def test_the_command_draws_the_weights_and_says_why(cli, specs, tmp_path):

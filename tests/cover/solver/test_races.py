@@ -99,7 +99,7 @@ def test_a_count_by_symmetry(engine):
 def run_slowly(problem, monkeypatch, seconds):
     monkeypatch.setattr(tuning, "ROUND_SECONDS", seconds)
     counting, listed = (search_of(problem, Settings(threads=1), dlx.Limits()) for _ in range(2))
-    return counting.count(), [*counting.story()], [*listed.solutions(20_000)], [*listed.story()]
+    return counting.count(), counting.facts(), [*listed.solutions(20_000)], listed.facts()
 
 
 @pytest.mark.parametrize("problem", [queens(12), dominoes(8, 8)], ids=["queens", "dominoes"])
@@ -120,14 +120,14 @@ def test_a_problem_too_large_for_an_engine_goes_to_another(monkeypatch, engine, 
     monkeypatch.setattr(module, limit, 0)
     search = search_of(queens(12), Settings(engine, threads=1), dlx.Limits())
     assert search.count() == 14200
-    assert any("too large" in line for line in search.story())
+    assert any("too large" in task["fate"] for task in search.facts()["tasks"])
 
 
 def within_work(problem, question, work):
     """The answer, if `auto` gets it with so much work."""
     search = search_of(problem, Settings(threads=1), dlx.Limits(300))
     answer = search.count() if question == "count" else list(search.solutions(1))
-    assert search._race.work < work, "\n".join(search.story())
+    assert search._race.work < work, search.facts()
     return answer
 
 
@@ -175,7 +175,7 @@ def finish(race):
 def test_a_part_that_takes_a_dropped_option_holds_nothing():
     race = race_of(built("abc", ["ab", "c", "bc"]), Part(own=(2,)), Part(own=(0,)))
     assert finish(race) == 1
-    assert "presolve: options 3 to 2" in next(race.story())
+    assert race.facts()["presolve"]["options"] == (3, 2)
 
 
 def test_a_refutation_owes_everything_until_it_has_refuted():

@@ -106,9 +106,10 @@ def test_no_share_falls_to_nothing(race):
     assert [each.field.leader.kind.name for each in (early, late)] == ["good", "good"]
 
 
-def test_the_story_says_what_was_tried_and_why_the_winner_won(race):
+def test_the_stats_say_what_was_tried_and_why_the_winner_won(race):
     blind = fake("blind", 10**30, lambda _: 0.0, can=Can.COUNT | Can.ONLY_FEW)
-    told = "\n".join(race(fake("slow", 9 * SECOND), fake("quick", SECOND), blind).story())
+    tasks = race(fake("slow", 9 * SECOND), fake("quick", SECOND), blind).facts()["tasks"]
+    told = "\n".join(f"{task['name']}: {task['fate']}" for task in tasks)
     for fate in ("quick.*finished first", "slow.*needing", "blind.*no end", "links.*made way"):
         assert re.search(fate, told), told
 

@@ -41,9 +41,8 @@ class Classes(Task):
         self._digests, self._sketches, self._new = set[bytes](), set[int](), list[Solution]()
         self._pending, self._count = [Part()], job.race([Start()], threads=1, uses_symmetry=True)
         self._rejection, self._samplers = Steps(self._reject(), tuning.REJECTING), list[Steps]()
-        self._schedule = Schedule(
-            [self._rejection, Steps(self._counting(), tuning.COUNTING)], job.limits
-        )
+        counting = Steps(self._counting(), tuning.COUNTING)
+        self._schedule = Schedule([self._rejection, counting], job.limits)
         self._add_sampler(())
 
     def __iter__(self) -> Iterator[Solution]:
@@ -70,19 +69,16 @@ class Classes(Task):
 
     def _add_sampler(self, factors: tuple[int, ...]) -> None:
         if engines.is_compiled() and len(self._samplers) < _MOST_SAMPLERS:
-            self._samplers.append(
-                Steps(self._sample(factors, len(self._samplers)), tuning.SAMPLING)
-            )
-            self._schedule.tasks.append(self._samplers[-1])
+            sampler = Steps(self._sample(factors, len(self._samplers)), tuning.SAMPLING)
+            self._samplers.append(sampler)
+            self._schedule.tasks.append(sampler)
 
     def _sample(self, factors: tuple[int, ...], place: int) -> Iterator[float]:
         """Of the solutions that one symmetry fixes. Its share follows its success."""
         options = self._job.whole.height
         matrix = self._group.fixed_by(factors).residual(Part()) if factors else self._job.rest
-        search, leaders = (
-            Incremental(matrix, options),
-            cycle_leaders(np.array(factors or range(options))),
-        )
+        search = Incremental(matrix, options)
+        leaders = cycle_leaders(np.array(factors or range(options)))
         successes = 1
         for seed in count(1):
             work, found = search.live.work, self.found
@@ -92,9 +88,7 @@ class Classes(Task):
             if cycles:
                 work += self._offer(np.flatnonzero(np.isin(leaders, cycles[0])).tolist())
             successes += self.found - found
-            self._samplers[place].weight = (
-                tuning.SAMPLING * (successes / seed) ** 0.5 * successes**0.5
-            )
+            self._samplers[place].weight = tuning.SAMPLING * successes / seed**0.5
             yield work
 
     def _reject(self) -> Iterator[float]:

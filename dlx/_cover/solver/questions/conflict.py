@@ -22,7 +22,9 @@ def conflicts(
 
     A member is numbered by its place among the takes, the omissions and then the items.
     """
-    rules = _with_requests(matrix, take, omit)
+    requests, needs = np.array([*take, *omit], np.intp), np.repeat([1, 0], [len(take), len(omit)])
+    possible = np.flatnonzero(matrix.choosable[requests])
+    rules = matrix.with_items(needs, requests[possible], possible)  # each request is an item
 
     def clash(members: list[int]) -> bool:
         return not _has_solution(_only(rules, members), goal)
@@ -30,22 +32,6 @@ def conflicts(
     if clash(every := list(range(rules.width))):
         yield every, 1.0
         yield from shrinking(every[::-1], clash)  # requests go last, so the conflict keeps them
-
-
-def _with_requests(matrix: Matrix, take: Sequence[int], omit: Sequence[int]) -> Matrix:
-    """Each request becomes an item of its option. One without a primary item is never chosen."""
-    requests, needs = np.array([*take, *omit], np.intp), np.repeat([1, 0], [len(take), len(omit)])
-    added = np.flatnonzero(matrix.options_with(matrix.items < matrix.primary)[requests])
-    owners = np.append(requests[added], matrix.owners)
-    order = owners.argsort(kind="stable")
-    return Matrix(
-        offsets(np.bincount(owners, minlength=matrix.height)),
-        np.append(added, matrix.items + len(needs))[order].astype(np.int32),
-        np.append(np.ones(len(added), np.int32), matrix.values)[order],
-        np.append(needs, matrix.low),
-        np.append(needs, matrix.high),
-        matrix.width + len(needs),
-    )
 
 
 def _only(matrix: Matrix, items: list[int]) -> Matrix:

@@ -126,11 +126,10 @@ class Count:
         while not finding.is_over and not (listing and listing.is_over):
             schedule.round()
             self._total = listing.found * group.order if listing else self._total
-        self.accounts = (
-            Accounts(self.accounts.settled, accounts)
-            if finding.is_over
-            else Accounts(self._total, {})
-        )
+        if finding.is_over:
+            self.accounts = Accounts(self.accounts.settled, accounts)
+        else:
+            self.accounts = Accounts(self._total, {})
 
     def _count(self, factors: Factors, limit: int | None, meter: Meter, client: Any) -> None:
         race = self.begin(factors)

@@ -76,9 +76,8 @@ def estimate(job: Job, distinct: bool, seconds: float) -> Estimate:
     if max(solutions.high, race.goal.known // divisor) > _LARGEST:
         raise UsageError("there may be more than 1e270 solutions, too many to estimate")
     if likely > _LARGEST:
-        raise UsageError(
-            f"the time cannot be estimated: the engine {leader.kind.name} shows no progress"
-        )
+        engine = leader.kind.name
+        raise UsageError(f"the time cannot be estimated: the engine {engine} shows no progress")
     if not solutions.likely:
         return Estimate(None, None, likely, (soonest, latest), exact=False)
     expected, low, high = (max(value, float(race.goal.known // divisor)) for value in solutions)
@@ -103,9 +102,8 @@ def _work_left(race: Race, leader: Search, seconds: float) -> Guess:
     guess = _from_progress(leader.work_left, leader)
     if Can.PROBE in leader.kind.can and leader.engine:
         samples = _probe(leader.engine, leader.ledger().parts, seconds, race.goal.limits)
-        probed = _summary([it.nodes for it in samples]).times(
-            leader.searched / max(leader.nodes, 1)
-        )
+        node_work = leader.searched / max(leader.nodes, 1)
+        probed = _summary([sample.nodes for sample in samples]).times(node_work)
         guess = probed.widened(guess.likely) if probed.spread < guess.spread else guess
     learners = [it for it in race.field.searches if Can.PROBE not in it.kind.can and it.share_done]
     hopes = [_from_progress(each.work_left, each).low for each in learners]
@@ -121,7 +119,7 @@ def _from_progress(value: float, search: Search) -> Guess:
 
 def _solutions(race: Race, seconds: float) -> Guess:
     """From whichever tree gives the surest figure, or else from the search's progress."""
-    kinds = [engines.load(folder) for folder in engines.field("auto", False)]
+    kinds = [engines.load(module) for module in engines.field("auto", False)]
     kinds, limits = [kind for kind in kinds if Can.PROBE in kind.can], race.goal.limits
     guesses = []
     for kind in kinds:
@@ -151,9 +149,7 @@ def _probe(engine: Engine, parts: Sequence[Part], seconds: float, limits: Limits
             continue
         walk, scale = engine.walk(parts[index]), cumulative[-1] / weights[index]
         sample = walk.probe(probes, seed=len(samples))
-        samples.append(
-            Sample(min(sample.nodes * scale, _HUGE), min(sample.solutions * scale, _HUGE))
-        )
+        samples.append(Sample(*(min(size * scale, _HUGE) for size in sample)))
         probes = max(min(_PROBING_AT_ONCE * probes // max(walk.work, 1), 4 * probes), 1)
     return samples[len(samples) // _BATCHES :]  # the first few were made of too few probes
 

@@ -10,25 +10,26 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 
 from dlx._cover import engines
 from dlx._cover.engines.interface import fewest_options, walk_work
 from dlx._cover.engines.splitting import branches_of
+from dlx._cover.engines.sweep.diagram import Diagram
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part, Solution
+from dlx._cover.reasoning.symmetry.canon import Canon
+from dlx._cover.reasoning.symmetry.graph import Graph
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.questions.solutions import solutions
 from dlx._cover.solver.race import Race
 from dlx._cover.solver.schedule import Schedule
+from dlx._cover.solver.tasks.diagram import DrawDiagram
 from dlx._cover.solver.tasks.runner import Start
 from dlx._system.watchdog import within
-
-if TYPE_CHECKING:
-    from dlx._cover.engines.sweep.diagram import Diagram
 
 FEW = 2000  # solutions, which are simply listed
 MOST_HELD = 3_000_000  # options, over all the solutions that are sorted at once
@@ -72,24 +73,22 @@ class AllSolutions:
             tally += np.bincount(np.fromiter(chain(*batch), np.intp), minlength=options)
         return list(tally.tolist())
 
-    def _diagram(self, counting: float) -> "Diagram | None":
+    def _diagram(self, counting: float) -> Diagram | None:
         """It may take as much work as would the next best way."""
         job, race = self._job, self._race
         if self.total <= FEW or not engines.can_sweep(job.goal.engine):
             return None
-        from dlx._cover.solver.tasks.diagram import DrawDiagram
-
         tasks = DrawDiagram.of_each_kind(race.field.matrix, job.goal, None)
         budget = min(self.total * _WORK_PER_LISTED, counting / _PATIENCE + _LEAST_PATIENCE)
         if type(engine := getattr(race.winner, "engine", None)) in engines.sweeps():
             tasks[1:], tasks[0].engine, budget = [], engine, math.inf
         schedule = Schedule(tasks, job.limits)
-        while (left := budget - sum(it.work for it in tasks)) > 0 and not all(
-            it.is_over for it in tasks
-        ):
+        while not all(task.is_over for task in tasks):
+            if (left := budget - sum(task.work for task in tasks)) <= 0:
+                break
             for _, diagram in schedule.round(left):
                 if not isinstance(diagram, MemoryError) and diagram.can_count(self.total):
-                    return cast("Diagram", diagram)
+                    return cast(Diagram, diagram)
         return None
 
     def _orbits(self) -> list[int]:
@@ -97,9 +96,6 @@ class AllSolutions:
         matrix, leaders = self._job.rest, np.full(self._job.whole.height, -1)
         leaders[matrix.option_numbers] = matrix.option_numbers
         if self._is_symmetric:
-            from dlx._cover.reasoning.symmetry.canon import Canon
-            from dlx._cover.reasoning.symmetry.graph import Graph
-
             (canon := Canon(Graph.of(matrix)).finish(self._job.limits)).conclude()
             least = canon.orbits()[matrix.width : matrix.width + matrix.height] - matrix.width
             leaders[matrix.option_numbers] = matrix.option_numbers[least]
@@ -133,9 +129,8 @@ class AllSolutions:
 
     def _listed(self, part: Part, total: int) -> Iterator[Solution]:
         """It need not prove that there are no more."""
-        for listed, solution in enumerate(
-            islice(solutions(self._job, 1, Meter(None), part), total), 1
-        ):
+        found = islice(solutions(self._job, 1, Meter(None), part), total)
+        for listed, solution in enumerate(found, 1):
             if self._meter.is_due:
                 self._meter.report(listed, 1 - part.share * listed / total)
             yield solution
@@ -152,9 +147,6 @@ class AllSolutions:
         return self._by_form[form]
 
     def _form(self, part: Part) -> bytes | None:
-        from dlx._cover.reasoning.symmetry.canon import Canon
-        from dlx._cover.reasoning.symmetry.graph import Graph
-
         rest = self._job.rest.residual(part)
         canon = Canon(Graph.of(rest)).restart()
         return canon.conclude() if canon.advance(_FORM_WORK + walk_work(rest)) else None

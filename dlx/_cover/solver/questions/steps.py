@@ -19,8 +19,7 @@ _LONG_WORK = 100_000_000  # after which the long trials of one step go no deeper
 
 class Step(NamedTuple):
     kind: Literal["forced", "out", "trial", "choice", "search"]
-    options: list[int]
-    """The one that is taken, or those that are ruled out."""
+    options: list[int]  # the one that is taken, or those that are ruled out
     item: int
     moves: int
     effort: float
@@ -107,8 +106,5 @@ def _long_trial(
             elif other is not None:
                 choice = choice or Step("choice", [option], named[option], 0, 2)
                 del items[option]
-    return (
-        best
-        or choice
-        or Step("search", options[:1], named[options[0]], 0, allowed * len(options) + 32)
-    )
+    search_effort = allowed * len(options) + 2 ** (_SHORT + 1)
+    return best or choice or Step("search", options[:1], named[options[0]], 0, search_effort)

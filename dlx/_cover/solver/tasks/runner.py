@@ -20,31 +20,24 @@ class Goal:
     limits: Limits
     uses_symmetry: bool = True
     is_listing: bool = False
-    is_seeking: bool = False
-    """The next solution matters more than the end."""
-    wanted: int = 1
-    """How many solutions one turn may list."""
-    enough: float = math.inf
-    """A count may stop there."""
+    is_seeking: bool = False  # the next solution matters more than the end
+    wanted: int = 1  # how many solutions one turn may list
+    enough: float = math.inf  # a count may stop there
     configure: Callable[[Engine], object] | None = None
     """It is called with each engine, and no other than those asked for may stand in."""
     sieve: Sieve | None = None
     """Only the solutions that pass it count, so only the engines that visit each can enter."""
-    known: int = 0
-    """So many solutions are known to exist, counted with their weights."""
-    work_left: float = 0
-    """By the leader's forecast."""
+    known: int = 0  # so many solutions are known to exist, counted with their weights
+    work_left: float = 0  # by the leader's forecast
 
 
 class Start(NamedTuple):
     """Where a search begins."""
 
     ledger: Ledger = Ledger(0, [Part()])
-    work: float = 0
-    """What earlier runs have spent on the ledger."""
+    work: float = 0  # what earlier runs have spent on the ledger
     note: str = ""
-    is_partial: bool = False
-    """It counts all solutions, but holds only some, thanks to symmetry."""
+    is_partial: bool = False  # it counts all solutions, but holds only some, thanks to symmetry
     divide: Callable[[Engine], Sequence[Part]] | None = None
     """If given, the parts for an engine to search in place of the ledger's."""
 
@@ -55,10 +48,8 @@ class Runner(Task):
     may_fail = True
     name: str
     nodes = total = 0
-    is_done = False
-    """It has accounted for all the solutions."""
-    holds_all = False
-    """If it is done, it has also listed them."""
+    is_done = False  # it has accounted for all the solutions
+    holds_all = False  # if it is done, it has also listed them
 
     def __init__(self, goal: Goal, start: Start, entry_work: float):
         self.goal, self.start, self.entry_work = goal, start, entry_work

@@ -23,8 +23,7 @@ class Search(Runner):
         self.kind, self.matrix, self.threads = kind, matrix, goal.threads
         self.holds_all = Can.LIST in kind.can and not start.is_partial
         self.prepared: Engine | None = None
-        self.engine: Engine | None = None
-        """Once it has begun."""
+        self.engine: Engine | None = None  # once it has begun
         self.is_suited = (promise := kind.promise(matrix)) > 0
         self.promise = max(promise, tuning.LEAST_PROMISE)
         self.first_share = 1 if start.ledger.has_layers else self.promise * tuning.ENTRY
@@ -89,19 +88,16 @@ class Search(Runner):
         if self.engine is None:
             return self.start.ledger
         waiting = [*(part for parts in self._lent for part in parts), *self._queue]
-        return Ledger.joined(
-            [*(walk.ledger() for walk in self._walks), Ledger(self._settled, waiting)]
-        )
+        walked = [walk.ledger() for walk in self._walks]
+        return Ledger.joined([*walked, Ledger(self._settled, waiting)])
 
     def advance(self, work: int) -> list[Solution] | None:
         if self.engine is None:
             within(self.goal.limits, self._enter)
         solutions: list[Solution] = []
-        goal = self.goal
         if walk := self._take_walk():
-            solutions = walk.advance(
-                work, goal.wanted * (goal.is_listing and Can.LIST in self.kind.can)
-            )
+            is_listing = self.goal.is_listing and Can.LIST in self.kind.can
+            solutions = walk.advance(work, self.goal.wanted if is_listing else 0)
             self._put_back(walk, len(solutions))
         return solutions if solutions or self.asks_for_notice else None
 

@@ -60,9 +60,8 @@ class Symmetry(Runner):
 
     def advance(self, work: int) -> list[Solution] | None:
         limits, parts = self.goal.limits, self.start.ledger.parts
-        folding = self._folding or within(
-            limits, lambda: Folding(self._matrix, parts, limits.memory)
-        )
+        begin = partial(Folding, self._matrix, parts, limits.memory)
+        folding = self._folding or within(limits, begin)
         self._folding, before = folding, folding.work
         solutions = folding.advance(work, int(self.goal.is_listing))
         self.work += folding.work - before + tuning.WORK_PER_TURN
