@@ -24,6 +24,29 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+QUICK = (
+    "test_",
+    "cli/test_commands",
+    "cli/test_making",
+    "cover/engines/test_engines",
+    "cover/model/",
+    "cover/solver/test_checkpoints",
+    "cover/solver/test_conflicts",
+    "cover/solver/test_schedule",
+    "cover/test_manners",
+    "plugins/test_sudoku",
+    "spec/",
+)
+"""The quick tier: each layer's plainest tests, and the manual's examples, which reach them all."""
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        name = item.path.relative_to(Path(__file__).parent).as_posix()
+        if name.startswith(QUICK) and name != "test_wheels.py":
+            item.add_marker(pytest.mark.quick)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_user_folders(tmp_path_factory):
     """No test reads or writes the cache, the learnt words or the colour settings of its user."""
