@@ -28,7 +28,7 @@ QUICK = (
     "test_",
     "cli/test_commands",
     "cli/test_making",
-    "cover/engines/test_engines",
+    "cover/solver/test_promises",
     "cover/model/",
     "cover/solver/test_checkpoints",
     "cover/solver/test_conflicts",
