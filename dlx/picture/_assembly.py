@@ -1,16 +1,16 @@
 """The steps in which hands can put a solid together: those that take it apart, backwards."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from dlx._geometry.apart import AXES, BOX, Move, replay, stages, take_apart
 from dlx._geometry.lattice import CUBE
-from dlx._geometry.lattice.vectors import NEAR
+from dlx._geometry.vectors import NEAR
 from dlx.errors import Stopped
 from dlx.limits import Limits
-from dlx.picture._content import Content, Place
+from dlx.picture._content import Content, Place, places_of_pieces
 from dlx.picture._geometry import lattice_in
 from dlx.picture._text import one_line
 
@@ -46,10 +46,7 @@ class Assembler:
         self._limits = Limits()
 
     def assembly(self, picture: Content) -> Assembly:
-        pieces: dict[Hashable, list[Place]] = defaultdict(list)
-        for place, cell in picture.cells.items():
-            if cell.piece is not None:
-                pieces[cell.piece].append(place)
+        pieces = places_of_pieces(picture.cells)
         names = {piece: one_line(picture.cells[at[0]].text)[:20] for piece, at in pieces.items()}
         names, lattice = told_apart(names), lattice_in(picture)
         if picture.box:

@@ -1,6 +1,7 @@
 """What renderers are given to draw. They know no `Picture`, since a picture calls on them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
@@ -13,12 +14,13 @@ _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 @dataclass(frozen=True)
 class Cell:
-    """A square, a cube, or a cell of a picture's lattice. A wrong value raises an error at once.
+    """A square, a cube, or a cell of a picture's lattice. It shows its `text`, or 0 to 9 `pips`.
 
-    It shows its `text`, or 0 to 9 `pips`. Cells of one `piece` share an outline and a colour, which
-    `color` replaces; colours are `#rrggbb`. A `marked` one stands out. `circle` is the colour of a
-    disc under the text, and `corner` a small label at the top left. `edges` has a colour or None for
-    each side, clockwise from the top, and `halves` two cells for Kakuro's diagonal, the lower first.
+    Cells of one `piece`, any hashable, share an outline and a colour, which `color` replaces.
+    Colours are `#rrggbb`, and hide the texts `#` and `.`. A `marked` cell is framed. `circle` is
+    the colour of a disc under the text, and `corner` a small label at the top left. `edges` has a
+    colour or None for each side, clockwise from the top. `halves` has two cells for a falling
+    diagonal, as in Kakuro, the lower first. Raises `TypeError` or `ValueError` for a wrong value.
 
     >>> print(dlx.Picture({(0, 0): dlx.Cell("4", corner="7+"), (0, 1): dlx.Cell(circle="#000000")}))
     7+ 4  ●
@@ -75,6 +77,14 @@ def kind(cell: Cell) -> Hashable:
 Place = tuple[int, ...]
 Cells = Mapping[Place, Cell]
 Labels = Sequence[Sequence[Cell]]
+
+
+def places_of_pieces(cells: Cells) -> dict[Hashable, list[Place]]:
+    pieces = defaultdict(list)
+    for place, cell in cells.items():
+        if cell.piece is not None:
+            pieces[cell.piece].append(place)
+    return pieces
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,17 @@
 """A flat map of cells as a scene: fills, outlines, labels, and what is drawn within each cell."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from math import cos, dist, pi, sin, sqrt
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from dlx._geometry.lattice import SQUARE, Lattice
-from dlx._geometry.lattice.plans import Side, clearance, sides_of
-from dlx._geometry.lattice.vectors import NEAR, determinant, minus, times
+from dlx._geometry.plans import Side, clearance, sides_of
+from dlx._geometry.vectors import NEAR, determinant, minus, times
 from dlx.picture import _scene
-from dlx.picture._content import Cell, Cells, Content, Place
+from dlx.picture._content import Cell, Cells, Content, Place, places_of_pieces
 from dlx.picture._geometry import Area, pip_places
 from dlx.picture._palette import Colors, background, cell_text, fill, ink, mixed, text_on_color
 from dlx.picture._scene import FAINT, INK, Dot, Fill, Point, Scene, Shape, Stroke, label, rectangle
@@ -91,13 +91,8 @@ def contents(cell: Cell, outline: Outline, colors: Colors, is_lettered: bool) ->
         yield Dot(outline.centre, 0.36 * size, INK)
         yield Dot(outline.centre, 0.33 * size, ground := cell.circle)
     if cell.corner and is_lettered:
-        small = label(
-            one_line(cell.corner),
-            outline.at(-0.42 * size, -0.3 * size),
-            0.26 * size,
-            0.84 * size,
-            ink(background(cell, colors)),
-        )
+        at, color = outline.at(-0.42 * size, -0.3 * size), ink(background(cell, colors))
+        small = label(one_line(cell.corner), at, 0.26 * size, 0.84 * size, color)
         yield small._replace(centred=False)
     if cell.halves:
         for half, side in zip(cell.halves, (0.23, -0.23), strict=True) if is_lettered else ():
@@ -117,17 +112,15 @@ def contents(cell: Cell, outline: Outline, colors: Colors, is_lettered: bool) ->
 def flat(
     cells: Cells, area: Area, plan: Lattice, colors: Colors, unit: float, extras: Content = _PLAIN
 ) -> Scene:
-    """With the labels and lines of `extras`. Cells are as large as squares of side `unit`, or less."""
+    """With the labels and lines of `extras`. A cell is at most as large as a square of `unit`."""
     left, top = extras.left, extras.top
     beside, above = max(map(len, left), default=0), max(map(len, top), default=0)
     width, height = area.width + beside, area.height + above
     longest = max(width, height, 1) * enlargement(plan)
     if (left or top) and longest * READABLE > _LONGEST_SIDE:
-        remark = _scene.line(
-            "The labels are left out: they would be too small to read.", color=FAINT
-        )
-        unlabelled = replace(extras, left=(), top=())
-        return _scene.stacked([remark, flat(cells, area, plan, colors, unit, unlabelled)])
+        scene = flat(cells, area, plan, colors, unit, replace(extras, left=(), top=()))
+        remark = _scene.remark("The labels are left out: they would be too small to read.")
+        return _scene.stacked([remark, scene])
     unit = min(unit, max(_USUAL_SIDE / longest, READABLE), _LONGEST_SIDE / longest)
 
     # Ruled in fives, as clue puzzles are on paper.
@@ -144,7 +137,7 @@ def flat(
     origin = (beside - area.left) * scale, (above - area.top) * scale
     scene = Scene(width * scale, height * scale, [], [(origin, Scene(0, 0, shapes))])
     if unit < READABLE and any(map(text_on_color, cells.values())):
-        return _scene.stacked([_scene.line("The letters are left out.", color=FAINT), scene])
+        return _scene.stacked([_scene.remark("The letters are left out."), scene])
     return scene
 
 
@@ -173,21 +166,20 @@ class _Map:
         for tile in tiles:
             shapes += _tile(tile, background(cells[tile[0]], self._colors), self._unit)
         for lines, inset, color in (extras.borders, 0, INK), (extras.paths, 0.5, _PATH):
-            points = [
-                [times((x + inset, y + inset), self._unit) for y, x in line] for line in lines
-            ]
-            shapes += [Stroke(cast(Any, points), color, self._unit * (0.07 + inset / 9))] * bool(
-                lines
-            )
+            if points := [[self._point(y + inset, x + inset) for y, x in line] for line in lines]:
+                shapes.append(Stroke(points, color, self._unit * (0.07 + inset / 9)))
         is_lettered = self._unit >= READABLE
         for place, cell in cells.items():
             if cell.marked or cell.pips or cell.circle or (is_lettered and cell_text(cell)):
                 shapes += contents(cell, self._outline(place), self._colors, is_lettered)
         return shapes
 
+    def _point(self, down: float, right: float) -> Point:
+        return right * self._scale, down * self._scale
+
     def _at(self, place: Place, offset: Sequence[float] = (0, 0)) -> Point:
         down, right = self._plan.centre(place)
-        return (right + offset[1]) * self._scale, (down + offset[0]) * self._scale
+        return self._point(down + offset[0], right + offset[1])
 
     def _outline(self, place: Place) -> Outline:
         return Outline(self._at(place), *self._outlines[self._plan.kind(place)][1:])
@@ -269,13 +261,9 @@ def _runs(numbers: Sequence[int], stride: int = 1) -> Iterator[tuple[int, int]]:
 
 def _tiles(cells: Cells) -> list[list[Place]]:
     """The pieces that are dominoes: two cells with pips, side by side and of one colour."""
-    pieces: dict[Hashable, list[Place]] = defaultdict(list)
-    for place, cell in cells.items():
-        if cell.piece is not None:
-            pieces[cell.piece].append(place)
     return [
         sorted(places)
-        for places in pieces.values()
+        for places in places_of_pieces(cells).values()
         if len(places) == 2
         and sum(abs(a - b) for a, b in zip(*places, strict=True)) == 1
         and all(cells[place].pips is not None for place in places)
@@ -293,12 +281,8 @@ def _tile(places: list[Place], color: str, unit: float) -> list[Shape]:
         for quarter, (x, y) in enumerate(corners, 2)
         for angle in (pi / 2 * (quarter + step / 4) for step in range(5))
     ]
-    bar = [
-        (column * unit, (row + along) * unit)
-        if row == top
-        else ((column + along) * unit, row * unit)
-        for along in (inset, 1 - inset)
-    ]
+    down, right = (1, 0) if row == top else (0, 1)
+    bar = [((column + right * at) * unit, (row + down * at) * unit) for at in (inset, 1 - inset)]
     return [
         Fill([outline], color),
         Stroke([bar], mixed(color, ink(color), 0.45), unit / 36),

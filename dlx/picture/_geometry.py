@@ -5,14 +5,15 @@ In a solid, columns run to the right, rows towards the viewer, and layers up.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from heapq import merge
 from itertools import islice, pairwise
 from math import ceil, prod
 from typing import Any, NamedTuple, TypeVar
 
 from dlx._geometry.lattice import CUBE, SQUARE, Lattice, lattice_of
-from dlx._geometry.lattice.plans import Frame, drift, plan_of, spot
-from dlx._geometry.lattice.vectors import minus, plus
+from dlx._geometry.plans import Frame, cell_size, spot
+from dlx._geometry.vectors import minus, plus
 from dlx.picture._content import Cell, Cells, Content, Place
 
 MAX_PLACES = 4_000_000
@@ -30,39 +31,70 @@ class Area(NamedTuple):
     width: float
 
 
+class Layer(NamedTuple):
+    name: str
+    level: int
+    cells: Cells
+
+
 def lattice_in(picture: Content) -> Lattice:
     return lattice_of(islice(picture.cells, 1), picture.lattice) if picture.cells else SQUARE
 
 
-def extent(picture: Content) -> list[range]:
-    """The places to draw along each axis. It takes in the origin and every label."""
-    least = (0, len(picture.left), len(picture.top))[-lattice_in(picture).dimensions :]
-    axes = [[place[axis] for place in picture.cells] or [-1] for axis in range(len(least))]
-    return [
-        range(min(0, min(axis)) if picture.cells else 0, max(size, max(axis) + 1))
-        for axis, size in zip(axes, least, strict=True)
-    ]
+class Drawing:
+    """A picture, measured. `spans` has the places to draw along each axis."""
 
+    def __init__(self, picture: Content):
+        self.picture, self.cells = picture, picture.cells
+        self.lattice = lattice_in(picture)
+        self.spans: list[range] = []
+        labelled = (0, len(picture.left), len(picture.top))[-self.lattice.dimensions :]
+        for axis, size in enumerate(labelled):
+            values = [place[axis] for place in self.cells]
+            first = min(0, min(values, default=0))  # never beyond the origin
+            self.spans.append(range(first, max(size, max(values, default=-1) + 1)))
 
-def area(cells: Cells, spans: list[range], lattice: Lattice) -> Area:
-    """Squares are drawn from the origin. Where rows slant, that would only add empty corners."""
-    if lattice in (SQUARE, CUBE):
-        rows, across = spans[-2:]
-        return Area(rows.start, across.start, rows.stop - rows.start, across.stop - across.start)
-    top, left, bottom, right = Frame.around(cells, lattice)
-    corners = [list(zip(*outline, strict=True)) for outline in plan_of(lattice).outlines]
-    high, wide = (max(max(at) - min(at) for at in axis) or 1 for axis in zip(*corners, strict=True))
-    return Area(top - high / 2, left - wide / 2, bottom - top + high, right - left + wide)
+    @cached_property
+    def area(self) -> Area:
+        """Squares are drawn from the origin. Where rows slant, that would add empty corners."""
+        if self.lattice in (SQUARE, CUBE):
+            down, over = self.spans[-2:]
+            return Area(down.start, over.start, down.stop - down.start, over.stop - over.start)
+        top, left, bottom, right = Frame.around(self.cells, self.lattice)
+        high, wide = cell_size(self.lattice)
+        return Area(top - high / 2, left - wide / 2, bottom - top + high, right - left + wide)
 
+    def refusal(self) -> str:
+        """The line to show in place of a drawing that spans too much, or nothing."""
+        sizes = [span.stop - span.start for span in self.spans]
+        if prod(sizes) <= MAX_PLACES and self.lattice not in (SQUARE, CUBE):
+            sizes[-2:] = map(ceil, self.area[2:])
+        if prod(sizes) <= MAX_PLACES:
+            return ""
+        return f"Not drawn: {' x '.join(map(str, sizes))} is over {MAX_PLACES:,} places."
 
-def too_large(picture: Content, spans: list[range]) -> str:
-    """The line to show in place of a drawing that spans too much, or nothing."""
-    sizes = [span.stop - span.start for span in spans]
-    if prod(sizes) <= MAX_PLACES and (lattice := lattice_in(picture)) not in (SQUARE, CUBE):
-        sizes[-2:] = map(ceil, area(picture.cells, spans, lattice)[2:])
-    if prod(sizes) <= MAX_PLACES:
-        return ""
-    return f"Not drawn: {' x '.join(map(str, sizes))} is over {MAX_PLACES:,} places."
+    def layers(self) -> Iterator[Layer]:
+        """The flat maps of a solid from the bottom up, with the empty ones."""
+        maps: dict[int, dict[Place, Cell]] = defaultdict(dict)
+        for (level, row, column), cell in self.cells.items():
+            maps[level][row, column] = cell
+        for number, level in enumerate(self.spans[0], 1):
+            is_bottom = number == 1 and len(self.spans[0]) > 1
+            yield Layer("Layer 1 (bottom)" if is_bottom else f"Layer {number}", level, maps[level])
+
+    def side_views(self) -> Iterator[tuple[Cells, list[range]]]:
+        """From the front, right, back and left: the nearest cell on each line of sight."""
+        cells, (levels, *plane) = self.cells, self.spans
+        if self.lattice != CUBE:
+            cells, plane = _squared(cells, self.lattice)
+        for depth, sign, mirror in (1, 1, 1), (2, 1, -1), (1, -1, -1), (2, -1, 1):
+            nearest: dict[Place, Place] = {}
+            for place in cells:
+                sight = -place[0], mirror * place[3 - depth]
+                if sign * place[depth] >= sign * nearest.get(sight, place)[depth]:
+                    nearest[sight] = place
+            across = plane[2 - depth] if mirror > 0 else _negated(plane[2 - depth])
+            yield {at: cells[place] for at, place in nearest.items()}, [_negated(levels), across]
 
 
 def in_order(values: Iterable[_T], key: Callable[[_T], Any] | None = None) -> list[_T]:
@@ -82,45 +114,6 @@ def touching(cells: Cells, lattice: Lattice) -> Iterator[tuple[Cell, Cell]]:
         for step in onward[place[-1] % len(kinds)]:
             if (other := cells.get(plus(place, step))) is not None:
                 yield cell, other
-
-
-def layers(cells: Cells) -> dict[int, dict[Place, Cell]]:
-    """The flat map of each layer; an empty layer gives an empty map."""
-    maps: dict[int, dict[Place, Cell]] = defaultdict(dict)
-    for (layer, row, column), cell in cells.items():
-        maps[layer][row, column] = cell
-    return maps
-
-
-def layer_name(number: int, levels: range) -> str:
-    return "Layer 1 (bottom)" if number == 1 and len(levels) > 1 else f"Layer {number}"
-
-
-def layer_area(whole: Area, lattice: Lattice, layer: int) -> Area:
-    """The area that a solid covers, as seen from one layer's own origin."""
-    down, right = drift(lattice, layer)
-    return whole._replace(top=whole.top - down, left=whole.left - right)
-
-
-def side_views(
-    cells: Cells, spans: list[range], lattice: Lattice
-) -> list[tuple[Cells, list[range]]]:
-    """From the front, right, back and left: the nearest cell on each line of sight, as a square."""
-    levels, *plane = spans
-    if lattice != CUBE:
-        cells, plane = _squared(cells, lattice)
-    views: list[tuple[Cells, list[range]]] = []
-    for depth, sign, mirror in (1, 1, 1), (2, 1, -1), (1, -1, -1), (2, -1, 1):
-        nearest: dict[Place, Place] = {}
-        for place in cells:
-            sight = -place[0], mirror * place[3 - depth]
-            if sign * place[depth] >= sign * nearest.get(sight, place)[depth]:
-                nearest[sight] = place
-        across = plane[2 - depth] if mirror > 0 else _negated(plane[2 - depth])
-        views.append(
-            ({at: cells[place] for at, place in nearest.items()}, [_negated(levels), across])
-        )
-    return views
 
 
 def _squared(cells: Cells, lattice: Lattice) -> tuple[Cells, list[range]]:

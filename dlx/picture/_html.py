@@ -5,20 +5,19 @@ from base64 import b64encode
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from html import escape
-from importlib.resources import files
 from itertools import pairwise
 from string import Template
 
 from dlx._geometry.apart import BOX, in_space
 from dlx._geometry.lattice import SQUARE, Lattice
-from dlx._geometry.lattice.plans import faces_of
-from dlx.picture import _geometry as geometry
+from dlx._geometry.plans import faces_of
 from dlx.picture._assembly import Assembler, Step, told_apart
 from dlx.picture._content import Cell, Cells, Content
 from dlx.picture._flat import flat
+from dlx.picture._geometry import Drawing
 from dlx.picture._layout import MAX_LINES, MAX_STEPS, Layout, layer_maps, left_out, usual_unit
 from dlx.picture._palette import BLANK, fill, ink, piece_colors
-from dlx.picture._scene import Scene, Text, padded
+from dlx.picture._scene import ASSETS, Scene, padded
 from dlx.picture._solid import face_text, with_patches
 from dlx.picture._svg import svg
 from dlx.picture._text import one_line
@@ -34,12 +33,14 @@ def html(pictures: Sequence[Content], total: int, is_open: bool, title: str) -> 
     layout = Layout()
     sections: list[str] = []
     slides = []
-    for picture in pictures:
+    for drawing in map(Drawing, pictures):
         if layout.full:
             break
-        body = "\n".join(_body(picture, layout, small=False))
+        body = "\n".join(_body(drawing, layout, small=False))
         sections.append(f"<section{' hidden' if sections else ''}>{body}</section>")
-        slides.append({"title": one_line(picture.title), **_model(picture, layout.assembler)})
+        slides.append(
+            {"title": one_line(drawing.picture.title), **_model(drawing, layout.assembler)}
+        )
     more = " or more" if is_open else ""
     script, style = "".join(map(_asset, _SCRIPTS)), _asset("viewer.css")
     return Template(_asset("viewer.html")).substitute(
@@ -55,41 +56,40 @@ def html(pictures: Sequence[Content], total: int, is_open: bool, title: str) -> 
     )
 
 
-def _body(picture: Content, layout: Layout, small: bool) -> Iterator[str]:
+def _body(drawing: Drawing, layout: Layout, small: bool) -> Iterator[str]:
     """Each map and step is an element of its own, so that they wrap on a narrow screen."""
+    picture, lattice = drawing.picture, drawing.lattice
     layout.count(picture)
-    spans, lattice = geometry.extent(picture), geometry.lattice_in(picture)
     notes = [*picture.notes[:MAX_LINES]]
     notes.append(left_out(len(notes), len(picture.notes), "lines"))
-    if refusal := geometry.too_large(picture, spans):
+    if refusal := drawing.refusal():
         notes.insert(0, refusal)
     elif lattice.dimensions == 3:
-        maps = layer_maps(picture, spans, piece_colors(picture.cells, lattice), 18 if small else 26)
+        maps = layer_maps(drawing, piece_colors(picture.cells, lattice), 18 if small else 26)
         yield _wrapped(map(_figure, maps), "layers")
-        notes.append(left_out(len(maps), len(spans[0]), "layers"))
+        notes.append(left_out(len(maps), len(drawing.spans[0]), "layers"))
         notes.append("Layers are seen from above, with the front below." * (not small))
     elif picture.cells or picture.left or picture.top:
-        yield _wrapped(map(_figure, _flat_parts(picture, spans, small)), "parts")
+        yield _wrapped(map(_figure, _flat_parts(drawing, small)), "parts")
     yield from (f"<p>{escape(one_line(note))}</p>" for note in notes if note)
     steps = []
     for step in picture.steps[:MAX_STEPS]:
         if not layout.full:
             caption = f"<figcaption>{escape(one_line(step.title))}</figcaption>"
-            steps.append(f"<figure>{caption}{''.join(_body(step, layout, True))}</figure>")
+            steps.append(f"<figure>{caption}{''.join(_body(Drawing(step), layout, True))}</figure>")
     if picture.steps:
         yield f"<p>{left_out(len(steps), len(picture.steps), 'steps')}</p>"
         yield _wrapped(steps, "steps")
 
 
-def _flat_parts(picture: Content, spans: list[range], small: bool) -> list[Scene]:
+def _flat_parts(drawing: Drawing, small: bool) -> list[Scene]:
     """A wide drawing is cut after its empty columns, as between the letters of a word."""
-    cells, lattice = picture.cells, geometry.lattice_in(picture)
+    picture, cells, lattice, area = drawing.picture, drawing.cells, drawing.lattice, drawing.area
     extras = picture.left, picture.top, picture.paths, picture.borders
-    area, colors = geometry.area(cells, spans, lattice), piece_colors(cells, lattice)
-    unit = usual_unit(picture, spans, small)
+    colors, unit = piece_colors(cells, lattice), usual_unit(drawing, small)
     if lattice != SQUARE or any(extras) or max(area[2:]) not in _PARTED_WIDTHS:
         return [flat(cells, area, lattice, colors, unit, picture)]
-    used, across = sorted({column for _, column in cells}), spans[1]
+    used, across = sorted({column for _, column in cells}), drawing.spans[1]
     cuts = [after for before, after in pairwise(used) if after > before + 1]
     unit, parts = min(unit, 1000 / max(area[2:])), []
     for start, stop in pairwise([across.start, *cuts, across.stop]):
@@ -103,17 +103,16 @@ def _wrapped(elements: Iterable[str], kind: str) -> str:
 
 
 def _figure(scene: Scene) -> str:
-    texts = [each for _, shapes in scene.flattened() for each in shapes if isinstance(each, Text)]
-    sizes = sorted(text.size for text in texts if text.text.strip())
+    sizes = sorted(text.size for text in scene.texts() if text.text.strip())
     share = min(1, _LEGIBLE / sizes[len(sizes) // 10]) if sizes else 0
     drawing = svg(padded(scene, 2), card=False)
     return f'<div class="map" style="--least:{scene.width * share:.0f}px">{drawing}</div>'
 
 
-def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
+def _model(drawing: Drawing, assembler: Assembler) -> dict[str, object]:
     """A solid's pieces, the faces of each kind of cell, and its assembly."""
-    lattice = geometry.lattice_in(picture)
-    if lattice.dimensions == 2 or geometry.too_large(picture, geometry.extent(picture)):
+    picture, lattice = drawing.picture, drawing.lattice
+    if lattice.dimensions == 2 or drawing.refusal():
         return {"pieces": [], "steps": []}
     pieces = _pieces(with_patches(picture.cells, lattice), lattice)
     if picture.box:
@@ -121,40 +120,33 @@ def _model(picture: Content, assembler: Assembler) -> dict[str, object]:
         pieces[BOX] |= {"name": BOX, "isClear": True}
     numbers = {piece: number for number, piece in enumerate(pieces)}
     steps, failure, moves = assembler.assembly(picture)
+    faces = [[(face.normal, *face.corners) for face in each] for each in faces_of(lattice)]
+
+    def numbered(pieces: Iterable[Hashable]) -> list[int]:
+        return [numbers[piece] for piece in pieces]
+
+    def step_data(step: Step) -> dict[str, object]:
+        move = ": ".join(filter(None, (step.names, step.way)))
+        offsets = {numbers[it]: in_space(at, lattice) for it, at in step.offsets.items() if any(at)}
+        return {
+            "caption": f"{move} ({step.remark})" if step.remark else move,
+            "shown": numbered(step.offsets),
+            "offsets": offsets,
+            "moving": numbered(step.pieces),
+            "by": step.by,
+            "isEntry": step.is_entry,
+        }
+
     return {
         "pieces": list(pieces.values()),
-        "kinds": [
-            [[_short(at) for at in (face.normal, *face.corners)] for face in faces]
-            for faces in faces_of(lattice)
-        ],
+        "kinds": [[[*map(_short, face)] for face in each] for each in faces],
         "failure": failure,
         "moves": [
-            {
-                "moving": [numbers[piece] for piece in move.pieces],
-                "by": _short(move.vector(lattice)),
-                "frees": move.frees,
-            }
-            for move in moves
+            {"moving": numbered(it.pieces), "by": _short(it.vector(lattice)), "frees": it.frees}
+            for it in moves
         ],
-        "steps": [
-            {
-                "caption": _caption(step),
-                "shown": [numbers[piece] for piece in step.offsets],
-                "offsets": {
-                    numbers[it]: in_space(at, lattice) for it, at in step.offsets.items() if any(at)
-                },
-                "moving": [numbers[piece] for piece in step.pieces],
-                "by": step.by,
-                "isEntry": step.is_entry,
-            }
-            for step in steps
-        ],
+        "steps": [*map(step_data, steps)],
     }
-
-
-def _caption(step: Step) -> str:
-    move = ": ".join(filter(None, (step.names, step.way)))
-    return f"{move} ({step.remark})" if step.remark else move
 
 
 def _pieces(cells: Cells, lattice: Lattice) -> dict[Hashable, dict[str, object]]:
@@ -177,4 +169,4 @@ def _short(vector: Iterable[float]) -> list[float]:
 
 
 def _asset(name: str) -> str:
-    return (files("dlx.picture") / "assets" / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")

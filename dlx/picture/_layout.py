@@ -1,19 +1,20 @@
 """Pictures laid out on a page, within the caps. What is left out is said on the page."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from math import hypot, inf, sqrt
 from textwrap import wrap
 
 from dlx._geometry.apart import BOX
-from dlx._geometry.lattice.plans import plan_of
-from dlx._geometry.lattice.vectors import plus
-from dlx.picture import _geometry as geometry
+from dlx._geometry.plans import drift, plan_of
+from dlx._geometry.vectors import plus
 from dlx.picture import _scene
 from dlx.picture._assembly import Assembler, Step
 from dlx.picture._content import Cells, Content, Place
 from dlx.picture._flat import enlargement, flat
+from dlx.picture._geometry import Drawing
 from dlx.picture._palette import BLANK, Colors, fill, mixed, piece_colors
 from dlx.picture._scene import FAINT, INK, PAPER, Fill, Scene, Stroke, line, padded, stacked, tiled
 from dlx.picture._solid import CORNERS, Sight, View, with_patches
@@ -48,8 +49,8 @@ def page(pictures: Sequence[Content], total: int, is_open: bool) -> Scene:
         panels.append(layout.picture(picture, title, small=True))
     sections = [
         paragraphs([pictures[0].title] if shared else [], 20),
-        _remark(left_out(len(panels), total, "pictures")),
-        _remark("There may be more solutions." * is_open),
+        _scene.remark(left_out(len(panels), total, "pictures")),
+        _scene.remark("There may be more solutions." * is_open),
         _spread(panels, 1.3 * _WIDTH),
     ]
     return padded(stacked(sections, 14), 24)
@@ -89,59 +90,56 @@ class Layout:
         for step in picture.steps[:MAX_STEPS]:
             if not self.full:
                 steps.append(self.picture(step, step.title, small=True))
-        remark = _remark(left_out(len(steps), len(picture.steps), "steps"))
+        remark = _scene.remark(left_out(len(steps), len(picture.steps), "steps"))
         return stacked([body, remark, _spread(steps, _WIDTH / 2 if small else _WIDTH)], gap)
 
     def _drawing(self, picture: Content, small: bool) -> Scene:
-        cells, lattice = picture.cells, geometry.lattice_in(picture)
-        spans = geometry.extent(picture)
-        if refusal := geometry.too_large(picture, spans):
-            return _remark(refusal)
+        drawing = Drawing(picture)
+        cells, lattice = drawing.cells, drawing.lattice
+        if refusal := drawing.refusal():
+            return _scene.remark(refusal)
         colors = piece_colors(cells, lattice)
         if lattice.dimensions == 2:
-            area, unit = geometry.area(cells, spans, lattice), usual_unit(picture, spans, small)
-            return flat(cells, area, lattice, colors, unit, picture)
-        layers = layer_maps(picture, spans, colors, 18 if small else 26)
-        remark = _remark(left_out(len(layers), len(spans[0]), "layers"))
+            return flat(cells, drawing.area, lattice, colors, usual_unit(drawing, small), picture)
+        layers = layer_maps(drawing, colors, 18 if small else 26)
+        remark = _scene.remark(left_out(len(layers), len(drawing.spans[0]), "layers"))
         maps = stacked([remark, _spread(layers, 300 if small else _WIDTH, 14 if small else 20)])
         views = [View(lattice, corner) for corner in range(0, len(CORNERS), 2 if small else 1)]
-        frames = [view.frame([*cells, *picture.box]) for view in views]
+        frames = {view: view.frame([*cells, *picture.box]) for view in views}
         unit = 18 if small else _unit_for(frames, 40)
-        scenes = [
-            Sight(with_patches(cells, lattice), view).scene(frame, colors, unit, picture.box)
-            for view, frame in zip(views, frames, strict=True)
-        ]
+        cells = with_patches(cells, lattice)
+        scenes = [Sight(cells, it).scene(frames[it], colors, unit, picture.box) for it in views]
         if small:
             return stacked([tiled(scenes, _WIDTH, 12), maps], 8)
         corners = list(map(_captioned, scenes, CORNERS))
         pitch = max(view.width for view in corners) + _GAP
         width = pitch * (4 if 4 * pitch <= 1.3 * _WIDTH else 2)
-        assembly = self._assembly(picture, views, colors)
+        assembly = self._assembly(picture, cells, views, colors)
         return stacked([tiled(corners, width, _GAP), maps, assembly], _GAP)
 
-    def _assembly(self, picture: Content, views: list[View], colors: Colors) -> Scene:
+    def _assembly(self, picture: Content, cells: Cells, views: list[View], colors: Colors) -> Scene:
         """Each step shows what moves in colour, from the first corner that shows it well."""
         steps, failure = self.assembler.assembly(picture)[:2]
         if not steps:
-            return _remark(failure)
+            return _scene.remark(failure)
         built = []
         for step in steps[:MAX_STEPS]:
             if not self.full:
-                self._cells_left -= len(picture.cells)
-                built.append(_after(step, with_patches(picture.cells, views[0].lattice), colors))
-        frames = [view.frame(set(picture.cells).union(picture.box, *built)) for view in views]
+                self._cells_left -= len(cells)
+                built.append(_after(step, cells, colors))
+        frames = {view: view.frame(set(cells).union(picture.box, *built)) for view in views}
         unit, scenes = _unit_for(frames, 24), []
-        for number, (step, cells) in enumerate(zip(steps, built, strict=False), 1):
-            sight, clear = _best_sight(cells, step.pieces, views)
+        for number, (step, on_hand) in enumerate(zip(steps, built, strict=False), 1):
+            sight, clear = _best_sight(on_hand, step.pieces, views)
             corner, clear = sight.view.corner, clear + [*picture.box] * (BOX in step.offsets)
-            scene = sight.scene(frames[corner], colors, unit, clear)
+            scene = sight.scene(frames[sight.view], colors, unit, clear)
             captions = [f"{number}. {step.names[:30]}" if step.names else str(number), step.way]
             captions += wrap(step.remark, 24)
             captions += [f"seen from the {CORNERS[corner].lower()}"] * bool(corner)
-            scene = _with_arrow(scene, views[corner].seen(step.by))
+            scene = _with_arrow(scene, sight.view.seen(step.by))
             scenes.append(_captioned(scene, *filter(None, captions)))
-        remark = _remark(left_out(len(scenes), len(steps), "steps of assembly"))
-        sections = [line("Assembly", 16), _remark(failure), remark]
+        remark = _scene.remark(left_out(len(scenes), len(steps), "steps of assembly"))
+        sections = [line("Assembly", 16), _scene.remark(failure), remark]
         return stacked([*sections, _spread(scenes, 1.1 * _WIDTH, 14)], 8)
 
 
@@ -161,36 +159,34 @@ def _best_sight(
     return sights[shares.index(max(shares))], [place for place in cells if place not in shown]
 
 
-def usual_unit(picture: Content, spans: list[range], small: bool) -> float:
-    has_clues = max(map(len, spans)) >= 10 and picture.left and picture.top
-    is_divided = any(cell.edges or cell.halves or cell.corner for cell in picture.cells.values())
+def usual_unit(drawing: Drawing, small: bool) -> float:
+    has_clues = max(map(len, drawing.spans)) >= 10 and drawing.picture.left and drawing.picture.top
+    is_divided = any(cell.edges or cell.halves or cell.corner for cell in drawing.cells.values())
     return (28 if has_clues else 56 if is_divided else 42) * (0.6 if small else 1)
 
 
-def layer_maps(picture: Content, spans: list[range], colors: Colors, unit: float) -> list[Scene]:
-    lattice, layers = geometry.lattice_in(picture), geometry.layers(picture.cells)
-    whole, plan = geometry.area(picture.cells, spans, lattice), plan_of(lattice)
+def layer_maps(drawing: Drawing, colors: Colors, unit: float) -> list[Scene]:
+    whole, plan = drawing.area, plan_of(drawing.lattice)
     scale = min(unit * enlargement(plan), 600 / max(whole.height, whole.width))
     # A floor under every map shows how the layers line up.
     floor = Fill([_scene.rectangle(0, 0, whole.width * scale, whole.height * scale)], _FLOOR)
     maps = []
-    for number, level in enumerate(spans[0][:MAX_STEPS], 1):
-        area = geometry.layer_area(whole, lattice, level)
-        scene = flat(layers[level], area, plan, colors, scale / enlargement(plan))
+    for name, level, cells in islice(drawing.layers(), MAX_STEPS):
+        down, right = drift(drawing.lattice, level)
+        area = whole._replace(top=whole.top - down, left=whole.left - right)
+        scene = flat(cells, area, plan, colors, scale / enlargement(plan))
         scene.shapes.append(floor)
-        maps.append(_captioned(scene, geometry.layer_name(number, spans[0])))
+        maps.append(_captioned(scene, name))
     return maps
 
 
 def _after(step: Step, cells: Cells, colors: Colors) -> Cells:
     """The pieces on hand: those that have moved as they are, the others pale and unlettered."""
-    pale = {
-        cell: replace(
-            cell, text="", circle=None, color=mixed(fill(cell, colors) or BLANK, PAPER, 0.78)
-        )
-        for cell in set(cells.values())
-        if cell.piece not in step.pieces
-    }
+    pale = {}
+    for cell in set(cells.values()):
+        if cell.piece not in step.pieces:
+            color = mixed(fill(cell, colors) or BLANK, PAPER, 0.78)
+            pale[cell] = replace(cell, text="", circle=None, color=color)
     return {
         plus(place, step.offsets[cell.piece]): pale.get(cell, cell)
         for place, cell in cells.items()
@@ -209,9 +205,10 @@ def _with_arrow(scene: Scene, way: Sequence[float]) -> Scene:
     return Scene(scene.width + 30, scene.height, [], [((0, 0), arrow), ((30, 0), scene)])
 
 
-def _unit_for(frames: Sequence[Sequence[float]], largest: float) -> float:
+def _unit_for(frames: Mapping[View, Sequence[float]], largest: float) -> float:
     """The cell size that makes every view about as wide, but no cell too small to read."""
-    return max(largest / 2, min(largest, _VIEW_WIDTH / max(width for _, _, width, _ in frames)))
+    widest = max(width for _, _, width, _ in frames.values())
+    return max(largest / 2, min(largest, _VIEW_WIDTH / widest))
 
 
 def _spread(scenes: list[Scene], width: float, gap: float = _GAP) -> Scene:
@@ -228,13 +225,9 @@ def _captioned(scene: Scene, *captions: str) -> Scene:
     return stacked([scene, lines], 4, centred=True)
 
 
-def _remark(text: str) -> Scene:
-    return line(text, color=FAINT) if text else Scene(0, 0)
-
-
 def paragraphs(texts: Sequence[str], size: float) -> Scene:
     if not any(texts):
         return Scene(0, 0)
     lines = [row for text in texts for row in wrap(one_line(text), _LINE_LENGTH) or [""]]
     shown = [line(text, size, INK) for text in lines[:MAX_LINES]]
-    return stacked([*shown, _remark(left_out(len(shown), len(lines), "lines"))])
+    return stacked([*shown, _scene.remark(left_out(len(shown), len(lines), "lines"))])

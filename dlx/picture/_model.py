@@ -8,8 +8,8 @@ from operator import index
 from typing import Any, Self
 
 from dlx._geometry.lattice import SQUARE, Lattice
-from dlx._geometry.lattice.plans import plan_of, sides_of
-from dlx._geometry.lattice.vectors import minus
+from dlx._geometry.plans import plan_of, sides_of
+from dlx._geometry.vectors import minus
 from dlx._system.storage import replace_file
 from dlx.picture._content import Cell, Content
 from dlx.picture._formats import as_text, encode
@@ -21,9 +21,9 @@ class Picture(Content):
     """A `Cell` for each (row, column) in `cells`, or each (layer, row, column) from the bottom up.
 
     The `title` stands above them, and `notes` below. `left` and `top` have a list of cells for each
-    row and column, as clues. `steps` are pictures that follow. `lattice` says what the cells are, if
-    not squares or cubes. On squares, `paths` are lines through cells, and `borders` lines through
-    their top left corners: each is a list of (row, column), with straight or diagonal stretches.
+    row and column of squares, as clues. `steps` are pictures that follow. `lattice` says what the
+    cells are, if not squares or cubes. On squares, `paths` are lines through cells, and `borders`
+    lines through their top left corners: each lists (row, column), straight or diagonally apart.
     A solid may have `moves` that take it apart, and the places of a see-through `box`.
     Raises `TypeError` or `ValueError` for a malformed one.
 
@@ -94,11 +94,8 @@ class Picture(Content):
     @classmethod
     def from_layers(cls, layers: Iterable[Iterable[Iterable[object]]], **details: Any) -> Self:
         """Like `from_rows`, for each layer of a solid from the bottom up."""
-        cells = {
-            (level, *place): cell
-            for level, rows in enumerate(layers)
-            for place, cell in _lettered(rows).items()
-        }
+        maps = enumerate(map(_lettered, layers))
+        cells = {(level, *place): cell for level, layer in maps for place, cell in layer.items()}
         return cls(cells, **details)
 
 

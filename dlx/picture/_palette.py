@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
 from itertools import count, filterfalse, product
+from math import dist
 from numbers import Integral
 from string import ascii_lowercase
 from zlib import crc32
@@ -22,7 +23,7 @@ PALETTE = (
 BLANK = "#f1f2f4"
 """The colour of a cell that has none of its own."""
 _MARKED_BLANK = "#ffe8a3"
-_LETTERS = {letter: index for index, letter in enumerate("VLTZABPFINUWXY")}
+_LETTERS: dict[Hashable, int] = {letter: index for index, letter in enumerate("VLTZABPFINUWXY")}
 
 Colors = dict[Hashable, str]
 
@@ -53,9 +54,7 @@ def piece_colors(cells: Cells, lattice: Lattice) -> Colors:
 def _preference(piece: Hashable) -> int:
     if isinstance(piece, Integral):
         return int(piece)
-    if isinstance(piece, str) and piece in _LETTERS:
-        return _LETTERS[piece]
-    return crc32(ascii(piece).encode())  # hash() differs from run to run
+    return _LETTERS.get(piece, crc32(ascii(piece).encode()))  # hash() differs from run to run
 
 
 def fill(cell: Cell, colors: Colors) -> str | None:
@@ -88,9 +87,8 @@ def text_on_color(cell: Cell) -> str:
     return "" if cell.color and cell.text in ("#", ".") else cell.text
 
 
-def channels(color: str) -> tuple[int, int, int]:
-    red, green, blue = bytes.fromhex(color[1:])
-    return red, green, blue
+def channels(color: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(color[1:]))
 
 
 @lru_cache(maxsize=1024)
@@ -103,12 +101,17 @@ def ink(background: str) -> str:
 @lru_cache(maxsize=1024)
 def ansi(color: str) -> int:
     """The nearest of a terminal's 256 colours, leaving out the 16 that themes change."""
-    levels = (0, 95, 135, 175, 215, 255)
-    cube = [(red, green, blue) for red in levels for green in levels for blue in levels]
-    known = cube + [(grey, grey, grey) for grey in range(8, 248, 10)]
-    wanted = channels(color)
-    errors = [sum((a - b) ** 2 for a, b in zip(wanted, rgb, strict=True)) for rgb in known]
+    cube = product((0, 95, 135, 175, 215, 255), repeat=3)
+    greys = ((grey, grey, grey) for grey in range(8, 248, 10))
+    errors = [dist(channels(color), known) for known in (*cube, *greys)]
     return 16 + errors.index(min(errors))
+
+
+def colored(text: str, front: str | None, back: str | None, is_bold: bool = False) -> str:
+    """The text between a terminal's codes for these colours."""
+    codes = ["1"] if is_bold else []
+    codes += [f"{code};5;{ansi(color)}" for code, color in ((38, front), (48, back)) if color]
+    return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes and text else text
 
 
 @lru_cache(maxsize=1024)

@@ -3,8 +3,7 @@
 import functools
 import logging
 import zipfile
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import BytesIO
 from itertools import product
 from math import sqrt
@@ -16,11 +15,12 @@ from manifold3d import Manifold, OpType
 from numpy.typing import NDArray
 
 from dlx._geometry.lattice import Lattice, Point
-from dlx._geometry.lattice.plans import faces_of, holds, is_convex
-from dlx._geometry.lattice.vectors import plus, times
+from dlx._geometry.plans import faces_of, holds, is_convex
+from dlx._geometry.vectors import plus, times
 from dlx.errors import UsageError
-from dlx.picture._content import Content
+from dlx.picture._content import Content, places_of_pieces
 from dlx.picture._geometry import lattice_in
+from dlx.picture._scene import ASSETS
 from dlx.picture._text import one_line
 
 _ROD = 0.2  # the rods of two pieces pass each other 0.5 apart
@@ -30,9 +30,8 @@ _SLIVER = 1e-5
 MAX_CUBES, MAX_BALLS = 20_000, 1000
 
 _GAP = 5.0  # millimetres between pieces
-_STANDARD = "http://schemas.openxmlformats.org/package/2006"
-_3MF = "http://schemas.microsoft.com/3dmanufacturing"
-
+_3MF = {"[Content_Types].xml": "types", "_rels/.rels": "rels", "3D/3dmodel.model": "model"}
+"""The parts of the archive, and their templates."""
 _log = logging.getLogger("dlx")
 
 
@@ -71,9 +70,8 @@ def _swollen_kinds(lattice: Lattice, margin: float) -> list[Manifold]:
         nib = nib.trim_by_plane(_xyz(times(face.normal, side)), -margin)
     tips = np.asarray(nib.to_mesh64().vert_properties)
     corners = ([_xyz(at) for face in faces for at in face.corners] for faces in faces_of(lattice))
-    return [
-        Manifold.hull_points((np.array(each)[:, None] + tips).reshape(-1, 3)) for each in corners
-    ]
+    clouds = (np.array(each)[:, None] + tips for each in corners)
+    return [Manifold.hull_points(cloud.reshape(-1, 3)) for cloud in clouds]
 
 
 def _balls(cells: set[Point], lattice: Lattice, clearance: float) -> Manifold:
@@ -110,18 +108,14 @@ def laid_out(picture: Content, cell_size: float, clearance: float) -> list[Body]
         if not all(map(is_convex, lattice.outlines)):
             raise UsageError(f"the cells of the {lattice.name} lattice are not convex")
         lattice = lattice.stacked(lattice.name)
-    pieces: dict[Hashable, list[Point]] = defaultdict(list)
-    for place, cell in picture.cells.items():
-        if cell.piece is not None:
-            pieces[cell.piece].append((0, *place)[-3:])
+    pieces = places_of_pieces(picture.cells)
     if sum(map(len, pieces.values())) > (most := MAX_BALLS if lattice.is_round else MAX_CUBES):
         raise UsageError(f"the pieces are past the limit of {most:,} cells")
     bodies = []
-    for piece, cells in sorted(pieces.items(), key=lambda pair: str(pair[0])):
-        name, solid = (
-            one_line(str(piece)),
-            body(_lying(cells, lattice), lattice, clearance / cell_size),
-        )
+    for piece, places in sorted(pieces.items(), key=lambda pair: str(pair[0])):
+        name = one_line(str(piece))
+        cells = [(0, *place)[-3:] for place in places]
+        solid = body(_lying(cells, lattice), lattice, clearance / cell_size)
         if (parts := sum(each.volume() > 0 for each in solid.decompose())) > 1:
             _log.warning("the piece %s will print as %d parts, which share no face", name, parts)
         mesh = solid.to_mesh64()
@@ -172,34 +166,18 @@ def three_mf(bed: Sequence[Body]) -> bytes:
     """Each piece is an object with its name."""
     objects = "".join(_object(number, each) for number, each in enumerate(bed, 1))
     items = "".join(f'<item objectid="{number + 1}"/>' for number in range(len(bed)))
-    kinds = {
-        "rels": "openxmlformats-package.relationships",
-        "model": "ms-package.3dmanufacturing-3dmodel",
-    }
-    types = "".join(
-        f'<Default Extension="{ending}" ContentType="application/vnd.{kind}+xml"/>'
-        for ending, kind in kinds.items()
-    )
-    parts = {
-        "[Content_Types].xml": f'<Types xmlns="{_STANDARD}/content-types">{types}</Types>',
-        "_rels/.rels": f'<Relationships xmlns="{_STANDARD}/relationships"><Relationship Id="model" '
-        f'Target="/3D/3dmodel.model" Type="{_3MF}/2013/01/3dmodel"/></Relationships>',
-        "3D/3dmodel.model": f'<model unit="millimeter" xmlns="{_3MF}/core/2015/02">'
-        f"<resources>{objects}</resources><build>{items}</build></model>",
-    }
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in parts.items():
-            archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8"?>\n{text}')
+        for part, name in _3MF.items():
+            template = (ASSETS / "3mf" / f"{name}.xml").read_text(encoding="utf-8")
+            archive.writestr(part, template.format(objects=objects, items=items))
     return file.getvalue()
 
 
 def _object(number: int, piece: Body) -> str:
-    vertices = "".join(
-        f'<vertex x="{x:.5f}" y="{y:.5f}" z="{z:.5f}"/>' for x, y, z in piece.vertices
-    )
+    points = "".join(f'<vertex x="{x:.5f}" y="{y:.5f}" z="{z:.5f}"/>' for x, y, z in piece.vertices)
     triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>' for a, b, c in piece.triangles)
     return (
         f'<object id="{number}" type="model" name={quoteattr(piece.name)}><mesh>'
-        f"<vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
+        f"<vertices>{points}</vertices><triangles>{triangles}</triangles></mesh></object>"
     )

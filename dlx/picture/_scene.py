@@ -1,7 +1,8 @@
-"""Shapes on a page, in pixels from the top left. SVG and PNG both draw these."""
+"""Shapes on a page, in pixels from the top left. SVG, PNG and PDF all draw these."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from dlx.picture._text import columns
@@ -9,6 +10,8 @@ from dlx.picture._text import columns
 Point = tuple[float, float]
 
 PAPER, INK, FAINT = "#ffffff", "#1f2328", "#656d76"
+ASSETS = Path(__file__).with_name("assets")
+FONT = ASSETS / "DejaVuSans-subset.ttf"  # Pillow's has no Cyrillic, and a machine may have no other
 
 
 class Fill(NamedTuple):
@@ -57,6 +60,29 @@ class Scene:
         for (right, down), child in self.children:
             yield from child.flattened(x + right, y + down)
 
+    def placed(self, scale: float = 1) -> Iterator[Shape]:
+        """Each shape at its place on the page, times the scale."""
+        for offset, shapes in self.flattened():
+            yield from (_placed(shape, offset, scale) for shape in shapes)
+
+    def texts(self) -> list[Text]:
+        return [each for _, shapes in self.flattened() for each in shapes if isinstance(each, Text)]
+
+
+def _placed(shape: Shape, offset: Point, scale: float) -> Shape:
+    def moved(points: Sequence[Point]) -> list[Point]:
+        return [((x + offset[0]) * scale, (y + offset[1]) * scale) for x, y in points]
+
+    match shape:
+        case Fill(polygons, color):
+            return Fill([*map(moved, polygons)], color)
+        case Stroke(lines, color, width):
+            return Stroke([*map(moved, lines)], color, width * scale)
+        case Dot(centre, radius, color):
+            return Dot(moved([centre])[0], radius * scale, color)
+        case Text(at, text, size, color, centred):
+            return Text(moved([at])[0], text, size * scale, color, centred)
+
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> list[Point]:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
@@ -98,6 +124,10 @@ def stacked(scenes: Sequence[Scene], gap: float = 0, *, centred: bool = False) -
     return whole
 
 
+def remark(text: str) -> Scene:
+    return line(text, color=FAINT) if text else Scene(0, 0)
+
+
 def tiled(scenes: Sequence[Scene], width: float, gap: float, is_even: bool = True) -> Scene:
     """Scenes in reading order, as many to a row as `width` holds, and perhaps in even columns."""
     widest, rows = max((scene.width for scene in scenes), default=0), list[Scene]()
@@ -111,29 +141,6 @@ def tiled(scenes: Sequence[Scene], width: float, gap: float, is_even: bool = Tru
     return stacked(rows, gap)
 
 
-def scaled(scene: Scene, scale: float, unprinted: str) -> Scene:
-    """Without the fills of the `unprinted` colour."""
-
-    def moved(points: Sequence[Point]) -> list[Point]:
-        return [((x + right) * scale, (y + down) * scale) for x, y in points]
-
-    whole = Scene(scene.width * scale, scene.height * scale)
-    for (right, down), shapes in scene.flattened():  # noqa: B007
-        for shape in shapes:
-            match shape:
-                case Fill(polygons, color):
-                    shape = Fill([*map(moved, polygons)], PAPER if color == unprinted else color)
-                case Stroke(lines, color, width):
-                    shape = Stroke([*map(moved, lines)], color, width * scale)
-                case Dot(centre, radius, color):
-                    shape = Dot(moved([centre])[0], radius * scale, color)
-                case Text(at, _, size):
-                    shape = shape._replace(at=moved([at])[0], size=size * scale)
-            whole.shapes.append(shape)
-    return whole
-
-
 def padded(scene: Scene, margin: float) -> Scene:
-    return Scene(
-        scene.width + 2 * margin, scene.height + 2 * margin, [], [((margin, margin), scene)]
-    )
+    width, height = scene.width + 2 * margin, scene.height + 2 * margin
+    return Scene(width, height, [], [((margin, margin), scene)])

@@ -9,8 +9,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dlx._geometry.lattice import Lattice
-from dlx._geometry.lattice.plans import Face, faces_of, hull
-from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
+from dlx._geometry.plans import Face, faces_of, hull
+from dlx._geometry.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._geometry import in_order, is_inside
 from dlx.picture._palette import BLANK, Colors, cell_text, fill, ink, mixed, text_on_color
@@ -186,9 +186,8 @@ class Sight:
             yield Dot((x, y), radius, INK)
             yield Dot((x, y), radius - rim, dark)
             yield Dot((x - 0.08 * radius, y - 0.1 * radius), 0.86 * radius - rim, base)
-            yield Dot(
-                (x - 0.38 * radius, y - 0.48 * radius), 0.14 * radius, mixed(base, PAPER, 0.6)
-            )
+            glint = mixed(base, PAPER, 0.6)
+            yield Dot((x - 0.38 * radius, y - 0.48 * radius), 0.14 * radius, glint)
             yield from self._text(place, next(self._facets(place)), ink(base), unit)
             drawn.add(place)
 
@@ -214,11 +213,8 @@ def with_patches(cells: Cells, lattice: Lattice) -> Cells:
     painted = {color for _, color in paints if color}
     if lattice.is_round or not painted or len(paints) == len(dict(paints)) == len(painted):
         return cells
-    patched = {
-        it: replace(it, color=None, circle=it.color or it.circle)
-        for it in {*cells.values()}
-        if it.piece is not None
-    }
+    kinds = {cell for cell in cells.values() if cell.piece is not None}
+    patched = {cell: replace(cell, color=None, circle=cell.color or cell.circle) for cell in kinds}
     return {place: patched.get(cell, cell) for place, cell in cells.items()}
 
 

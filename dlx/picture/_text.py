@@ -5,19 +5,14 @@ import unicodedata
 
 # Controls, marks that reorder text, line separators, and what UTF-8 or XML cannot carry.
 _UNSAFE = re.compile(
-    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
     r"\ud800-\udfff\ufffe\uffff]"
 )
 
 
-def printable(text: str) -> str:
-    """Spell out control and bidirectional characters, as in `\\x1b`. Newlines stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
 def one_line(text: str) -> str:
-    """Like `printable`, with newlines spelt out too."""
-    return text if text.isprintable() else printable(text).replace("\n", "\\n")
+    """Spell out newlines, and control and bidirectional characters, as in `\\x1b`."""
+    return text if text.isprintable() else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def columns(text: str) -> int:

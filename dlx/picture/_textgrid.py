@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dlx.picture._content import Cell, Cells, Labels, kind
 from dlx.picture._geometry import pip_places
-from dlx.picture._palette import Colors, ansi, cell_text, fill, ink, text_on_color
+from dlx.picture._palette import Colors, cell_text, colored, fill, ink, text_on_color
 from dlx.picture._text import columns
 
 # Indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
@@ -68,7 +68,9 @@ class _Row(NamedTuple):
     pieces: list[Hashable]
 
 
-def grid(cells: Cells, spans: list[range], style: Style, left: Labels, top: Labels) -> Block:
+def grid(
+    cells: Cells, spans: list[range], style: Style, left: Labels = (), top: Labels = ()
+) -> Block:
     rows, across = spans
     margin = _margin(left)
     lines = [" " * margin + line for line in _top_lines(top, across, style)]
@@ -90,7 +92,8 @@ def _rows(cells: Cells, numbers: range, across: range, style: Style) -> Iterator
         key = kind(cell), colors.get(cell.piece)
         return known.get(key) or known.setdefault(key, _look(cell, style))
 
-    gap, nothing = _look(None, style), _Look([""] * style.height, " ", "", " ")
+    gap = _Look([_padded(style.gap, style)] * style.height, " ", " " * style.cell_width, " ")
+    nothing = _Look([""] * style.height, " ", "", " ")
     gaps = [nothing if column in style.slim else gap for column in across]
     for number in numbers:
         row = [cells.get((number, column)) for column in across]
@@ -98,13 +101,14 @@ def _rows(cells: Cells, numbers: range, across: range, style: Style) -> Iterator
         yield _Row([*looks, nothing], [None, *[cell and cell.piece for cell in row], None])
 
 
-def _look(cell: Cell | None, style: Style) -> _Look:
-    return _Look(
-        [face(cell, stripe, style) for stripe in range(style.height)],
-        _seam(cell, 1, 0, style),
-        _seam(cell, style.cell_width, _ACROSS, style),
-        _seam(cell, 1, _DOWN, style),
-    )
+def _look(cell: Cell, style: Style) -> _Look:
+    """The seams are the room between two cells of one piece. A domino has a dotted line there."""
+    is_dotted = style.dots and style.unicode and cell.piece is not None
+    across, down = ("┈", "┊") if is_dotted else (" ", " ")
+    seams = [" ", across * style.cell_width, down]
+    if cell.piece is not None:
+        seams = [_painted(seam, cell, style) for seam in seams]
+    return _Look([face(cell, stripe, style) for stripe in range(style.height)], *seams)
 
 
 def _margin(left: Labels) -> int:
@@ -150,20 +154,8 @@ def _wall_line(above: _Row, row: _Row, style: Style) -> str:
     return "".join(line)
 
 
-def _seam(cell: Cell | None, width: int, direction: int, style: Style) -> str:
-    """The room between two cells of one piece. A domino has a dotted line there."""
-    if cell is None or cell.piece is None:
-        return " " * width
-    seam = " "
-    if style.dots and style.unicode:
-        seam = {_DOWN: "┊", _ACROSS: "┈"}.get(direction, " ")
-    return _painted(seam * width, cell, style)
-
-
-def face(cell: Cell | None, stripe: int, style: Style) -> str:
+def face(cell: Cell, stripe: int, style: Style) -> str:
     """One line of a cell."""
-    if cell is None:
-        return _padded(style.gap, style)
     if cell.halves and not cell.marked and stripe == style.height // 2:
         return _halves(cell, style)
     if style.dots and cell.pips is not None:
@@ -190,11 +182,9 @@ def _halves(cell: Cell, style: Style) -> str:
     """The lower, a backslash, and the upper."""
     lower, upper = (half if half.color else replace(half, color=cell.color) for half in cell.halves)
     spare = style.cell_width - columns(cell_text(cell))
-    left, right = (
-        " " * (spare // 2) + cell_text(lower),
-        cell_text(upper) + " " * (spare - spare // 2),
-    )
-    return _painted(left + "\\", lower, style) + _painted(right, upper, style)
+    left = " " * (spare // 2) + cell_text(lower) + "\\"
+    right = cell_text(upper) + " " * (spare - spare // 2)
+    return _painted(left, lower, style) + _painted(right, upper, style)
 
 
 def _padded(text: str, style: Style) -> str:
@@ -205,7 +195,5 @@ def _padded(text: str, style: Style) -> str:
 def _painted(text: str, cell: Cell, style: Style) -> str:
     if style.colors is None:
         return text
-    codes = ["1"] if cell.marked else []
-    if color := fill(cell, style.colors):
-        codes.append(f"38;5;{ansi(ink(color))};48;5;{ansi(color)}")
-    return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes else text
+    color = fill(cell, style.colors)
+    return colored(text, color and ink(color), color, cell.marked)

@@ -20,9 +20,8 @@ def lined(picture: Content, spans: list[range], style: Style) -> list[str]:
     joints, lines = defaultdict[Place, int](int), [*picture.borders, *picture.paths]
     for number, points in enumerate(lines):
         is_path = number >= len(picture.borders)
-        for (y, x), end in pairwise(
-            (2 * row + is_path, 2 * column + is_path) for row, column in points
-        ):
+        places = [(2 * row + is_path, 2 * column + is_path) for row, column in points]
+        for (y, x), end in pairwise(places):
             down, right = (end[0] > y) - (end[0] < y), (end[1] > x) - (end[1] < x)
             while (y, x) != end:
                 joints[y, x] |= _WAYS.get((down, right), 0)
@@ -30,8 +29,11 @@ def lined(picture: Content, spans: list[range], style: Style) -> list[str]:
                 joints[y, x] |= _WAYS.get((-down, -right), 0)
     sides = {len(span) for span in spans}
     is_ruled = not picture.paths and all(len(it) == 2 and dist(*it) in sides for it in lines)
-    rows, columns = (range(2 * span.start, 2 * span.stop + 1) for span in spans)
-    ruled = [{2 * point[axis] for points in lines for point in points} for axis in (0, 1)]
+    rows, columns = (list(range(2 * span.start, 2 * span.stop + 1)) for span in spans)
+    if is_ruled:
+        ruled = [{2 * point[axis] for points in lines for point in points} for axis in (0, 1)]
+        rows = [y for y in rows if y % 2 or y in ruled[0]]
+        columns = [x for x in columns if x % 2 or x in ruled[1]]
 
     def text(y: int, x: int) -> str:
         joint, cell = joints[y, x], picture.cells.get((y // 2, x // 2))
@@ -43,7 +45,4 @@ def lined(picture: Content, spans: list[range], style: Style) -> list[str]:
         left, right = (_JOINTS[style.unicode][joint & side] for side in (4, 8))
         return left * ((style.cell_width - 1) // 2) + mark + right * (style.cell_width // 2)
 
-    shown = [x for x in columns if x % 2 or not is_ruled or x in ruled[1]]
-    return [
-        "".join(text(y, x) for x in shown) for y in rows if y % 2 or not is_ruled or y in ruled[0]
-    ]
+    return ["".join(text(y, x) for x in columns) for y in rows]

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, filterfalse
 from math import ceil, floor
 
 from dlx._geometry.lattice import TRIANGLE, Lattice
-from dlx._geometry.lattice.plans import Frame, clearance, has_level_rows, sides_of, spot
-from dlx._geometry.lattice.vectors import NEAR, Vector, mean, plus, times
+from dlx._geometry.plans import Frame, cell_size, clearance, has_level_rows, sides_of, spot
+from dlx._geometry.vectors import NEAR, Vector, mean, plus, times
 from dlx.picture._content import Cell, Cells, Place
 from dlx.picture._flat import WITHIN_EDGES
 from dlx.picture._geometry import is_inside
-from dlx.picture._palette import Colors, ansi, cell_text, fill, ink, text_on_color
+from dlx.picture._palette import Colors, cell_text, colored, fill, ink, text_on_color
 from dlx.picture._text import columns
 from dlx.picture._textgrid import Block
 
@@ -39,7 +40,7 @@ def styles(
     cells: Cells, plan: Lattice, colors: Colors | None, unicode: bool, walls: bool
 ) -> Iterator[MapStyle]:
     """The ways to draw these cells, roomiest first."""
-    width = max(columns(_mark(cell)) for cell in cells.values())
+    width = max(columns(_text(cell)) for cell in cells.values())
     may_paint = colors is not None and len(cells) <= _MOST_PAINTED
     is_solid_color = may_paint and all(fill(cell, colors or {}) for cell in cells.values())
     (step, slant), (_, across) = plan.shifts
@@ -47,12 +48,10 @@ def styles(
         radius, sides = min(map(clearance, sides_of(plan))), max(map(len, plan.outlines))
         lines = _whole_per(step, (1 + has_edges) / radius)
         roomy = max(1.2 * width + 2.5, 4, sides) if has_edges else width + 2
+        walls = walls or has_edges or not is_solid_color
         for room in roomy, max(width + 1, roomy - 2):
-            wide, walled = (
-                _whole_per(across / 2, room / radius),
-                walls or has_edges or not is_solid_color,
-            )
-            yield MapStyle(colors, unicode, lines, wide, walled, is_painted=may_paint)
+            wide = _whole_per(across / 2, room / radius)
+            yield MapStyle(colors, unicode, lines, wide, walls, is_painted=may_paint)
         return
     pitch = across / len(plan.outlines)
     is_staggered = bool(round(2 * slant / pitch) % 2)
@@ -69,34 +68,16 @@ def styles(
     yield in_rows(1, max(width, 1) + 1, walls=plan == TRIANGLE)
 
 
-def text_map(
-    cells: Cells, frame: Frame, plan: Lattice, style: MapStyle, letters: Mapping[str, str]
-) -> Block:
-    """`letters` stand for the colours of edges."""
-    canvas = _Canvas(frame, plan, style)
-    for place, cell in cells.items():
-        if style.is_painted:
-            canvas.paint(place, cell)
-        if style.walls:
-            canvas.wall(place, cells)
-    if style.in_rows and not style.is_painted:
-        for place in (place for row in frame.rows(plan) for place in row if place not in cells):
-            canvas.write(spot(place, plan), "·" if style.unicode else ".")
-    for place, cell in cells.items():
-        canvas.mark(place, cell, letters)
-    return canvas.block()
-
-
 def _whole_per(length: float, scale: float) -> float:
     """The scale, raised until the length is whole, so that every repeat looks the same."""
     return ceil(abs(length) * scale - NEAR) / abs(length) if length else scale
 
 
-def _mark(cell: Cell) -> str:
+def _text(cell: Cell) -> str:
     return cell_text(cell) + "*" * cell.marked
 
 
-class _Canvas:
+class TextMap:
     """Characters by (line, column), over colours by (half a line, column)."""
 
     def __init__(self, frame: Frame, plan: Lattice, style: MapStyle):
@@ -104,23 +85,30 @@ class _Canvas:
         self._texts: dict[int, dict[int, tuple[str, str | None]]] = defaultdict(dict)
         self._paints: dict[tuple[int, int], str] = {}
         # Every layer of a solid gets the same extent.
-        middles = [
-            (spot((0, kind), plan), plan.outline((0, kind))) for kind in range(len(self._sides))
-        ]
-        reach = [
-            max(abs(at[axis] - middle[axis]) for middle, corners in middles for at in corners)
-            or 0.5
-            for axis in range(2)
-        ]
-        margin = reach if style.walls or style.is_painted else (0, 0)
+        margin = times(cell_size(plan), 0.5) if style.walls or style.is_painted else (0, 0)
         self._first = self._on_canvas((frame.top - margin[0], frame.left - margin[1]))
         self._last = self._on_canvas((frame.bottom + margin[0], frame.right + margin[1]))
+
+    def draw(self, cells: Cells, letters: Mapping[str, str]) -> Block:
+        """`letters` stand for the colours of edges."""
+        style, plan = self._style, self._plan
+        for place, cell in cells.items():
+            if style.is_painted:
+                self._paint(place, cell)
+            if style.walls:
+                self._wall(place, cells)
+        if style.in_rows and not style.is_painted:
+            for place in filterfalse(cells.__contains__, chain(*self._frame.rows(plan))):
+                self._write(spot(place, plan), "·" if style.unicode else ".")
+        for place, cell in cells.items():
+            self._mark(place, cell, letters)
+        return self._block()
 
     def _on_canvas(self, at: Vector) -> Vector:
         top, left = self._frame[:2]
         return (at[0] - top) * self._style.lines, (at[1] - left) * self._style.columns
 
-    def paint(self, place: Place, cell: Cell) -> None:
+    def _paint(self, place: Place, cell: Cell) -> None:
         centre, sides = self._plan.centre(place), self._sides[self._plan.kind(place)]
         ball = [(0.45 * y, 0.45 * x) for y, x in ((-1, 0), (-0.7, 0.7), (0, 1), (0.7, 0.7))]
         corners = [side.start for side in sides] or ball + [times(at, -1) for at in ball]
@@ -137,7 +125,7 @@ class _Canvas:
                 if color and is_inside((half / 2 - 0.25 + NEAR, column + NEAR / 7), outline):
                     self._paints[half, column] = color
 
-    def wall(self, place: Place, cells: Cells) -> None:
+    def _wall(self, place: Place, cells: Cells) -> None:
         cell, centre = cells[place], self._plan.centre(place)
         for start, end, step in self._sides[self._plan.kind(place)]:
             other = cells.get(plus(place, step)) if step else None
@@ -160,24 +148,24 @@ class _Canvas:
             if abs(down - round(down)) < NEAR:
                 self._texts[round(down)][_nearest(right)] = "+", None
 
-    def mark(self, place: Place, cell: Cell, letters: Mapping[str, str]) -> None:
+    def _mark(self, place: Place, cell: Cell, letters: Mapping[str, str]) -> None:
         style, centre = self._style, self._plan.centre(place)
         color = None if style.colors is None else fill(cell, style.colors)
-        text = _mark(cell if text_on_color(cell) or not color else replace(cell, text=""))
+        text = _text(cell if text_on_color(cell) or not color else replace(cell, text=""))
         if not text:
             text = " " if color or cell.edges else "·" if style.unicode else "."
         for side, edge in zip(self._sides[self._plan.kind(place)], cell.edges, strict=False):
             if edge and not style.is_painted:
-                self.write(plus(centre, times(mean(side[:2]), 0.5)), letters[edge])
-        self.write(spot(place, self._plan) if style.in_rows else centre, text, color)
+                self._write(plus(centre, times(mean(side[:2]), 0.5)), letters[edge])
+        self._write(spot(place, self._plan) if style.in_rows else centre, text, color)
 
-    def write(self, at: Vector, text: str, color: str | None = None) -> None:
+    def _write(self, at: Vector, text: str, color: str | None = None) -> None:
         line, middle = self._on_canvas(at)
         first, texts = _nearest(middle - (columns(text) - 1) / 2), self._texts[_nearest(line)]
         texts.update(dict.fromkeys(range(first, first + columns(text)), ("", color)))
         texts[first] = text, color
 
-    def block(self) -> Block:
+    def _block(self) -> Block:
         written = [column for texts in self._texts.values() for column in texts]
         first, last = _nearest(self._first[1]), _nearest(self._last[1])
         across = range(min([first, *written]), max([last, *written]) + 1)
@@ -189,10 +177,10 @@ class _Canvas:
         upper, lower = (self._paints.get((2 * line + half, column)) for half in (0, 1))
         if column in self._texts[line]:
             text, color = self._texts[line][column]
-            return _colored(text, color and ink(color), color)
+            return colored(text, color and ink(color), color)
         if upper == lower or not self._style.unicode:
-            return _colored(" ", None, upper or lower)
-        return _colored("▀", upper, lower) if upper else _colored("▄", lower, None)
+            return colored(" ", None, upper or lower)
+        return colored("▀", upper, lower) if upper else colored("▄", lower, None)
 
 
 def _whole(low: float, high: float) -> range:
@@ -203,8 +191,3 @@ def _whole(low: float, high: float) -> range:
 def _nearest(value: float) -> int:
     """Halves always go down, unlike those of `round`, so that columns stay even."""
     return ceil(value - 0.5 - NEAR)
-
-
-def _colored(text: str, front: str | None, back: str | None) -> str:
-    codes = [f"{code};5;{ansi(color)}" for code, color in ((38, front), (48, back)) if color]
-    return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes and text else text

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import ceil, sqrt
 
-from dlx.picture import _geometry as geometry
 from dlx.picture._content import Content
 from dlx.picture._flat import flat
+from dlx.picture._geometry import Drawing
 from dlx.picture._layout import layer_maps, paragraphs, usual_unit
 from dlx.picture._palette import BLANK, Colors
-from dlx.picture._scene import PAPER, Scene, scaled, stacked, tiled
+from dlx.picture._scene import PAPER, Fill, Scene, stacked, tiled
 from dlx.picture._solid import Sight, View
 
 _MARGIN, _GAP = 48, 30
@@ -32,10 +32,8 @@ def _pages(
     width, height = (side - 2 * _MARGIN + _GAP for side in size)
     while panels:
         for count in range(min(most, len(panels)), 0, -1):
-            wide, high = (
-                max(sides)
-                for sides in zip(*((p.width, p.height) for p in panels[:count]), strict=True)
-            )
+            wide = max(panel.width for panel in panels[:count])
+            high = max(panel.height for panel in panels[:count])
             scale, columns = max(
                 (min((width / n - _GAP) / wide, (height / ceil(count / n) - _GAP) / high), n)
                 for n in range(1, count + 1)
@@ -47,41 +45,43 @@ def _pages(
             row, column = divmod(index, columns)
             left = (column + 0.5) * width / columns - (wide * scale + _GAP) / 2
             top = row * min(height / ceil(count / columns), high * scale + 2 * _GAP)
-            page.children.append(((_MARGIN + left, _MARGIN + top), scaled(panel, scale, BLANK)))
+            shapes = [
+                it._replace(color=PAPER) if isinstance(it, Fill) and it.color == BLANK else it
+                for it in panel.placed(scale)
+            ]
+            page.children.append(((_MARGIN + left, _MARGIN + top), Scene(0, 0, shapes)))
         panels = panels[count:]
         yield page
 
 
 def _panel(picture: Content) -> Scene:
     """Loose pieces are as large as they are in the tray, so that they can be cut out."""
-    is_solid = geometry.lattice_in(picture).dimensions == 3
-    unit = 26 if is_solid else min(usual_unit(picture, geometry.extent(picture), False), 42)
-    drawing = _drawing(picture, unit, is_whole=True)
+    drawing = Drawing(picture)
+    unit = 26 if drawing.lattice.dimensions == 3 else min(usual_unit(drawing, False), 42)
+    tray = _scene(drawing, unit, is_whole=True)
     loose = [
-        stacked([paragraphs([step.title], 14), _drawing(step, unit, is_whole=False)], 2)
+        stacked([paragraphs([step.title], 14), _scene(Drawing(step), unit, is_whole=False)], 2)
         for step in picture.steps
     ]
+    loose.sort(key=lambda each: each.height)
     area = sum((each.width + 16) * (each.height + 16) for each in loose)
-    pieces = tiled(
-        sorted(loose, key=lambda it: it.height), max(drawing.width, 1.5 * sqrt(area)), 16, False
-    )
-    return stacked(
-        [paragraphs([picture.title], 20), drawing, paragraphs(picture.notes, 15), pieces], 10
-    )
+    pieces = tiled(loose, max(tray.width, 1.5 * sqrt(area)), 16, is_even=False)
+    title, notes = paragraphs([picture.title], 20), paragraphs(picture.notes, 15)
+    return stacked([title, tray, notes, pieces], 10)
 
 
-def _drawing(picture: Content, unit: float, is_whole: bool) -> Scene:
+def _scene(drawing: Drawing, unit: float, is_whole: bool) -> Scene:
     """A solid has its layers too, unless it is a piece that one view shows in full."""
-    cells, spans, lattice = picture.cells, geometry.extent(picture), geometry.lattice_in(picture)
-    if refusal := geometry.too_large(picture, spans):
+    picture, cells, lattice = drawing.picture, drawing.cells, drawing.lattice
+    if refusal := drawing.refusal():
         return paragraphs([refusal], 15)
     pieces = {cell.piece for cell in cells.values()}
     colors: Colors = dict.fromkeys(pieces - {None}, _PLACED if None in pieces else PAPER)
     if lattice.dimensions == 2:
-        return flat(cells, geometry.area(cells, spans, lattice), lattice, colors, unit, picture)
+        return flat(cells, drawing.area, lattice, colors, unit, picture)
     sights = [Sight(cells, View(lattice, corner)) for corner in range(1 if is_whole else 4)]
     sight = max(sights, key=lambda it: it.share_shown(pieces))
     scenes = [sight.scene(sight.view.frame([*cells, *picture.box]), colors, unit, picture.box)]
     if is_whole or sight.share_shown(pieces) < 1:
-        scenes += layer_maps(picture, spans, colors, unit)
-    return tiled(scenes, 640, 16, False)
+        scenes += layer_maps(drawing, colors, unit)
+    return tiled(scenes, 640, 16, is_even=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dlx import limits
 from dlx._geometry.lattice import CUBE, HEX, SPHERE, SQUARE, TRIANGLE, Lattice, Point
-from dlx._geometry.lattice.plans import framed, plan_of
+from dlx._geometry.plans import framed, plan_of
 
 Makers = dict[tuple[str, int], Callable[..., Iterator[Point]]]
 """By a figure's name, and how many sides are given."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from dlx._geometry.lattice import Point
-from dlx._geometry.lattice.plans import is_upright
+from dlx._geometry.plans import is_upright
 from dlx.errors import SpecError, shown
 from dlx.shapes._moving import Shape
 from dlx.shapes._packing import Packing, Placement

@@ -6,8 +6,8 @@ from itertools import combinations, compress
 from typing import TypeAlias, TypeVar
 
 from dlx._geometry.lattice import Lattice, Point, lattice_of
-from dlx._geometry.lattice.motions import Coordinate, Motion
-from dlx._geometry.lattice.vectors import NEAR, cross, dot, minus
+from dlx._geometry.motions import Coordinate, Motion
+from dlx._geometry.vectors import NEAR, cross, dot, minus
 
 Shape: TypeAlias = tuple[Point, ...]
 """Cells in sorted order."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
 from dlx._geometry.lattice import CUBE, Lattice, Point
-from dlx._geometry.lattice.plans import is_upright
+from dlx._geometry.plans import is_upright
 from dlx.shapes._moving import parts
 from dlx.shapes._pieces import Piece, Pose
 from dlx.shapes._placing import Board

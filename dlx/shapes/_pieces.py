@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from dlx._geometry.lattice import CUBE, HEX, SQUARE, TRIANGLE, Lattice, Point
-from dlx._geometry.lattice.motions import Motion
+from dlx._geometry.motions import Motion
 from dlx.shapes._moving import Mover, Shape, allowed_motions, lifted, normalised, orientations
 
 Coloring = tuple[str | None, ...]

@@ -11,7 +11,7 @@ from itertools import islice, repeat
 from operator import and_, mul, rshift
 
 from dlx._geometry.lattice import Lattice, Point, lattice_of
-from dlx._geometry.lattice.vectors import minus
+from dlx._geometry.vectors import minus
 from dlx.errors import SpecError
 from dlx.shapes._moving import Mover, Shape, interruptible, lifted, numbered, orientations
 from dlx.shapes._pieces import Pose

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from dlx._geometry.lattice import HEX, TRIANGLE, Lattice, lattice_of
-from dlx._geometry.lattice.plans import plan_of, spot
+from dlx._geometry.plans import plan_of, spot
 from dlx.spec._lines import Line
 
 FILLED, EMPTY = "1#*", "0.·"

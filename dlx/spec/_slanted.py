@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dlx._geometry.lattice import HEX, TRIANGLE, Lattice
-from dlx._geometry.lattice.plans import drift, plan_of
+from dlx._geometry.plans import drift, plan_of
 from dlx.errors import SpecError, shown
 from dlx.spec._figure import EMPTY, PLAIN, Figure
 from dlx.spec._grids import require_one_width

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dlx.picture import Cell, Picture, _geometry, _textgrid, as_text
-from dlx.shapes import CUBE
 
 PIECES = st.sampled_from([None, *range(6)])
 CELLS = st.builds(
@@ -38,7 +37,7 @@ def test_shared_looks_are_those_of_each_cell(cells, color, width):
 
 @given(maps(3, CELLS).filter(bool))
 def test_the_side_views_have_the_nearest_cubes(cells):
-    for view, spans in _geometry.side_views(cells, _geometry.extent(Picture(cells)), CUBE):
+    for view, spans in _geometry.Drawing(Picture(cells)).side_views():
         back_first = sorted(cells, key=lambda place: place[1])
         assert view == {(-at[0], at[2]): cells[at] for at in back_first}
         assert all(row in spans[0] and column in spans[1] for row, column in view)

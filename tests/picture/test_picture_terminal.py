@@ -11,7 +11,7 @@ from dlx.picture import Cell, Picture
 from dlx.picture._geometry import pip_places, touching
 from dlx.picture._palette import PALETTE, ansi, piece_colors
 from dlx.picture._terminal import render
-from dlx.picture._text import columns, printable
+from dlx.picture._text import columns, one_line
 from dlx.shapes import SQUARE
 
 DOMINO = Picture({(0, 0): Cell(piece=0, pips=5), (0, 1): Cell(piece=0, pips=2)})
@@ -106,9 +106,9 @@ def test_colour_adds_only_codes_that_end():
     assert drawn == "\x1b[38;5;16;48;5;221m V \x1b[0m\x1b[38;5;231;48;5;167m L \x1b[0m"
 
 
-def test_printable_spells_out_what_could_move_the_cursor():
-    assert printable("a\x1b[2J\r\x9b\u202e\ud800") == r"a\x1b[2J\r\x9b\u202e\ud800"
-    assert printable("ИГРА [red] <b>\nnext") == "ИГРА [red] <b>\nnext"
+def test_one_line_spells_out_what_could_move_the_cursor():
+    assert one_line("a\x1b[2J\r\x9b\u202e\ud800") == r"a\x1b[2J\r\x9b\u202e\ud800"
+    assert one_line("ИГРА [red] <b>\nnext") == r"ИГРА [red] <b>\nnext"
 
 
 def test_a_vast_span_is_refused_in_a_line():

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from typing import Any, NamedTuple
 
 from dlx._geometry.lattice import CUBE, PRISM, Lattice, Point
-from dlx._geometry.lattice.vectors import NEAR, minus, plus
+from dlx._geometry.vectors import NEAR, minus, plus
 
 Pieces = Mapping[Hashable, Collection[Point]]
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dlx._geometry.apart.moves import AXES, passed_cells
 from dlx._geometry.lattice import Lattice, Point
-from dlx._geometry.lattice.vectors import minus
+from dlx._geometry.vectors import minus
 from dlx.jit import Constant, Struct, inline, kernel, routine, trailing_zeros
 
 ENDLESS = 1 << 30

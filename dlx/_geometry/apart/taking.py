@@ -12,8 +12,8 @@ from itertools import chain, combinations, groupby, product
 
 from dlx._geometry.apart.moves import AXES, BOX, Move, Pieces, in_space, replay
 from dlx._geometry.lattice import CUBE, Lattice, Point
-from dlx._geometry.lattice.plans import faces_of
-from dlx._geometry.lattice.vectors import NEAR, Vector, cross, dot, minus, plus, times, unit
+from dlx._geometry.plans import faces_of
+from dlx._geometry.vectors import NEAR, Vector, cross, dot, minus, plus, times, unit
 from dlx.errors import Stopped
 from dlx.limits import Limits
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from dlx._geometry.lattice.vectors import (
+from dlx._geometry.vectors import (
     NEAR,
     Vector,
     combined,

@@ -9,9 +9,9 @@ from itertools import product
 from operator import mul
 from typing import TypeAlias
 
-from dlx._geometry.lattice import vectors
-from dlx._geometry.lattice.motions import Motion, motions_of
-from dlx._geometry.lattice.vectors import NEAR, Vector, combined, minus, plus
+from dlx._geometry import vectors
+from dlx._geometry.motions import Motion, motions_of
+from dlx._geometry.vectors import NEAR, Vector, combined, minus, plus
 
 Point: TypeAlias = tuple[int, ...]
 """A cell: (row, column), or (layer, row, column)."""

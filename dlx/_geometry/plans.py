@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from dlx._geometry.lattice.lattice import Lattice, Point
-from dlx._geometry.lattice.vectors import (
+from dlx._geometry.lattice import Lattice, Point
+from dlx._geometry.vectors import (
     NEAR,
     Vector,
     cross,
@@ -148,6 +148,12 @@ def spot(cell: Point, lattice: Lattice) -> Vector:
 def _middles(plan: Lattice) -> list[Vector]:
     sides = (zip(*outline, strict=True) for outline in plan.outlines)
     return [tuple((min(values) + max(values)) / 2 for values in each) for each in sides]
+
+
+def cell_size(lattice: Lattice) -> Vector:
+    """The height and width of a box that holds any cell, as seen from above. A ball is 1 across."""
+    outlines = plan_of(lattice).outlines
+    return tuple(max(_span([at[axis] for at in each]) for each in outlines) or 1 for axis in (0, 1))
 
 
 class Frame(NamedTuple):
