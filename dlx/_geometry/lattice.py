@@ -15,23 +15,24 @@ from dlx._geometry.vectors import NEAR, Vector, combined, minus, plus
 
 Point: TypeAlias = tuple[int, ...]
 """A cell: (row, column), or (layer, row, column)."""
+_Places: TypeAlias = Iterable[Iterable[float]]
 
 
 class Lattice:
-    """A pattern of cells that repeats in the plane, or in space.
+    """A pattern of cells that repeats in the plane or in space, called `name` in messages.
 
-    Places are (down, right), or (up, front, right). `outlines` has the corners of each cell of
-    one repeat: in turn around a flat cell, and in any order for a solid one, which is convex. A
-    lone corner is the centre of a ball that is 1 across. `shifts` says where the next repeat lies
-    along each axis. A repeat takes a column for each of its cells, so any whole numbers are one.
+    Places are (down, right), or (up, front, right). `outlines` has the corners of each cell of one
+    repeat: in turn around a flat cell, and in any order for a solid one, which is convex. A lone
+    corner is the centre of a ball that is 1 across. `shifts` says where the next repeat lies along
+    each axis; only the first may go up. A repeat takes a column for each of its cells. Neighbours
+    share a whole side. Raises `ValueError` if the shifts and outlines make no such pattern.
+
+    >>> bricks = shapes.Lattice("bricks", [(1, 0), (0, 2)], [[(0, 0), (0, 2), (1, 2), (1, 0)]])
+    >>> len(bricks.neighbours((0, 0))), len(bricks.motions)
+    (4, 4)
     """
 
-    def __init__(
-        self,
-        name: str,
-        shifts: Iterable[Iterable[float]],
-        outlines: Iterable[Iterable[Iterable[float]]],
-    ):
+    def __init__(self, name: str, shifts: _Places, outlines: Iterable[_Places]):
         self.name = name
         self.shifts = tuple(tuple(map(float, shift)) for shift in shifts)
         self.outlines = tuple(tuple(tuple(map(float, at)) for at in each) for each in outlines)
@@ -44,6 +45,11 @@ class Lattice:
         self.is_round = {*map(len, self.outlines)} == {1}
         if not self.is_round and min(map(len, self.outlines), default=0) <= self.dimensions:
             raise ValueError("a lattice needs outlines: all of balls, or each with some area")
+        every = self.shifts, *self.outlines
+        self._pattern = tuple(tuple(round(it, 3) for at in each for it in at) for each in every)
+        self._centres = [vectors.mean(corners) for corners in self.outlines]
+        # For each kind of cell and each axis: the shifts along it, and then the first centre.
+        self._placers = [[*zip(*self.shifts, centre, strict=True)] for centre in self._centres]
 
     def __repr__(self) -> str:
         return f"<{self.name} lattice>"
@@ -87,20 +93,6 @@ class Lattice:
         return Lattice(name, shifts, outlines)
 
     @cached_property
-    def _pattern(self) -> object:
-        every = self.shifts, *self.outlines
-        return tuple(tuple(round(value, 3) for at in each for value in at) for each in every)
-
-    @cached_property
-    def _placers(self) -> list[list[Vector]]:
-        """For each kind of cell and each axis: the shifts along it, and then the first centre."""
-        return [[*zip(*self.shifts, centre, strict=True)] for centre in self._centres]
-
-    @cached_property
-    def _centres(self) -> list[Vector]:
-        return [vectors.mean(corners) for corners in self.outlines]
-
-    @cached_property
     def _in_shifts(self) -> list[list[Vector]]:
         """The outlines, with the shifts as axes: there, a move to another repeat is whole."""
         axes = range(self.dimensions)
@@ -141,16 +133,11 @@ _R = _H / 3  # half a hexagon's side
 SQUARE = Lattice("square", [(1, 0), (0, 1)], [[(0, 0), (0, 1), (1, 1), (1, 0)]])
 
 # Each row of triangles or hexagons begins half a step right of the row above.
-TRIANGLE = Lattice(
-    "triangle",
-    [(_H, 0.5), (0, 1)],
-    [[(0, 0), (0, 1), (_H, 0.5)], [(0, 1), (_H, 1.5), (_H, 0.5)]],
-)
-HEX = Lattice(
-    "hex",
-    [(_H, 0.5), (0, 1)],
-    [[(0, 0.5), (_R, 1), (3 * _R, 1), (4 * _R, 0.5), (3 * _R, 0), (_R, 0)]],
-)
+_SLANTED = (_H, 0.5), (0, 1)
+_TRIANGLES = [(0, 0), (0, 1), (_H, 0.5)], [(0, 1), (_H, 1.5), (_H, 0.5)]
+_HEXAGON = (0, 0.5), (_R, 1), (3 * _R, 1), (4 * _R, 0.5), (3 * _R, 0), (_R, 0)
+TRIANGLE = Lattice("triangle", _SLANTED, _TRIANGLES)
+HEX = Lattice("hex", _SLANTED, [_HEXAGON])
 PRISM = TRIANGLE.stacked("prism")
 
 # Square layers, each in the hollows of the one below.
@@ -164,6 +151,11 @@ def _cubic(dimensions: int) -> Lattice:
 
 
 CUBE = _cubic(3)
+
+
+def repeat_of(lattice: Lattice) -> list[Point]:
+    """The cells of the repeat at the origin: one of each kind."""
+    return [(0,) * (lattice.dimensions - 1) + (kind,) for kind in range(len(lattice.outlines))]
 
 
 def lattice_of(cells: Iterable[Point], given: Lattice | None = None) -> Lattice:

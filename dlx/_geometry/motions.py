@@ -6,17 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from dlx._geometry.vectors import (
-    NEAR,
-    Vector,
-    combined,
-    determinant,
-    dot,
-    mean,
-    minus,
-    plus,
-    whole,
-)
+from dlx._geometry.vectors import NEAR, Vector, combined, determinant, dot, mean, minus, plus, whole
 
 Matrix = tuple[tuple[int, ...], ...]
 

@@ -6,18 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from dlx._geometry.lattice import Lattice, Point
-from dlx._geometry.vectors import (
-    NEAR,
-    Vector,
-    cross,
-    determinant,
-    dot,
-    mean,
-    minus,
-    times,
-    unit,
-)
+from dlx._geometry.lattice import Lattice, Point, repeat_of
+from dlx._geometry.vectors import NEAR, Vector, cross, determinant, dot, mean, minus, times, unit
 
 
 class Face(NamedTuple):
@@ -31,7 +21,7 @@ class Face(NamedTuple):
 @functools.cache
 def faces_of(lattice: Lattice) -> list[list[Face]]:
     """For each kind of cell. A ball has none."""
-    return [list(_faces(lattice, (0, 0, kind))) for kind in range(len(lattice.outlines))]
+    return [list(_faces(lattice, cell)) for cell in repeat_of(lattice)]
 
 
 def _faces(lattice: Lattice, cell: Point) -> Iterator[Face]:
@@ -83,9 +73,8 @@ def hull(points: Sequence[Vector]) -> list[Vector]:
 
 
 def is_convex(outline: Sequence[Vector]) -> bool:
-    bends = [
-        _bend(*(outline[(at + on) % len(outline)] for on in range(3))) for at in range(len(outline))
-    ]
+    ring = [*outline] * 3  # enough to go round even a lone corner
+    bends = [_bend(*ring[at : at + 3]) for at in range(len(outline))]
     return min(bends) > -NEAR or max(bends) < NEAR
 
 
@@ -119,7 +108,7 @@ class Side(NamedTuple):
 @functools.cache
 def sides_of(plan: Lattice) -> list[list[Side]]:
     """For each kind of flat cell, in the order of its outline. A ball has none."""
-    return [list(_sides(plan, (0, kind))) for kind in range(len(plan.outlines))]
+    return [list(_sides(plan, cell)) for cell in repeat_of(plan)]
 
 
 def _sides(plan: Lattice, cell: Point) -> Iterator[Side]:

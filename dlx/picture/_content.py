@@ -23,7 +23,7 @@ class Cell:
     diagonal, as in Kakuro, the lower first. Raises `TypeError` or `ValueError` for a wrong value.
 
     >>> print(dlx.Picture({(0, 0): dlx.Cell("4", corner="7+"), (0, 1): dlx.Cell(circle="#000000")}))
-    7+ 4  ●
+    7+ 4   ●
     """
 
     text: str = ""

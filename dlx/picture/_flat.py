@@ -27,6 +27,7 @@ _MARK = "#e8590c"
 _USUAL_SIDE, _LONGEST_SIDE = 1400, 4000
 _RULE, _PATH = "#b6bbc2", "#1c64b4"
 _PLAIN = Content()
+_RING = [(0.47 * sin(at * pi / 12), 0.47 * cos(at * pi / 12)) for at in range(24)]  # a ball
 
 Pen = tuple[float, str]
 """A line's width and colour."""
@@ -38,13 +39,6 @@ class Outline(NamedTuple):
     """From the centre to each corner."""
     size: float
     """Across the largest circle within."""
-
-    @classmethod
-    def of(cls, sides: Sequence[Side], scale: float) -> "Outline":
-        ring = [(0.47 * sin(at * pi / 12), 0.47 * cos(at * pi / 12)) for at in range(24)]
-        corners = [side.start for side in sides] or ring
-        spokes = [(right * scale, down * scale) for down, right in corners]
-        return cls((0, 0), spokes, 2 * clearance(sides) * scale)
 
     def at(self, right: float, down: float) -> Point:
         return self.centre[0] + right, self.centre[1] + down
@@ -151,7 +145,9 @@ class _Map:
         self._plan, self._colors, self._unit = plan, colors, unit
         self._scale = unit * enlargement(plan)
         self._sides = sides_of(plan)
-        self._outlines = [Outline.of(sides, self._scale) for sides in self._sides]
+        corners = ([side.start for side in sides] or _RING for sides in self._sides)
+        self._spokes = [[self._point(*corner) for corner in each] for each in corners]
+        self._sizes = [2 * clearance(sides) * self._scale for sides in self._sides]
         self._thin, self._heavy = min(1, unit / 14), min(2.5, unit / 9)
 
     def shapes(self, cells: Cells, in_fives: bool, extras: Content) -> list[Shape]:
@@ -182,7 +178,8 @@ class _Map:
         return self._point(down + offset[0], right + offset[1])
 
     def _outline(self, place: Place) -> Outline:
-        return Outline(self._at(place), *self._outlines[self._plan.kind(place)][1:])
+        kind = self._plan.kind(place)
+        return Outline(self._at(place), self._spokes[kind], self._sizes[kind])
 
     def _fills(self, cells: Cells) -> list[Shape]:
         rows: dict[tuple[str, int], list[int]] = defaultdict(list)
@@ -261,13 +258,13 @@ def _runs(numbers: Sequence[int], stride: int = 1) -> Iterator[tuple[int, int]]:
 
 def _tiles(cells: Cells) -> list[list[Place]]:
     """The pieces that are dominoes: two cells with pips, side by side and of one colour."""
+    pairs = (sorted(places) for places in places_of_pieces(cells).values() if len(places) == 2)
     return [
-        sorted(places)
-        for places in places_of_pieces(cells).values()
-        if len(places) == 2
-        and sum(abs(a - b) for a, b in zip(*places, strict=True)) == 1
-        and all(cells[place].pips is not None for place in places)
-        and cells[places[0]].color == cells[places[1]].color
+        [one, other]
+        for one, other in pairs
+        if dist(one, other) == 1
+        and None not in (cells[one].pips, cells[other].pips)
+        and cells[one].color == cells[other].color
     ]
 
 

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from math import ceil, prod
 from typing import Any, NamedTuple, TypeVar
 
-from dlx._geometry.lattice import CUBE, SQUARE, Lattice, lattice_of
+from dlx._geometry.lattice import CUBE, SQUARE, Lattice, lattice_of, repeat_of
 from dlx._geometry.plans import Frame, cell_size, spot
 from dlx._geometry.vectors import minus, plus
 from dlx.picture._content import Cell, Cells, Content, Place
@@ -108,7 +108,7 @@ def in_order(values: Iterable[_T], key: Callable[[_T], Any] | None = None) -> li
 
 def touching(cells: Cells, lattice: Lattice) -> Iterator[tuple[Cell, Cell]]:
     """Each pair of cells that share a side."""
-    kinds = [(0, 0, kind)[-lattice.dimensions :] for kind in range(len(lattice.outlines))]
+    kinds = repeat_of(lattice)
     onward = [[minus(at, each) for at in lattice.neighbours(each) if at > each] for each in kinds]
     for place, cell in cells.items():
         for step in onward[place[-1] % len(kinds)]:

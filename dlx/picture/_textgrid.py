@@ -45,11 +45,9 @@ class Style(NamedTuple):
         """The stripes, or lines of text, to a cell."""
         return 3 if self.dots else 1
 
-    def column_width(self, column: int) -> int:
-        return 0 if column in self.slim else self.cell_width
-
     def width(self, across: range, left: Labels = ()) -> int:
-        return _margin(left) + sum(map(self.column_width, across)) + self.walls * (len(across) + 1)
+        cells = self.cell_width * (len(across) - len(self.slim))
+        return _margin(left) + cells + self.walls * (len(across) + 1)
 
 
 class _Look(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from dlx import limits
 from dlx._geometry.lattice import CUBE, HEX, SPHERE, SQUARE, TRIANGLE, Lattice, Point
@@ -12,10 +13,14 @@ Makers = dict[tuple[str, int], Callable[..., Iterator[Point]]]
 
 
 def figure(name: str, sides: Sequence[int], lattice: Lattice) -> list[Point]:
-    """A `box` or `parallelogram`, `triangle`, `hexagon`, `pyramid` or `tetrahedron`.
+    """Returns the cells of a figure on the `lattice`, by its `name` and `sides`.
 
-    Sides are counted in cells, or in the sides of triangles. On a solid lattice, a further number
-    before a flat figure's sides gives its layers. `ValueError` says what else a lattice offers.
+    It is a `box` or `parallelogram`, `triangle`, `hexagon`, `pyramid` or `tetrahedron`. Sides count
+    cells, or the sides of triangles. On a solid lattice, a number before a flat figure's sides
+    gives its layers. Raises `ValueError`, which lists the lattice's figures, for any other.
+
+    >>> len(shapes.figure("hexagon", [3], shapes.HEX))
+    19
     """
     layer = plan_of(lattice)
     name = "box" if name == "parallelogram" else name
@@ -32,7 +37,7 @@ def figure(name: str, sides: Sequence[int], lattice: Lattice) -> list[Point]:
         sizes = ["", "N", "AxB", "AxBxC"]
         offered = ", ".join(f"{each} {sizes[count]}" for each, count in {**flat, **solid})
         raise ValueError(f"the {lattice.name} grid has no such figure, but it has {offered}")
-    cells = [cell for cell, _ in zip(made, range(limits.MAX_CELLS + 1), strict=False)]
+    cells = list(islice(made, limits.MAX_CELLS + 1))
     if len(cells) > limits.MAX_CELLS:
         raise ValueError(f"the {name} is larger than the limit of {limits.MAX_CELLS:,} cells")
     return framed(cells, lattice)
@@ -86,20 +91,9 @@ def _crate(layers: int, rows: int, columns: int) -> Iterator[Point]:
 
 
 _BOX: Makers = {("box", 2): _box}
-_SLANTED: Makers = {
-    **_BOX,
-    ("triangle", 1): _triangle,
-    ("hexagon", 1): _hexagon,
-    ("hexagon", 3): _hexagon,
-}
-_FLAT: dict[Lattice, Makers] = {
-    SQUARE: {**_BOX, ("triangle", 1): _staircase},
-    TRIANGLE: _SLANTED,
-    HEX: _SLANTED,
-}
-_OF_BALLS: Makers = {
-    ("box", 3): _crate,
-    ("pyramid", 1): _pyramid,
-    ("tetrahedron", 1): _tetrahedron,
-}
-_SOLID: dict[Lattice, Makers] = {CUBE: {("pyramid", 1): _stepped_pyramid}, SPHERE: _OF_BALLS}
+_ON_SQUARES: Makers = {**_BOX, ("triangle", 1): _staircase}
+_HEXAGONS: Makers = {("hexagon", 1): _hexagon, ("hexagon", 3): _hexagon}
+_SLANTED: Makers = {**_BOX, ("triangle", 1): _triangle, **_HEXAGONS}
+_BALLS: Makers = {("box", 3): _crate, ("pyramid", 1): _pyramid, ("tetrahedron", 1): _tetrahedron}
+_FLAT = {SQUARE: _ON_SQUARES, TRIANGLE: _SLANTED, HEX: _SLANTED}
+_SOLID: dict[Lattice, Makers] = {CUBE: {("pyramid", 1): _stepped_pyramid}, SPHERE: _BALLS}

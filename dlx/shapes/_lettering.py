@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 from dlx._geometry.lattice import Point
@@ -20,10 +21,15 @@ _MOST_LETTERS = 100_000
 def lettered(
     spec: Spec, drawing: Figure, pieces: Sequence[Piece], *, is_box: bool = False
 ) -> tuple[list[Point], list[Placement]]:
-    """The cells of a drawing that was read with the pieces' `names`, and the pieces placed in it.
+    """Returns the cells of a `drawing`, and the `pieces` that it places, for a `Packing`.
 
-    In one of only names and dots, the dots are to be filled if the spec has said that it `is_box`,
-    or if only that makes sense.
+    It must be read from the `spec` with the pieces' names. In one of only names and dots, the dots
+    are to be filled if it `is_box`, or if only that makes sense. Raises `SpecError` if the cells
+    that bear a name are not copies of that piece.
+
+    >>> spec = dlx.Spec("LL\\nL#")
+    >>> shapes.lettered(spec, spec.figure(names="IL"), shapes.piece_set("trominoes"))[1]
+    [('L', ((0, 0), (0, 1), (1, 0)))]
     """
     if len(drawing.names) > _MOST_LETTERS:
         raise SpecError(f"the placed pieces are past the limit of {_MOST_LETTERS:,} cells")
@@ -34,12 +40,10 @@ def lettered(
     if not is_box and len(cells_of.get("X", ())) == len(drawing) > room.get("X", math.inf):
         spec.note("X is read as a plain cell, since the piece X cannot fill them all")
         return drawing, []
-    placed: list[Placement] = [
-        (piece.name, copy)
-        for piece in pieces
-        if piece.name in cells_of
-        for copy in _copies(piece, cells_of[piece.name], drawing)
-    ]
+    placed: list[Placement] = []
+    for piece in pieces:
+        if cells := cells_of.get(piece.name):
+            placed += [(piece.name, copy) for copy in _copies(piece, cells, drawing)]
     lattice = drawing.lattice
     if is_upright(lattice) and len(drawing.names) == len(drawing) < math.prod(drawing.size):
         box = list(product(*map(range, drawing.size)))
@@ -89,7 +93,7 @@ def _copies(piece: Piece, cells: list[Point], drawing: Figure) -> list[Shape]:
 
 def _ways(piece: Piece, cells: list[Point], drawing: Figure) -> list[Shape]:
     try:
-        poses = poses_of(piece, drawing.lattice, is_colored=False)
+        poses = poses_of(replace(piece, colors=()), drawing.lattice)
     except ValueError:  # a solid piece, in a flat drawing
         return []
     board = Board(cells, drawing.lattice)

@@ -86,17 +86,14 @@ def lifted(cells: Collection[Point], lattice: Lattice, own: Lattice | None = Non
         raise ValueError("a solid piece needs a solid figure, of cells (layer, row, column)")
     planes = [tuple(range(lattice.dimensions - size, lattice.dimensions))]
     if own is not None and own != lattice and own.dimensions == size:
-        planes = [axes for axes in _planes(lattice, size) if _is_section(own, lattice, axes)]
+        # Level planes come first. Columns must stay columns, since they tell a cell's kind.
+        last = lattice.dimensions - 1
+        planes = [(*axes, last) for axes in combinations(range(last), size - 1)][::-1]
+        planes = [axes for axes in planes if _is_section(own, lattice, axes)]
     if not planes:
         raise ValueError(f"its cells do not fit the {lattice.name} grid")
     axes, every = planes[0], range(lattice.dimensions)
     return tuple(tuple(at[axes.index(a)] if a in axes else 0 for a in every) for at in cells)
-
-
-def _planes(lattice: Lattice, size: int) -> list[tuple[int, ...]]:
-    """The level ones first. Columns must stay columns, since they tell a cell's kind."""
-    last = lattice.dimensions - 1
-    return [(*axes, last) for axes in combinations(range(last), size - 1)][::-1]
 
 
 def _is_section(flat: Lattice, solid: Lattice, axes: Sequence[int]) -> bool:
@@ -106,10 +103,7 @@ def _is_section(flat: Lattice, solid: Lattice, axes: Sequence[int]) -> bool:
     )
 
 
-def turns_over(cells: Collection[Point], lattice: Lattice) -> bool:
-    """Whether these are balls in one plane. Turned over, they are any of their mirror images."""
-    if not lattice.is_round or lattice.dimensions != 3:
-        return False
+def _is_planar(cells: Collection[Point], lattice: Lattice) -> bool:
     first, *others = map(lattice.centre, cells)
     spokes = [minus(other, first) for other in others]
     normals = (cross(spokes[0], spoke) for spoke in spokes)
@@ -118,14 +112,19 @@ def turns_over(cells: Collection[Point], lattice: Lattice) -> bool:
 
 
 def allowed_motions(cells: Collection[Point], lattice: Lattice, flips: bool) -> list[Motion]:
-    flips = flips or turns_over(cells, lattice)
+    """Balls that lie in one plane can be turned over into any of their mirror images."""
+    flips = flips or (lattice.is_round and lattice.dimensions == 3 and _is_planar(cells, lattice))
     return [motion for motion in lattice.motions if flips or not motion.is_mirror]
 
 
 def orientations(
     cells: Iterable[Point], *, flips: bool = True, lattice: Lattice | None = None
 ) -> list[Shape]:
-    """The different ways to turn a shape, and with `flips` to mirror it, each at the origin."""
+    """Returns each way to turn the `cells` on their `lattice`, and with `flips` to mirror them.
+
+    >>> shapes.orientations([(4, 4), (4, 5)])
+    [((0, 0), (0, 1)), ((0, 0), (1, 0))]
+    """
     cells = set(cells)
     lattice = lattice_of(cells, lattice)
     images = map(Mover(cells, lattice).image, allowed_motions(cells, lattice, flips))
@@ -154,7 +153,13 @@ def self_maps(
 def symmetries(
     figure: Iterable[Point], *, flips: bool = True, lattice: Lattice | None = None
 ) -> list[dict[Point, Point]]:
-    """For each rotation or reflection that keeps a figure and moves a cell, where its cells go."""
+    """Returns where cells go under each motion of the `lattice` that keeps the `figure`.
+
+    Motions that move no cell are left out, and without `flips` so are reflections.
+
+    >>> shapes.symmetries([(0, 0), (0, 1)])
+    [{(0, 0): (0, 1), (0, 1): (0, 0)}]
+    """
     cells, found = list(interruptible(figure)), list[dict[Point, Point]]()
     for images, _ in self_maps(cells, lattice_of(cells, lattice), flips):
         if any(cell != image for cell, image in images.items()) and images not in found:
@@ -163,7 +168,11 @@ def symmetries(
 
 
 def parts(figure: Iterable[Point], *, lattice: Lattice | None = None) -> list[list[Point]]:
-    """The sets of cells that hang together by their sides, each beginning with its least cell."""
+    """Returns the connected parts of a `figure` on its `lattice`, each with its least cell first.
+
+    >>> shapes.parts([(0, 0), (0, 1), (1, 2)])
+    [[(0, 0), (0, 1)], [(1, 2)]]
+    """
     left, found = set(figure), list[list[Point]]()
     if not left:
         return found

@@ -10,24 +10,20 @@ from dlx.shapes._moving import parts
 from dlx.shapes._pieces import Piece, Pose
 from dlx.shapes._placing import Board
 
+Copies = Mapping[str, tuple[int, int]]
+
 
 def cells_called(lattice: Lattice) -> str:
     return "cubes" if lattice == CUBE else "balls" if lattice.is_round else "cells"
 
 
 def miscounts(
-    pieces: Sequence[Piece],
-    copies: Mapping[str, tuple[int, int]],
-    free: int,
-    required: int,
-    unit: str,
+    pieces: Sequence[Piece], copies: Copies, free: int, required: int, unit: str
 ) -> Iterator[str]:
     """The copies are those still to place, in so many `free` cells, of which some are required."""
     is_fixed = all(piece.copies[0] == piece.copies[1] for piece in pieces)
-    fewest, most = (
-        sum(len(piece.cells) * copies[piece.name][end] for piece in pieces)
-        for end in (0, 0 if is_fixed else 1)
-    )
+    fewest = sum(len(piece.cells) * copies[piece.name][0] for piece in pieces)
+    most = fewest if is_fixed else sum(len(it.cells) * copies[it.name][1] for it in pieces)
     area, step = f"{required:,} {unit}", math.gcd(*(len(piece.cells) for piece in pieces))
     if free < fewest:
         least = "" if is_fixed else "at least "

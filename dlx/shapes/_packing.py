@@ -37,7 +37,8 @@ class Packing:
     the piece's colour first. `box` has the cubes of any walls, past which pieces must slide.
     Raises `ValueError` if these do not fit together.
 
-    >>> dlx.count(shapes.Packing(shapes.figure("box", [3, 20]), shapes.piece_set("pentominoes")).model())
+    >>> box = shapes.figure("box", [3, 20], shapes.SQUARE)
+    >>> dlx.count(shapes.Packing(box, shapes.piece_set("pentominoes")).model())
     8
     """
 
@@ -74,6 +75,7 @@ class Packing:
         if self.placed and not self._can_lie(self.placed):
             raise ValueError("the placed pieces overlap, stick out, or are not among the pieces")
         self._free = _without(self.figure, {cell for _, cells in self.placed for cell in cells})
+        self._piece_colors = sorted({it for piece in self.pieces for it in piece.colors if it})
         self._required = _without(self._free, self.optional)
 
     def model(self) -> ExactCover:
@@ -110,14 +112,12 @@ class Packing:
 
     def _add_painted(self, problem: ExactCover, piece: Piece, pose: Pose) -> None:
         """An item for each colour that a cell may show lets symmetries tell the options apart."""
+        own = [piece.name] if piece.name in self._spans else []
         for colors in sorted(pose.colorings, key=repr):
             for cells in self._board.placements(Pose(pose.cells, frozenset([colors]))):
                 shown = [pair for pair in zip(cells, colors, strict=True) if pair[1]]
-                items, label = (
-                    [*[piece.name] * (piece.name in self._spans), *cells, *shown],
-                    painted(cells, colors),
-                )
-                problem.add(items, label=(piece.name, label), cost=piece.cost)
+                label = piece.name, painted(cells, colors)
+                problem.add([*own, *cells, *shown], label=label, cost=piece.cost)
 
     def laid(self, labels: Iterable[Placement]) -> list[Placement]:
         """The placements of a solution, with those made in advance, in the order of their cells."""
@@ -157,16 +157,8 @@ class Packing:
             low, high = max(low - used, 0), None if high is None else high - used
             if len(self._free) == self._most_covered:  # then every piece is needed
                 low = high or 0
-            span = f"{low} or more" if high is None else f"{low} to {high}" if low < high else high
-            lattice = piece.lattice or lattice_of(
-                piece.cells, None if self.lattice.dimensions > len(piece.cells[0]) else self.lattice
-            )
-            looks = (Cell(piece=piece.name, color=it) for it in piece.colors or repeat(None))
-            cells = dict(
-                zip(Mover(piece.cells, lattice).image(lattice.motions[0]), looks, strict=False)
-            )
-            title = piece.name if span == 1 else f"{piece.name}: {span}"
-            steps += [Picture(cells, title=title, lattice=lattice)] * (high != 0)
+            if high != 0:
+                steps.append(_loose(piece, low, high, self.lattice))
         return replace(self._picture(self.figure, "", self.placed, None), steps=steps)
 
     def obstacle(self) -> str | None:
@@ -214,7 +206,7 @@ class Packing:
             own = dict(zip(cells, cells.colors, strict=True)) if isinstance(cells, Painted) else {}
             return {at: looks[own.get(at) or self.colors.get(at)] for at in map(tuple, cells)}
 
-        palette = {None, *self.colors.values(), *(c for piece in self.pieces for c in piece.colors)}
+        palette = {None, *self.colors.values(), *self._piece_colors}
         cells = drawn(ground, mark)
         for number, (copy, (name, at)) in enumerate(by_copy(laid).items()):
             is_new = first_new is not None and number >= first_new
@@ -227,9 +219,10 @@ class Packing:
 
     @cached_property
     def _board(self) -> Board:
-        shown = {color for piece in self.pieces for color in piece.colors if color}
-        barred = {own: {at for at in self.colors if not self._suits(own, at)} for own in shown}
-        return Board(self._free, self.lattice, barred)
+        board = Board(self._free, self.lattice)
+        for color in self._piece_colors:
+            board.bar(color, {at for at in self.colors if not self._suits(color, at)})
+        return board
 
     @cached_property
     def _copies(self) -> dict[str, tuple[int, int]]:
@@ -251,7 +244,7 @@ class Packing:
         for pose in chain(*self._poses.values()) if self._free else ():
             ways = [Pose(pose.cells, frozenset([colors])) for colors in pose.colorings]
             if len(ways) > 1 and sum(map(self._board.count, ways)) > self._board.count(pose):
-                return sorted({color for piece in self.pieces for color in piece.colors if color})
+                return self._piece_colors
         return []
 
     @cached_property
@@ -279,20 +272,16 @@ class Packing:
 
     @cached_property
     def _outlines(self) -> dict[tuple[str, tuple[int, ...]], frozenset[Coloring]]:
-        return {
-            (name, self._outline(pose.cells)): pose.colorings
-            for name, poses in self._poses.items()
-            for pose in poses
-        }
+        poses = ((name, pose) for name, own in self._poses.items() for pose in own)
+        return {(name, self._outline(pose.cells)): pose.colorings for name, pose in poses}
 
     def _outline(self, shape: Shape) -> tuple[int, ...]:
         """The first cell's kind, and the cells as seen from it: the same after any shift."""
         return self.lattice.kind(shape[0]), *map(sub, chain(*shape), cycle(shape[0]))
 
     def _suits(self, color: str | None, cell: Point) -> bool:
-        return (
-            color is None or cell not in self.colors or (color, self.colors[cell]) in self.matches
-        )
+        ground = self.colors.get(cell)
+        return color is None or ground is None or (color, ground) in self.matches
 
     def _fits(self, name: str, cells: Shape) -> bool:
         colorings = self._outlines.get((name, self._outline(cells))) if cells else None
@@ -310,6 +299,16 @@ class Packing:
             and all(self._fits(*placement) for placement in laid)
             and all(p.copies[1] is None or used[p.name] <= p.copies[1] for p in self.pieces)
         )
+
+
+def _loose(piece: Piece, low: int, high: int | None, lattice: Lattice) -> Picture:
+    """A piece that is still to be placed on the lattice, from `low` to `high` times."""
+    is_flatter = len(piece.cells[0]) < lattice.dimensions
+    own = piece.lattice or lattice_of(piece.cells, None if is_flatter else lattice)
+    looks = (Cell(piece=piece.name, color=color) for color in piece.colors or repeat(None))
+    cells = dict(zip(Mover(piece.cells, own).image(own.motions[0]), looks, strict=False))
+    span = f"{low} or more" if high is None else f"{low} to {high}" if low < high else high
+    return Picture(cells, title=piece.name if span == 1 else f"{piece.name}: {span}", lattice=own)
 
 
 def by_copy(placements: Iterable[Placement]) -> dict[str, Placement]:

@@ -2,12 +2,13 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
-from dlx._geometry.lattice import CUBE, HEX, SQUARE, TRIANGLE, Lattice, Point
+from dlx._geometry.lattice import CUBE, HEX, SQUARE, TRIANGLE, Lattice, Point, repeat_of
 from dlx._geometry.motions import Motion
 from dlx.shapes._moving import Mover, Shape, allowed_motions, lifted, normalised, orientations
 
@@ -28,83 +29,31 @@ _SETS = {
 }
 SET_NAMES = ("soma", *_SETS)
 
-# Spaces part rows, and slashes layers. A row begins at column 0, whatever the lattice's slant.
-_SCREWS_AND_TRIPOD = {"A": "## #./.# ..", "B": "## #./.. #.", "P": "## #./#. .."}
-_SOMA = {"V": "## #.", "L": "### #..", "T": "### .#.", "Z": "##. .##", **_SCREWS_AND_TRIPOD}
-_LETTERED = {
-    (SQUARE, 1): {"O": "#"},
-    (SQUARE, 2): {"I": "##"},
-    (SQUARE, 3): {"I": "###", "L": "#. ##"},
-    (SQUARE, 4): {"I": "####", "L": "#. #. ##", "O": "## ##", "S": ".## ##.", "T": "### .#."},
-    (SQUARE, 5): {
-        "F": ".## ##. .#.",
-        "I": "#####",
-        "L": "#. #. #. ##",
-        "N": ".# .# ## #.",
-        "P": "## ## #.",
-        "T": "### .#. .#.",
-        "U": "#.# ###",
-        "V": "#.. #.. ###",
-        "W": "#.. ##. .##",
-        "X": ".#. ### .#.",
-        "Y": ".# ## .# .#",
-        "Z": "##. .#. .##",
-    },
-    (TRIANGLE, 1): {"A": "#"},
-    (TRIANGLE, 2): {"I": "##"},
-    (TRIANGLE, 3): {"I": "###"},
-    (TRIANGLE, 4): {"C": ".### #...", "I": "####", "T": "### #.."},
-    (TRIANGLE, 6): {
-        "C": "#### ..##",
-        "E": "...#. #####",
-        "F": ".#### ..##.",
-        "G": "#### .##.",
-        "H": "#### #.#.",
-        "I": "######",
-        "J": ".##### #.....",
-        "O": ".### ###.",
-        "P": "...#.. .#####",
-        "S": ".#.. #### ..#.",
-        "V": "#### ##..",
-        "X": "..### .###.",
-    },
-    (HEX, 1): {"O": "#"},
-    (HEX, 2): {"I": "##"},
-    (HEX, 3): {"A": "## #.", "I": "###", "V": "## .#"},
-    (HEX, 4): {
-        "I": "####",
-        "J": "### ..#",
-        "O": "## ##",
-        "P": "### #..",
-        "S": "##. .##",
-        "U": ".## #.#",
-        "Y": ".#. .## #..",
-    },
-    (CUBE, 4): _SCREWS_AND_TRIPOD,
-}
-
 
 @dataclass(frozen=True)
 class Piece:
-    """A shape, and how many copies of it are used. Copies are not told apart."""
+    """A shape of some `cells`, with a `name`. Its copies are not told apart.
+
+    `copies` has the fewest and the most that are used, with None for no limit, and each has the
+    `cost`. With `flips` its mirror image may stand in for it; in a solid, a flat piece turns over
+    anyway. Without `turns` it is only shifted. `colors` has for each cell `#rrggbb`, or None if it
+    may lie on any colour. `lattice` says what the cells are, if not those of the figure or of one
+    of its layers. `groups` has pairs: a group that need not come apart, and the most copies in it.
+
+    >>> shapes.Piece("I", [(0, 0), (0, 1)], copies=(0, None)).on(shapes.CUBE).cells
+    ((0, 0, 0), (0, 0, 1))
+    """
 
     name: str
     cells: Sequence[Point]
     copies: tuple[int, int | None] = (1, 1)
-    """The fewest and the most; None for no limit."""
     flips: bool = True
-    """Whether its mirror image may stand in for it. In a solid, a flat piece turns over anyway."""
     cost: float = 0
-    """Of each copy."""
     _: KW_ONLY
     turns: bool = True
-    """Without, it is only shifted, and not mirrored either."""
     colors: Sequence[str | None] = ()
-    """For each cell `#rrggbb`, or None if it may lie on any colour."""
     lattice: Lattice | None = field(default=None, compare=False)
-    """What its cells are, if not simply those of the figure, or of one of its layers."""
     groups: Sequence[tuple[int, int]] = ()
-    """Pieces of one group need not come apart. Each pair is a group, and the most copies in it."""
 
     def __post_init__(self) -> None:
         if len(self.colors) not in (0, len(self.cells)):
@@ -123,11 +72,11 @@ class Pose(NamedTuple):
     """The ways in which its colours can then lie, if they matter."""
 
 
-def poses_of(piece: Piece, lattice: Lattice, is_colored: bool = True) -> list[Pose]:
+def poses_of(piece: Piece, lattice: Lattice) -> list[Pose]:
     """In sorted order, on which checkpoints depend."""
     cells = lifted(piece.cells, lattice, piece.lattice)
     motions = allowed_motions(cells, lattice, piece.flips) if piece.turns else lattice.motions[:1]
-    return _poses(cells, [piece.colors] if is_colored and piece.colors else [], motions, lattice)
+    return _poses(cells, [tuple(piece.colors)] if piece.colors else [], motions, lattice)
 
 
 class Twins:
@@ -168,10 +117,7 @@ class Twins:
 
 
 def _poses(
-    cells: Shape,
-    colorings: Collection[Sequence[str | None]],
-    motions: Iterable[Motion],
-    lattice: Lattice,
+    cells: Shape, colorings: Collection[Coloring], motions: Iterable[Motion], lattice: Lattice
 ) -> list[Pose]:
     images = map(Mover(cells, lattice).image, motions)
     if not colorings:
@@ -185,12 +131,17 @@ def _poses(
 
 @functools.cache
 def polyforms(order: int, lattice: Lattice, *, flips: bool = True) -> tuple[Shape, ...]:
-    """Every shape of so many cells, once, however it is turned, and with `flips` mirrored."""
+    """Returns every shape of `order` cells of the `lattice`, once however it is turned.
+
+    With `flips`, mirror images are one shape too. Raises `ValueError` for an order below 1.
+
+    >>> len(shapes.polyforms(4, shapes.HEX))
+    7
+    """
     if order < 1:
         raise ValueError(f"a shape has at least one cell, not {order}")
     if order == 1:
-        row = (0,) * (lattice.dimensions - 1)
-        grown: set[Shape] = {((*row, kind),) for kind in range(len(lattice.outlines))}
+        grown: set[Shape] = {(cell,) for cell in repeat_of(lattice)}
     else:
         grown = {
             normalised((*smaller, beside), lattice)
@@ -208,40 +159,42 @@ def polyforms(order: int, lattice: Lattice, *, flips: bool = True) -> tuple[Shap
 
 
 def polyominoes(order: int) -> tuple[Shape, ...]:
-    """Every shape of so many squares, once, however it is turned or flipped."""
+    """Returns every shape of `order` squares, once however it is turned or flipped.
+
+    >>> len(shapes.polyominoes(5))
+    12
+    """
     return polyforms(order, SQUARE)
 
 
 def piece_set(name: str) -> list[Piece]:
-    """One of each piece of a set among `SET_NAMES`, perhaps `one-sided ...`.
+    """Returns one of each piece of a set. Its `name` is in `SET_NAMES`, perhaps after `one-sided `.
 
-    A one-sided set has a piece's mirror image as a piece of its own, such as F' beside F. No hand
-    can mirror a solid, so sets of cubes are one-sided anyway.
+    A one-sided set has a piece's mirror image as a piece of its own, such as F' beside F. Sets of
+    cubes are one-sided anyway. Raises `ValueError` for an unknown name.
+
+    >>> [piece.name for piece in shapes.piece_set("one-sided tetrominoes")]
+    ['I', 'L', "L'", 'O', 'S', "S'", 'T']
     """
-    if name == "soma":
-        drawn = _SOMA.items()
-        return [Piece(key, _drawn(text, CUBE), flips=False, lattice=CUBE) for key, text in drawn]
-    if (plain := name.removeprefix("one-sided ")) not in _SETS:
+    plain = name.removeprefix("one-sided ")
+    if name != "soma" and plain not in _SETS:
         raise ValueError(f"there is no set of pieces called {name!r}")
-    lattice, order = _SETS[plain]
-    flips = lattice != CUBE
-    pieces = [Piece(*each, flips=flips, lattice=lattice) for each in _named(lattice, order).items()]
+    lattice, order = (CUBE, 0) if name == "soma" else _SETS[plain]
+    flips, named = lattice != CUBE, dict(_lettered(plain, lattice))
+    if not named or (lattice == CUBE and name != "soma"):  # shapes with no letter are numbered
+        known = {orientations(shape, flips=flips, lattice=lattice)[0] for shape in named.values()}
+        others = [shape for shape in polyforms(order, lattice, flips=flips) if shape not in known]
+        named |= {str(number): shape for number, shape in enumerate(others, 1)}
+    pieces = [Piece(*each, flips=flips, lattice=lattice) for each in named.items()]
     return [side for each in pieces for side in _sides(each)] if flips and name != plain else pieces
 
 
-def _named(lattice: Lattice, order: int) -> dict[str, Shape]:
-    """Shapes that have no customary letter are numbered."""
-    drawings = _LETTERED.get((lattice, order), {})
-    named = {letter: _drawn(text, lattice) for letter, text in drawings.items()}
-    if lattice == CUBE:
-        flat = _LETTERED.get((SQUARE, order), {})
-        named = {key: lifted(_drawn(text, SQUARE), CUBE) for key, text in flat.items()} | named
-    elif named:
-        return named
-    flips = lattice != CUBE
-    known = {orientations(shape, flips=flips, lattice=lattice)[0] for shape in named.values()}
-    others = [shape for shape in polyforms(order, lattice, flips=flips) if shape not in known]
-    return named | {str(number): shape for number, shape in enumerate(others, 1)}
+def _lettered(name: str, lattice: Lattice) -> Iterator[tuple[str, Shape]]:
+    """The shapes of a set that have customary letters."""
+    for block in Path(__file__).with_name("letters.txt").read_text("utf-8").split("\n\n")[1:]:
+        heading, *lines = block.splitlines()
+        if name in heading.strip("[]").split():
+            yield from ((line[0], _drawn(line[1:], lattice)) for line in lines)
 
 
 def _sides(piece: Piece) -> list[Piece]:

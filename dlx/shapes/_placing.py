@@ -6,11 +6,11 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from itertools import islice, repeat
 from operator import and_, mul, rshift
 
-from dlx._geometry.lattice import Lattice, Point, lattice_of
+from dlx._geometry.lattice import Lattice, Point, lattice_of, repeat_of
 from dlx._geometry.vectors import minus
 from dlx.errors import SpecError
 from dlx.shapes._moving import Mover, Shape, interruptible, lifted, numbered, orientations
@@ -19,6 +19,7 @@ from dlx.shapes._pieces import Pose
 _MAX_BOX = 1 << 27
 _BATCH = 1 << 18  # how much is done in one go, between chances for a timeout
 _NOT_BLANK = re.compile(rb"[^\0]+")
+_ONES_OF_BYTE = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 
 
 class Board:
@@ -26,33 +27,27 @@ class Board:
 
     A few shifts and ANDs then find every place where a shape fits, so that placements can be
     counted, and refused if they are too many, before any is built. Bits are in the order of their
-    cells, so nothing needs sorting. `barred` has the cells that each colour may not lie on.
+    cells, so nothing needs sorting.
     """
 
-    def __init__(
-        self,
-        figure: Collection[Point],
-        lattice: Lattice,
-        barred: Mapping[str, Container[Point]] | None = None,
-    ):
+    def __init__(self, figure: Collection[Point], lattice: Lattice):
         mover, identity, period = Mover(figure, lattice), lattice.motions[0], len(lattice.outlines)
         self._lattice, self._sides = lattice, mover.sides(identity)
         self._sides[-1] += -self._sides[-1] % period  # so that a bit's number tells its kind
         if math.prod(self._sides) > _MAX_BOX:
             raise SpecError(f"the figure's cells spread over more than {_MAX_BOX:,} places")
         # Sides are doubled, so that a shape which sticks out meets blanks, not the next row.
-        self._steps = [
-            math.prod(2 * side for side in self._sides[axis + 1 :])
-            for axis in range(lattice.dimensions)
-        ]
+        doubled = [2 * side for side in self._sides]
+        self._steps = [math.prod(doubled[axis + 1 :]) for axis in range(len(doubled))]
         self._figure, self._figure_bits = figure, numbered(mover.axes(identity), self._steps)
         self._size = self._sides[0] * self._steps[0]
         self._filled = self._mask(self._figure_bits)
         self._first_kind = ((1 << self._size) - 1) // ((1 << period) - 1) if period > 1 else -1
-        self._room: dict[str | None, int] = {
-            color: self._mask(bit for bit, cell in self.cells.items() if cell not in cells)
-            for color, cells in (barred or {}).items()
-        }
+        self._room: dict[str | None, int] = {}
+
+    def bar(self, color: str, cells: Container[Point]) -> None:
+        """Keep a piece's cells of that colour off these."""
+        self._room[color] = self._mask(bit for bit, at in self.cells.items() if at not in cells)
 
     @cached_property
     def cells(self) -> dict[int, Point]:
@@ -116,8 +111,7 @@ class Board:
 
     def _joints(self) -> Iterator[tuple[int, int]]:
         """For each step to a neighbour beyond the next bit, the cells that have one there."""
-        for kind in range(len(self._lattice.outlines)):
-            cell = (0,) * (len(self._sides) - 1) + (kind,)
+        for kind, cell in enumerate(repeat_of(self._lattice)):
             for step in self._bits(minus(at, cell) for at in self._lattice.neighbours(cell)):
                 if step > 1:
                     yield self._filled & self._first_kind << kind & self._filled >> step, step
@@ -153,13 +147,8 @@ def _ones(number: int) -> Iterator[int]:
     for start in range(0, len(data), _BATCH):
         for run in _NOT_BLANK.finditer(data, start, start + _BATCH):
             for index, byte in enumerate(run[0], run.start()):
-                for bit in _ones_of_byte(byte):
+                for bit in _ONES_OF_BYTE[byte]:
                     yield 8 * index + bit
-
-
-@cache
-def _ones_of_byte(byte: int) -> list[int]:
-    return [bit for bit in range(8) if byte >> bit & 1]
 
 
 def placements(
@@ -169,7 +158,13 @@ def placements(
     flips: bool = True,
     lattice: Lattice | None = None,
 ) -> Iterator[Shape]:
-    """Each set of the figure's cells that the piece can cover, once."""
+    """Yields each set of the `figure`'s cells that the `piece` can cover, once.
+
+    The piece is turned on the `lattice`, and with `flips` mirrored.
+
+    >>> list(shapes.placements([(0, 0), (1, 0)], [(0, 0), (0, 1), (0, 2)]))
+    [((0, 0), (0, 1)), ((0, 1), (0, 2))]
+    """
     cells = set(interruptible(figure))
     lattice = lattice_of(cells, lattice)
     board = Board(cells, lattice)

@@ -6,7 +6,7 @@ from typing import Any
 
 from dlx._cover.model.problem import ExactCover
 from dlx.picture import Picture
-from dlx.puzzle import Puzzle, plain_name, shaded
+from dlx.puzzle import Puzzle, shaded
 from dlx.shapes._packing import Packing, Painted, Placement, painted
 
 
@@ -65,7 +65,8 @@ class PackingPuzzle(Puzzle):
     def describe_option(self, label: Any) -> str:
         if len(label) < 2:
             return "An empty cell"
-        return f"{label[0]} on {' '.join(f'({plain_name(tuple(at + 1 for at in cell))})' for cell in label[1])}"
+        cells = (",".join(str(at + 1) for at in cell) for cell in label[1])
+        return f"{label[0]} on " + " ".join(f"({cell})" for cell in cells)
 
     def draw_partial(self, labels: tuple[Any, ...]) -> Picture:
         return self.packing.draw_partial(labels)

@@ -49,6 +49,11 @@ def in_space(by: Sequence[Any], lattice: Lattice) -> Sequence[float]:
     return minus(lattice.centre(tuple(by)), lattice.centre((0, 0, 0))) if lattice == PRISM else by
 
 
+def both_ways(lattice: Lattice) -> list[Point]:
+    """Each axis forward, and then backward."""
+    return [way for shift in AXES[lattice] for way in (shift, minus((0, 0, 0), shift))]
+
+
 def passed_cells(cell: Point, shift: Point, lattice: Lattice) -> list[Point]:
     """Those that a cell enters in one shift. A triangle passes through one that points back."""
     end, near = plus(cell, shift), lattice.neighbours(cell)
@@ -83,7 +88,7 @@ def replay(
     whole = {cube: piece for piece in cubes for cube in cubes[piece]}
     part_of = dict.fromkeys(cubes, whole)
     beyond = max((max(values) - min(values) + 1 for values in zip(*whole, strict=True)), default=0)
-    ways = [way for shift in AXES[lattice] for way in (shift, minus((0, 0, 0), shift))]
+    ways = both_ways(lattice)
     for move in moves:
         part, (up, front, right) = part_of[move.pieces[0]], move.by
         distance = abs(up or front or right // len(lattice.outlines))

@@ -70,11 +70,8 @@ class Sieve:
         s, images = _State(), self._symmetries.astype(np.int64)
         s.sliding = Sliding(Shapes(self._shapes, self._lattice, _CACHE), MAX_PIECES, _STATES)
         s.sliding.pause_at, s.has_groups, s.options = 2**62, self._has_groups, images.shape[1]
-        s.places, s.images, s.preimages = (
-            self._places.ravel(),
-            images.ravel(),
-            images.argsort().ravel(),
-        )
+        s.places = self._places.ravel()
+        s.images, s.preimages = images.ravel(), images.argsort().ravel()
         s.chosen, s.is_chosen = np.zeros((2, len(self._places)), np.int64)
         s.ranks = self._ranks
         s.members, s.parts = np.zeros((2, MAX_PIECES + 1), np.int64)

@@ -10,8 +10,8 @@ from itertools import accumulate, product
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx._geometry.apart.moves import AXES, passed_cells
-from dlx._geometry.lattice import Lattice, Point
+from dlx._geometry.apart.moves import AXES, both_ways, passed_cells
+from dlx._geometry.lattice import Lattice, Point, repeat_of
 from dlx._geometry.vectors import minus
 from dlx.jit import Constant, Struct, inline, kernel, routine, trailing_zeros
 
@@ -42,11 +42,11 @@ class Shapes(Struct):
     def __init__(self, shapes: Sequence[Collection[Point]], lattice: Lattice, entries: int):
         """Each shape lies at the origin. `entries` is a power of two."""
         super().__init__()
-        shifts, kinds = AXES[lattice], [(0, 0, kind) for kind in range(len(lattice.outlines))]
+        shifts, kinds = AXES[lattice], repeat_of(lattice)
         self.axes, self.kinds, self.shift = len(shifts), len(kinds), np.ravel(shifts)
         self.stride = np.array([len(passed_cells(kinds[0], by, lattice)) for by in shifts])
-        ways = [way for by in shifts for way in (by, minus((0, 0, 0), by))]
-        steps = [minus(passed_cells(at, way, lattice)[0], at) for way, at in product(ways, kinds)]
+        starts = product(both_ways(lattice), kinds)
+        steps = [minus(passed_cells(at, way, lattice)[0], at) for way, at in starts]
         arrays = [np.array(list(shape), np.int64) for shape in shapes]
         grids = [np.zeros(cells.max(axis=0) + 1, np.bool_) for cells in arrays]
         for grid, cells in zip(grids, arrays, strict=True):
@@ -238,9 +238,8 @@ def _add_state(s: Sliding, movers: int, axis: int, distance: int) -> bool:
     for piece in range(s.pieces):
         far = distance * ((movers >> piece & 1) - (movers & 1))
         for k in range(3):
-            offset = (
-                int(s.offsets[size * s.at + 3 * piece + k]) + far * s.shapes.shift[3 * axis + k]
-            )
+            offset = int(s.offsets[size * s.at + 3 * piece + k])
+            offset += far * s.shapes.shift[3 * axis + k]
             s.offsets[new + 3 * piece + k], code = offset, (code * 1000003 + offset) & 0xFFFFFFFFFF
     s.shapes.work += 30 + 3 * size
     slot = (code ^ code >> 17) & len(s.table) - 1

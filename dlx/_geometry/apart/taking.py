@@ -7,11 +7,11 @@ pieces. So if a part that has come free is stuck, no other sequence would have l
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from itertools import chain, combinations, groupby, product
 
-from dlx._geometry.apart.moves import AXES, BOX, Move, Pieces, in_space, replay
-from dlx._geometry.lattice import CUBE, Lattice, Point
+from dlx._geometry.apart.moves import AXES, BOX, Move, Pieces, both_ways, in_space, replay
+from dlx._geometry.lattice import CUBE, Lattice, Point, repeat_of
 from dlx._geometry.plans import faces_of
 from dlx._geometry.vectors import NEAR, Vector, cross, dot, minus, plus, times, unit
 from dlx.errors import Stopped
@@ -37,7 +37,10 @@ def lift_off(
 
     left = dict.fromkeys(sorted(part, key=height))
     ways = [way for way in solid.ways if way[0] >= 0 or lattice in AXES]
-    tiers = [list(alike) for _, alike in groupby(ways, key=_steepness)]
+    # Straight up is tried first, then slanting up, level, and downward.
+    tiers = [
+        list(alike) for _, alike in groupby(ways, lambda it: (it == _UP, it[0] > 0, it[0] == 0))
+    ]
     while len(left) > 1:
         for piece, way in ((p, way) for ways in tiers for p in reversed(left) for way in ways):
             limits.check()
@@ -55,19 +58,13 @@ def lift_together(part: Pieces, lattice: Lattice, limits: Limits) -> Move | None
     solid, found = _Cells(part, lattice), []
     for way in (way for way in solid.ways if way[0] >= 0):
         limits.check()
-        ahead = {
-            one: [it for it in part if it != one and solid.meets(one, it, way)] for one in part
-        }
+        ahead = {piece: [*solid.in_the_way(piece, way)] for piece in part}
         for piece in part:
             going = [piece]
             for each in going:
                 going += [other for other in ahead[each] if other not in going]
             found += [Move(going, way, frees=True)] * (len(going) < len(part))
     return min(found, key=lambda move: (move.by[0] == 0, len(move.pieces)), default=None)
-
-
-def _steepness(way: Vector) -> tuple[bool, ...]:
-    return way == _UP, way[0] > 0, way[0] == 0
 
 
 class _Cubes:
@@ -77,11 +74,8 @@ class _Cubes:
 
     def __init__(self, pieces: Pieces):
         least = min(min(cell) for cells in pieces.values() for cell in cells)
-        self._own = {
-            piece: [_lines(cells, axis, least) for axis in range(3)]
-            for piece, cells in pieces.items()
-        }
-        self._all = [_lines(chain(*pieces.values()), axis, least) for axis in range(3)]
+        self._own = {piece: _lines(cells, least) for piece, cells in pieces.items()}
+        self._all = _lines([*chain(*pieces.values())], least)
 
     def is_free(self, piece: Hashable, way: Vector) -> bool:
         axis = next(axis for axis, step in enumerate(way) if step)
@@ -97,10 +91,10 @@ class _Cubes:
                 lines[line] ^= mask
 
 
-def _lines(cells: Iterable[Point], axis: int, least: int) -> dict[Point, int]:
-    lines: dict[Point, int] = defaultdict(int)
-    for cell in cells:
-        lines[cell[:axis] + cell[axis + 1 :]] |= 1 << (cell[axis] - least)
+def _lines(cells: Collection[Point], least: int) -> list[dict[Point, int]]:
+    lines: list[dict[Point, int]] = [defaultdict(int) for _ in range(3)]
+    for axis, cell in product(range(3), cells):
+        lines[axis][cell[:axis] + cell[axis + 1 :]] |= 1 << (cell[axis] - least)
     return lines
 
 
@@ -112,14 +106,14 @@ class _Cells:
         self.ways = _ways(lattice)
 
     def is_free(self, piece: Hashable, way: Vector) -> bool:
-        return not any(self.meets(piece, other, way) for other in self._pieces if other != piece)
+        return not any(True for _ in self.in_the_way(piece, way))
 
-    def meets(self, piece: Hashable, other: Hashable, way: Vector) -> bool:
+    def in_the_way(self, piece: Hashable, way: Vector) -> Iterator[Hashable]:
         lattice, vector = self._lattice, tuple(in_space(way, self._lattice))
-        return any(
-            _is_in_the_way(lattice, lattice.kind(mine), minus(theirs, mine), vector)
-            for mine, theirs in product(self._pieces[piece], self._pieces[other])
-        )
+        for other, cells in self._pieces.items():
+            pairs = product(self._pieces[piece], cells) if other != piece else ()
+            if any(_is_in_the_way(lattice, lattice.kind(a), minus(b, a), vector) for a, b in pairs):
+                yield other
 
     def remove(self, piece: Hashable) -> None:
         del self._pieces[piece]
@@ -129,11 +123,9 @@ class _Cells:
 def _ways(lattice: Lattice) -> Sequence[Vector]:
     """Toward each cell within two steps, the steepest first."""
     if lattice in AXES:
-        return sorted(
-            [*AXES[lattice], *(minus((0, 0, 0), it) for it in AXES[lattice])], reverse=True
-        )
+        return sorted(both_ways(lattice), reverse=True)
     found = set()
-    for cell in ((0, 0, kind) for kind in range(len(lattice.outlines))):
+    for cell in repeat_of(lattice):
         near = lattice.neighbours(cell)
         for other in {*near, *chain(*map(lattice.neighbours, near))} - {cell}:
             way = unit(minus(lattice.centre(other), lattice.centre(cell)))
@@ -150,9 +142,7 @@ def _is_in_the_way(lattice: Lattice, kind: int, step: Point, way: Vector) -> boo
         apart = minus(theirs[0], mine[0])
         return dot(apart, way) > 0 and math.hypot(*cross(apart, way)) < 1 - NEAR
     normals = [face.normal for faces in faces_of(lattice) for face in faces]
-    normals += [
-        cross(minus(*ends), way) for each in (mine, theirs) for ends in combinations(each, 2)
-    ]
+    normals += [cross(minus(*ends), way) for it in (mine, theirs) for ends in combinations(it, 2)]
     normals = [unit(normal) for normal in normals if math.hypot(*normal) > NEAR]
     return not any(
         dot(normal, way) > -1e-4
@@ -215,9 +205,7 @@ def _parting(
 
     if len(part) > sliding.MAX_PIECES:
         raise Stopped(f"more than {sliding.MAX_PIECES} pieces hold each other")
-    shapes, origins = zip(
-        *(sliding.at_origin(cells, lattice) for cells in part.values()), strict=True
-    )
+    shapes, origins = zip(*(sliding.at_origin(it, lattice) for it in part.values()), strict=True)
     s = sliding.Sliding(sliding.Shapes(shapes, lattice, 1 << 12), len(part), max_states)
     s.shape[: len(part)], s.origin[: 3 * len(part)] = range(len(part)), sum(origins, ())
     s.pieces, s.is_shortest, status = len(part), is_shortest, sliding.PAUSED
