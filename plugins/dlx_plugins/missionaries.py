@@ -114,19 +114,14 @@ class Missionaries(dlx.Puzzle):
             spec.integer("boat", 2, low=1),
         )
         if spec.body:
-            raise dlx.SpecError(
-                "this line is not a setting",
-                spec.body[0].number,
-                mend="write `missionaries: 3`, `cannibals: 3` or `boat: 2`, or start it with #",
-            )
+            mend = "write `missionaries: 3`, `cannibals: 3` or `boat: 2`, or start it with #"
+            raise dlx.SpecError("this line is not a setting", spec.body[0].number, mend=mend)
         return puzzle
 
     def obstacle(self) -> str | None:
         if not _is_safe(self.missionaries, self.cannibals):
-            return (
-                f"the start is already unsafe: {_party(0, self.cannibals)} outnumber "
-                f"{_party(self.missionaries, 0)}"
-            )
+            many, few = _party(0, self.cannibals), _party(self.missionaries, 0)
+            return f"the start is already unsafe: {many} outnumber {few}"
         if self.boat == 1 and self.missionaries + self.cannibals > 1:
             return "the boat carries only one, who must always row it back"
         return None
@@ -141,32 +136,24 @@ class Missionaries(dlx.Puzzle):
         crossings = answer.get("crossings") if isinstance(answer, dict) else None
         if not isinstance(crossings, list) or not all(map(self._fits_boat, crossings)):
             return False
-        states = list(self._states(crossings))
-        everyone_is_over = [(m, c) == (0, 0) for m, c, _ in states]
-        return everyone_is_over == [False] * len(crossings) + [True] and all(
-            _is_safe(m, c) and _is_safe(self.missionaries - m, self.cannibals - c)
-            for m, c, _ in states
-        )
+        left = [state[:2] for state in self._states(crossings)]
+        right = [(self.missionaries - m, self.cannibals - c) for m, c in left]
+        ends_when_over = left[-1] == (0, 0) and (0, 0) not in left[:-1]
+        return ends_when_over and all(_is_safe(*bank) for bank in left + right)
 
     def describe_option(self, label: _Party) -> str:
         return f"{_party(*label)} over"
 
     def draw(self, answer: Any) -> dlx.Picture:
         crossings = answer["crossings"]
-        titles = [
-            f"Crossing {number}: {_party(crossing['missionaries'], crossing['cannibals'])} "
-            + ("over" if number % 2 else "back")
-            for number, crossing in enumerate(crossings, 1)
-        ]
         start, *later = map(self._banks, self._states(crossings))
-        return dlx.Picture(
-            start,
-            title=f"{len(crossings):,} crossing{'' if len(crossings) == 1 else 's'}",
-            notes=["M is a missionary, C a cannibal, B the boat, and ~ the river."],
-            steps=[
-                dlx.Picture(cells, title=title) for cells, title in zip(later, titles, strict=True)
-            ],
-        )
+        steps = []
+        for number, (crossing, cells) in enumerate(zip(crossings, later, strict=True), 1):
+            title = f"Crossing {number}: {_party(**crossing)} {'over' if number % 2 else 'back'}"
+            steps.append(dlx.Picture(cells, title=title))
+        title = f"{len(crossings):,} crossing{'' if len(crossings) == 1 else 's'}"
+        legend = "M is a missionary, C a cannibal, B the boat, and ~ the river."
+        return dlx.Picture(start, title=title, notes=[legend], steps=steps)
 
     def _fits_boat(self, crossing: Any) -> bool:
         return (

@@ -16,7 +16,6 @@ import dlx
 import dlx.cli
 from dlx import shapes
 
-_PIECES, _SQUARES = 12, 5
 _NAMES = tuple("FILNPTUVWXYZ")
 _LONGEST_BOARD = 10_000
 _MAX_MODELLED = 1_000_000
@@ -35,7 +34,6 @@ class Pentomino(shapes.PackingPuzzle):
     aliases = ("pentominoes", "пентамино", "пентомино")
     setting_aliases: ClassVar = {"размер": "size", "размеры": "size", "поле": "size"}
     example = "puzzle: pentomino\nsize: 3x5\n"
-
     blank_spec = "size: 6x10"
 
     size: tuple[int, ...]
@@ -55,36 +53,28 @@ class Pentomino(shapes.PackingPuzzle):
             return cls(spec.size("size"))
         figure = spec.figure(names=_NAMES)
         if "size" in spec and spec.size("size") != figure.size:
-            raise dlx.SpecError(
-                f"the size disagrees with the drawing, which is {figure.size[0]}x{figure.size[1]}",
-                spec.line_of("size"),
-                mend="keep one of the two",
-            )
+            cause = "the size disagrees with the drawing, which is {}x{}".format(*figure.size)
+            raise dlx.SpecError(cause, spec.line_of("size"), mend="keep one of the two")
         return cls(figure.size, *shapes.lettered(spec, figure, _pieces(), is_box="size" in spec))
 
     def obstacle(self) -> str | None:
-        if self._area % _SQUARES:
-            return f"the board has {self._area:,} cells, which {_SQUARES} does not divide"
-        if self._area > _PIECES * _SQUARES:
-            return (
-                f"the board has {self._area:,} cells, but all {_PIECES} pentominoes together "
-                f"cover {_PIECES * _SQUARES}"
-            )
+        if self._area % 5:
+            return f"the board has {self._area:,} cells, which 5 does not divide"
+        if self._area > 60:
+            return f"the board has {self._area:,} cells, but all 12 pentominoes together cover 60"
         return super().obstacle()
 
     def answer(self, solution: tuple[Any, ...]) -> dict[str, list[str]]:
-        letters = {cell: name for name, cells in (*self.placed, *solution) for cell in cells}
-        rows, columns = map(range, self.size)
-        return {"rows": ["".join(letters.get((y, x), ".") for x in columns) for y in rows]}
+        return {"rows": self._rows([*self.placed, *solution], gap="")}
 
     def with_givens(self, givens: Sequence[Any]) -> str:
-        free = ((cell, "#") for cell in self.packing.figure)
-        marks = dict(free) | {
-            cell: name for name, cells in (*self.placed, *givens) for cell in cells
-        }
+        rows = self._rows([("#", self.packing.figure), *self.placed, *givens], gap=" ")
+        return "\n".join(["puzzle: pentomino", *rows])
+
+    def _rows(self, laid: Iterable[tuple[str, Iterable[Any]]], gap: str) -> list[str]:
+        letters = {cell: name for name, cells in laid for cell in cells}
         rows, columns = map(range, self.size)
-        lines = (" ".join(marks.get((y, x), ".") for x in columns) for y in rows)
-        return "\n".join(["puzzle: pentomino", *lines])
+        return [gap.join(letters.get((y, x), ".") for x in columns) for y in rows]
 
     def placements(self, answer: Any) -> Iterable[tuple[str, list[tuple[int, ...]]]]:
         cells = defaultdict(list)

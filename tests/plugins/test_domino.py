@@ -66,9 +66,9 @@ def test_sums_keep_exactly_the_layouts_that_have_them(top):
 
 
 def test_a_digit_belongs_to_the_region_that_it_touches_or_names():
-    assert domino("A1AA\nA..A\nB..B\nBBBB").layout.regions[0, 1] == "A"
-    layout = domino("A A A A\nA . . A\nB2 . . B\nB B B B").layout
-    assert (layout.regions[2, 0], layout.given) == ("B", {(2, 0): 2})
+    assert domino("A1AA\nA..A\nB..B\nBBBB").regions[0, 1] == "A"
+    puzzle = domino("A A A A\nA . . A\nB2 . . B\nB B B B")
+    assert (puzzle.regions[2, 0], puzzle.given) == ("B", {(2, 0): 2})
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_faults(text, message):
 def test_separate_parts_may_each_be_a_region(read):
     figure = "puzzle: domino\n{}1101111\n1101111"
     puzzle, messages = read(figure.format(""))
-    assert puzzle.layout.sums == {"#": 12}
+    assert puzzle.sums == {"#": 12}
     assert "2 separate parts are one region, with one sum; add `regions: parts`" in messages
     assert read(figure.format("regions: letters\n")) == (puzzle, "")
     lettered = read("puzzle: domino\nAA.BBBB\nAA.BBBB")

@@ -86,3 +86,18 @@ def test_plain_reasons(text, reason):
 def test_faults(text, message):
     with pytest.raises(dlx.SpecError, match=message):
         polyform(text)
+
+
+def test_a_spec_in_russian_reads_as_the_same_in_english(read):
+    english = (
+        "puzzle: polyform\npieces: dominoes\ngrid: cube\ncover: most\noptional: none\n"
+        "opening: top\ncolors: b=black g=grey\n[figure]\nbg#\n[piece Q]\nbg\n[placed Q]\n##."
+    )
+    russian = (
+        "puzzle: polyform\nдетали: Домино\nсетка: кубики\nпокрыть: максимум\nнеобязательно: нет\n"
+        "отверстие: сверху\nцвета: b=Чёрный g=серый\n[фигура]\nbg#\n[фигура Q]\nbg\n"
+        "[поставлена Q]\n##."
+    )
+    one, other = (read(text)[0].packing for text in (english, russian))
+    for part in "figure", "pieces", "placed", "optional", "colors", "box", "lattice":
+        assert getattr(one, part) == getattr(other, part)

@@ -43,6 +43,13 @@ def test_a_grid_reads_as_it_is_typed(read, text, name):
     assert "".join(dlx.solve(read(text, name)[0])["rows"]) == SOLVED
 
 
+@pytest.mark.parametrize(("header", "name"), [("puzzle: sudoku\n", "a.txt"), ("", "a.sdk")])
+def test_a_small_grid_with_bars_and_a_rule(read, header, name):
+    rows = "1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n"
+    puzzle, _ = read(header + rows, name)
+    assert list(dlx.solutions(puzzle)) == [{"rows": ["1243", "3421", "4312", "2134"]}]
+
+
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [

@@ -3,7 +3,6 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,23 +10,12 @@ import dlx
 from dlx.cli import note, show
 from dlx_plugins.balda import _learnt
 from dlx_plugins.balda._board import MAX_SIDE, MIN_SIDE, Board
-from dlx_plugins.balda._letters import (
-    RUSSIAN,
-    canonical,
-    entries,
-    flaw,
-    from_latin,
-    quoted,
-    scripts,
-)
+from dlx_plugins.balda._dictionary import VOCABULARIES, Dictionary
+from dlx_plugins.balda._letters import canonical, entries, flaw, quoted, scripts, spelt
 from dlx_plugins.balda._levels import LEVELS
-from dlx_plugins.balda._nouns import VOCABULARIES
-
-if TYPE_CHECKING:
-    from dlx_plugins.balda._match import Match
 
 _USUAL_SIDE = 5
-_FIRST = ("computer", "me")
+_PLAYERS = ("computer", "me")
 
 
 @click.group(
@@ -49,9 +37,7 @@ _FIRST = ("computer", "me")
     help="The nouns that the computer plays; you may play any.  "
     "[default: familiar, or common at the easy level]",
 )
-@click.option(
-    "--first", type=click.Choice(["computer", "me"], False), default="computer", show_default=True
-)
+@click.option("--first", type=click.Choice(_PLAYERS, False), default="computer", show_default=True)
 @click.option("--diagonals", is_flag=True, help="Diagonal cells are neighbours too.")
 @click.option("--seed", type=int, help="The same seed and moves give the same game.")
 @click.option(
@@ -85,7 +71,6 @@ def balda(
     from random import Random
 
     from dlx_plugins.balda import _plain
-    from dlx_plugins.balda._dictionary import Dictionary
     from dlx_plugins.balda._match import COMPUTER, PERSON, Match
 
     seed = Random().randrange(1_000_000) if seed is None else seed
@@ -107,7 +92,10 @@ def balda(
     if plain or not _has_terminal():
         _plain.play(match)
     else:
-        _play_full_screen(match)
+        from dlx_plugins.balda import _screen
+
+        _screen.play(match)
+    show(match.summary())
 
 
 @balda.group()
@@ -119,7 +107,7 @@ def words() -> None:
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def add(given: tuple[str, ...]) -> None:
     """Teach words, or lift their ban."""
-    wanted, verdicts, built_in = _checked(given), _learnt.read(), _built_in()
+    wanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
     # Only lifting the ban lets a later `remove` ban the word again, where it would forget it.
     if allowed := [word for word in wanted if verdicts.get(word) is False and word in built_in]:
         _learnt.forget(allowed)
@@ -133,7 +121,7 @@ def add(given: tuple[str, ...]) -> None:
 @click.argument("given", metavar="WORD...", nargs=-1, required=True)
 def remove(given: tuple[str, ...]) -> None:
     """Forget learnt words, and ban any others."""
-    unwanted, verdicts, built_in = _checked(given), _learnt.read(), _built_in()
+    unwanted, verdicts, built_in = _checked(given), _learnt.read(), Dictionary.built_in().words
     if learnt := [word for word in unwanted if verdicts.get(word)]:
         _learnt.forget(learnt)
         note(f"Forgotten: {' '.join(learnt)}")
@@ -156,19 +144,12 @@ def list_words(banned: bool) -> None:
     note(f"{learnt:,} learnt and {len(verdicts) - learnt:,} banned, in {_learnt.location()}")
 
 
-def _built_in() -> frozenset[str]:
-    from dlx_plugins.balda._dictionary import Dictionary
-
-    return Dictionary.built_in().words
-
-
 def _checked(given: tuple[str, ...]) -> list[str]:
     found = entries(canonical(" ".join(given))) or [""]
     for word in found:
         if problem := flaw(word):
-            raise dlx.SpecError(
-                f"{quoted(word)} is not a word: {problem}", mend="nothing was changed"
-            )
+            cause = f"{quoted(word)} is not a word: {problem}"
+            raise dlx.SpecError(cause, mend="nothing was changed")
     return list(dict.fromkeys(found))
 
 
@@ -181,17 +162,16 @@ def _starts(words: frozenset[str], size: int) -> list[str]:
 
 
 def _given_start(start: str, size: int | None, alphabet: str) -> str:
-    spelt = from_latin if set(alphabet) <= set(RUSSIAN) else canonical
-    word = spelt(start.strip())
-    problem = flaw(word)
-    if not problem and not scripts(word) <= scripts(alphabet):
-        problem = "the dictionary is in another alphabet"
-    elif not problem and not MIN_SIDE <= len(word) <= MAX_SIDE:
-        problem = f"it must have from {MIN_SIDE} to {MAX_SIDE} letters"
-    elif not problem and size not in (None, len(word)):
-        problem = f"it has {len(word)} letters, but --size is {size}"
-    if problem:
-        raise dlx.SpecError(f"{quoted(start)} cannot be the starting word: {problem}")
+    word = spelt(start.strip(), alphabet)
+    cause = f"{quoted(start)} cannot be the starting word"
+    if problem := flaw(word):
+        raise dlx.SpecError(f"{cause}: {problem}")
+    if not scripts(word) <= scripts(alphabet):
+        raise dlx.SpecError(f"{cause}: the dictionary is in another alphabet")
+    if not MIN_SIDE <= len(word) <= MAX_SIDE:
+        raise dlx.SpecError(f"{cause}: it must have from {MIN_SIDE} to {MAX_SIDE} letters")
+    if size not in (None, len(word)):
+        raise dlx.SpecError(f"{cause}: it has {len(word)} letters, but --size is {size}")
     return word
 
 
@@ -200,29 +180,13 @@ def _require_printable(letters: str) -> None:
     try:
         letters.encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
-        raise dlx.SpecError(
-            f"the output's encoding, {sys.stdout.encoding}, lacks the letters of these words",
-            mend="use a UTF-8 locale, or set PYTHONIOENCODING=utf-8",
-        ) from None
+        cause = f"the output's encoding, {sys.stdout.encoding}, lacks the letters of these words"
+        mend = "use a UTF-8 locale, or set PYTHONIOENCODING=utf-8"
+        raise dlx.SpecError(cause, mend=mend) from None
 
 
 def _has_terminal() -> bool:
     """One that can draw the board: Textual speaks only UTF-8."""
     streams = sys.stdin, sys.stdout, sys.stderr
-    return (
-        all(stream and stream.isatty() for stream in streams)
-        and sys.stdout.encoding.lower() == "utf-8"
-        and os.environ.get("TERM") != "dumb"
-    )
-
-
-def _play_full_screen(match: "Match") -> None:
-    from dlx_plugins.balda._screen import BaldaApp
-
-    match.hint()  # loads the move finder, so that the screen does not freeze for that
-    app = BaldaApp(match)
-    if error := app.run():
-        raise error
-    if app.return_code:
-        raise RuntimeError("the game's screen failed")
-    show(match.summary())
+    is_tty = all(stream and stream.isatty() for stream in streams)
+    return is_tty and sys.stdout.encoding.lower() == "utf-8" and os.environ.get("TERM") != "dumb"

@@ -1,4 +1,7 @@
-"""What the computer knows, and what it is willing to play."""
+"""What the computer knows, and what it is willing to play.
+
+`scripts/balda_words.py` derives the table of Russian nouns. See `nouns/NOTICE.txt`.
+"""
 
 import functools
 import re
@@ -9,12 +12,13 @@ from typing import TYPE_CHECKING, Self
 import dlx
 from dlx_plugins.balda._learnt import Verdicts
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
-from dlx_plugins.balda._nouns import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS, nouns
 
 if TYPE_CHECKING:
     from dlx_plugins.balda._finder import MoveFinder
 
 MAX_WORDS = 1_000_000
+VOCABULARIES = {"common": 3.5, "familiar": 2.5, "all": 0.0}
+"""The least frequency of a word in each."""
 
 _TITLE = re.compile(r"title\s*[:=]", re.IGNORECASE)
 
@@ -29,8 +33,8 @@ class Dictionary:
     @classmethod
     def built_in(cls, vocabulary: str = "all") -> Self:
         """The vocabulary limits only what the computer plays."""
-        known = frozenset(w for w in nouns("all") if len(w) > 2 or w in SOUND_TWO_LETTER_WORDS)
-        played = (known & nouns(vocabulary)) - OFFENSIVE - NAMES
+        known = frozenset(w for w in nouns("all") if len(w) > 2) | labelled("two_letters")
+        played = (known & nouns(vocabulary)) - labelled("offensive") - labelled("names")
         return cls(played, known - played)
 
     @classmethod
@@ -59,6 +63,29 @@ class Dictionary:
         from dlx_plugins.balda._finder import MoveFinder
 
         return MoveFinder(self.words)
+
+
+def nouns(vocabulary: str) -> frozenset[str]:
+    least = VOCABULARIES[vocabulary]
+    return frozenset(word for word, zipf in _frequencies().items() if zipf >= least)
+
+
+@functools.cache
+def labelled(label: str) -> frozenset[str]:
+    import tomllib
+
+    lists = tomllib.loads(Path(__file__).with_name("labels.toml").read_text("utf-8"))
+    return frozenset(lists[label].split())
+
+
+@functools.cache
+def _frequencies() -> dict[str, float]:
+    """On the Zipf scale: 3 is once in a million words, and 4 ten times. 0 is "too rare to tell"."""
+    import gzip
+
+    table = Path(__file__).parent / "nouns" / "nouns.tsv.gz"
+    _heading, *rows = gzip.decompress(table.read_bytes()).decode().splitlines()
+    return {word: float(zipf) for word, zipf in map(str.split, rows)}
 
 
 def _words_in(spec: dlx.Spec) -> frozenset[str]:

@@ -10,8 +10,6 @@ from dlx_plugins.balda import _kernel, _trie
 from dlx_plugins.balda._board import FREE, MAX_SIDE, Board, Move, neighbours
 from dlx_plugins.balda._letters import MIN_WORD
 
-_Rank = tuple[int, str, int, str]
-
 _END_OF_PATH = bytes([_kernel.END_OF_PATH])
 
 
@@ -50,17 +48,14 @@ class MoveFinder:
         found = _kernel.find_moves(s)
         s.keys[:found].sort()
         count = _kernel.list_moves(s, found)
-        fields = zip(
-            self._words[s.words[:count][:most]].tolist(),
-            s.joined[: s.length].tobytes().split(_END_OF_PATH, most or -1),
-            s.cells[:count].tobytes(),
-            strict=False,
-        )
+        words = self._words[s.words[:count][:most]].tolist()
+        paths = s.joined[: s.length].tobytes().split(_END_OF_PATH, most or -1)
+        fields = zip(words, paths, s.cells[:count].tobytes(), strict=False)
         # What `Move(...)` would do, without a Python call for each.
         return list(map(tuple.__new__, repeat(Move), fields))
 
 
-def _rank(move: Move) -> _Rank:
+def _rank(move: Move) -> tuple[int, str, int, str]:
     return -len(move.word), move.word, move.cell, move.letter
 
 

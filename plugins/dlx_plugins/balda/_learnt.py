@@ -78,9 +78,8 @@ def _open_to_rewrite(path: Path) -> dlx.Spec:
     """One stray byte garbles every word of UTF-8, and they must not be saved so."""
     spec = _open(path)
     for number, text in spec.lines:
-        if any(flaw(word) for word, _ in _verdicts_in(text)) and (
-            text.encode() not in path.read_bytes()
-        ):
+        is_flawed = any(flaw(word) for word, _ in _verdicts_in(text))
+        if is_flawed and text.encode() not in path.read_bytes():
             cause, mend = "this line may be garbled", "save the file in UTF-8"
             raise dlx.SpecError(cause, number, mend=mend, file=spec.name)
     return spec

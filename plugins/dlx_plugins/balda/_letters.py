@@ -49,6 +49,11 @@ def scripts(letters: Iterable[str]) -> set[str]:
     return {unicodedata.name(letter, "?").split()[0] for letter in letters}
 
 
+def spelt(keys: str, letters: str) -> str:
+    """What a person means by the keys. Among Russian `letters`, Latin keys stand for Russian."""
+    return from_latin(keys) if set(letters) <= set(RUSSIAN) else canonical(keys)
+
+
 def from_latin(text: str) -> str:
     """ОВОД for `ovod`. Russian letters stay as they are."""
     return _LATIN.sub(lambda keys: _FROM_LATIN[keys[0]], canonical(text))

@@ -1,6 +1,6 @@
 """How the computer chooses its move. None is a pass."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import dlx
@@ -68,9 +68,7 @@ def strong(position: Position, finder: "MoveFinder", random: "Random") -> Move |
         return moves[0] if moves else None
 
 
-LEVELS: dict[str, Callable[[Position, "MoveFinder", "Random"], Move | None]] = {
-    level.__name__: level for level in (easy, greedy, strong)
-}
+LEVELS = {"easy": easy, "greedy": greedy, "strong": strong}
 
 
 class _Lookahead(NamedTuple):

@@ -1,5 +1,6 @@
 """One game between a person and the computer, whatever the screen."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -19,25 +20,20 @@ class Turn(NamedTuple):
     before: Position
 
 
+@dataclass
 class Match:
     """The methods that change the game return a sentence that says what happened."""
 
-    def __init__(
-        self,
-        board: Board,
-        dictionary: Dictionary,
-        *,
-        level: str = "greedy",
-        seed: int = 0,
-        first: str = COMPUTER,
-    ):
-        self.position = Position(board, frozenset([board.middle_row]))
-        self.dictionary = dictionary
-        self.level = level
-        self.seed = seed
-        self.player = first
+    start: Board
+    dictionary: Dictionary
+    level: str = "greedy"
+    seed: int = 0
+    first: str = COMPUTER
+
+    def __post_init__(self) -> None:
+        self.position = Position(self.start, frozenset([self.start.middle_row]))
+        self.player = self.first
         self.turns: list[Turn] = []
-        self._scripts = scripts(board.middle_row)
 
     @property
     def board(self) -> Board:
@@ -55,7 +51,8 @@ class Match:
     @property
     def alphabet(self) -> str:
         """The letters to offer on screen."""
-        own = "".join(c for c in self.dictionary.alphabet if scripts(c) <= self._scripts)
+        known = scripts(self.start.middle_row)
+        own = "".join(c for c in self.dictionary.alphabet if scripts(c) <= known)
         return RUSSIAN if self.is_russian and set(own) <= set(RUSSIAN) else own
 
     def moves_of(self, player: str) -> list[Move | None]:

@@ -5,15 +5,8 @@ import sys
 from contextlib import suppress
 
 from dlx.cli import show
-from dlx_plugins.balda._board import (
-    COLUMNS,
-    IllegalMove,
-    Move,
-    move_along,
-    move_spelling,
-    require_open,
-)
-from dlx_plugins.balda._letters import LATIN_KEYS, canonical, entries, from_latin, quoted
+from dlx_plugins.balda._board import COLUMNS, IllegalMove, Move
+from dlx_plugins.balda._letters import LATIN_KEYS, entries, quoted, spelt
 from dlx_plugins.balda._match import Match, question, refusal
 
 _YES = {"Y", "YES", "Д", "ДА", "D", "DA"}
@@ -35,7 +28,6 @@ def play(match: Match) -> None:
                 _show_board(match)
             else:
                 _obey(match, _ask("Your move:"))
-    show(match.summary())
 
 
 def read_move(match: Match, line: str) -> Move:
@@ -44,27 +36,24 @@ def read_move(match: Match, line: str) -> Move:
     fields = entries(re.sub(r"(?<=\d)\s*[-–—]", " ", line))
     if len(fields) < 2:
         raise IllegalMove(f"{quoted(line)} is not a move. {_HOW}")
-    spelt = from_latin if match.is_russian else canonical
-    cell, letter, rest = board.cell_named(fields[0]), spelt(fields[1]), fields[2:]
+    cell, letter, rest = board.cell_named(fields[0]), spelt(fields[1], board.middle_row), fields[2:]
     if not rest:
         return _with_any_letter(match, cell, word=letter)
     if len(rest) == 1 and not rest[0][-1].isdigit():
-        return move_spelling(board, used, cell, letter, spelt(rest[0]))
-    return move_along(board, used, cell, letter, [board.cell_named(name) for name in rest])
+        return board.move_spelling(used, cell, letter, spelt(rest[0], board.middle_row))
+    return board.move_along(used, cell, letter, [board.cell_named(name) for name in rest])
 
 
 def _with_any_letter(match: Match, cell: int, word: str) -> Move:
-    require_open(match.board, cell)
+    match.board.require_open(cell)
     moves = []
     for letter in set(word[: len(match.board.letters)]):
         with suppress(IllegalMove):
-            moves.append(move_spelling(match.board, (), cell, letter, word))
+            moves.append(match.board.move_spelling((), cell, letter, word))
     if len(moves) != 1:
-        raise IllegalMove(
-            f"{'More than one' if moves else 'No'} letter at {match.board.name(cell)} makes "
-            f"{quoted(word)}: type the cell, the letter and the word."
-        )
-    return move_along(match.board, match.position.used, cell, moves[0].letter, moves[0].path)
+        which = f"{'More than one' if moves else 'No'} letter at {match.board.name(cell)}"
+        raise IllegalMove(f"{which} makes {quoted(word)}: type the cell, the letter and the word.")
+    return match.board.move_along(match.position.used, cell, moves[0].letter, moves[0].path)
 
 
 def _obey(match: Match, line: str) -> None:

@@ -4,14 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import dlx
-from dlx_plugins.balda._board import FREE, MAX_SIDE, Board, IllegalMove, Move, move_along
+from dlx_plugins.balda import _learnt
+from dlx_plugins.balda._board import COLUMNS, FREE, MAX_SIDE, Board, IllegalMove, Move
+from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._letters import canonical, entries, flaw, quoted, scripts
-
-if TYPE_CHECKING:
-    from dlx_plugins.balda._dictionary import Dictionary
 
 
 @dataclass
@@ -42,7 +41,7 @@ class Balda(dlx.Puzzle):
 
     board: Board
     used: frozenset[str]
-    dictionary: "Dictionary"
+    dictionary: Dictionary
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
@@ -74,12 +73,8 @@ class Balda(dlx.Puzzle):
 
     def answer(self, solution: tuple[Move, ...]) -> dict[str, Any]:
         (move,) = solution
-        return {
-            "cell": self.board.name(move.cell),
-            "letter": move.letter,
-            "word": move.word,
-            "path": [self.board.name(cell) for cell in move.path],
-        }
+        cell, *path = map(self.board.name, [move.cell, *move.path])
+        return {"cell": cell, "letter": move.letter, "word": move.word, "path": path}
 
     def check(self, answer: Any) -> bool:
         try:
@@ -93,13 +88,19 @@ class Balda(dlx.Puzzle):
 
     def draw(self, answer: Any) -> dlx.Picture:
         move = self._move(answer)
-        return self.board.picture(
-            move, title=f"{self.board.describe(move)}: {len(move.word)} points"
-        )
+        board = self.board.with_letter(move.cell, move.letter)
+        cells = {}
+        for at, letter in enumerate(board.letters):
+            piece = "word" if at in move.path else None
+            cells[divmod(at, board.width)] = dlx.Cell(letter, piece=piece, marked=at == move.cell)
+        top = [[dlx.Cell(column)] for column in COLUMNS[: board.width]]
+        left = [[dlx.Cell(str(row + 1))] for row in range(board.height)]
+        title = f"{board.describe(move)}: {len(move.word)} points"
+        return dlx.Picture(cells, title=title, top=top, left=left)
 
     def _move(self, answer: Any) -> Move:
         cell, *path = map(self.board.cell_named, [answer["cell"], *answer["path"]])
-        return move_along(self.board, self.used, cell, answer["letter"], path)
+        return self.board.move_along(self.used, cell, answer["letter"], path)
 
     def _look_for_slips(self, spec: dlx.Spec) -> None:
         """A Latin O among Russian letters looks right, and would hide moves in silence."""
@@ -115,13 +116,11 @@ class Balda(dlx.Puzzle):
                 spec.warn(cause, number)
         start = self.board.middle_row
         if start in self.dictionary and start not in self.used:
-            spec.warn(
-                f"{start} is not among the used words, so it can be played", spec.line_of("used")
-            )
+            cause = f"{start} is not among the used words, so it can be played"
+            spec.warn(cause, spec.line_of("used"))
 
 
-@dataclass
-class _OneTurn:
+class _OneTurn(NamedTuple):
     """Each move leads from the start to a goal of its own."""
 
     legal: Sequence[Move]
@@ -137,15 +136,14 @@ class _OneTurn:
 def _board(spec: dlx.Spec) -> Board:
     rows = spec.grid()
     numbers = [line.number for line in spec.body if line.text]
-    if max(len(rows), len(rows[0])) > MAX_SIDE:
-        raise dlx.SpecError(
-            f"the board is {len(rows)}x{len(rows[0])}, and the limit is {MAX_SIDE}x{MAX_SIDE}",
-            numbers[0],
-        )
+    height, width = len(rows), len(rows[0])
+    if max(height, width) > MAX_SIDE:
+        cause = f"the board is {height}x{width}, and the limit is {MAX_SIDE}x{MAX_SIDE}"
+        raise dlx.SpecError(cause, numbers[0])
     if "size" in spec:
         sides = spec.size("size", 1, 2)
-        if (sides[0], sides[-1]) != (len(rows), len(rows[0])):
-            cause = f"the size disagrees with the board, which is {len(rows)}x{len(rows[0])}"
+        if (sides[0], sides[-1]) != (height, width):
+            cause = f"the size disagrees with the board, which is {height}x{width}"
             raise dlx.SpecError(cause, spec.line_of("size"), mend="mend one of the two")
     letters = ""
     for number, row in zip(numbers, rows, strict=True):
@@ -158,7 +156,7 @@ def _board(spec: dlx.Spec) -> Board:
     if not letters.strip(FREE):
         mend = "write the starting word in the middle row"
         raise dlx.SpecError("the board has no letters", numbers[0], mend=mend)
-    return Board(letters, len(rows[0]), spec.flag("diagonals", False))
+    return Board(letters, width, spec.flag("diagonals", False))
 
 
 def _used(spec: dlx.Spec, board: Board) -> frozenset[str]:
@@ -167,24 +165,17 @@ def _used(spec: dlx.Spec, board: Board) -> frozenset[str]:
     words = entries(canonical(spec.get("used")))
     for word in words:
         if problem := flaw(word):
-            raise dlx.SpecError(
-                f"{quoted(word)} cannot have been used: {problem}", spec.line_of("used")
-            )
+            cause = f"{quoted(word)} cannot have been used: {problem}"
+            raise dlx.SpecError(cause, spec.line_of("used"))
     return frozenset(words)
 
 
-def _dictionary(spec: dlx.Spec) -> "Dictionary":
-    from dlx_plugins.balda import _learnt
-    from dlx_plugins.balda._dictionary import Dictionary
-
+def _dictionary(spec: dlx.Spec) -> Dictionary:
     if "words" not in spec:
         return Dictionary.built_in().amended(_learnt.read())
     folder = spec.path.parent if spec.path else Path()
     path = folder / os.path.expanduser(spec.get("words").strip('"'))
     if not os.path.isfile(path):
-        raise dlx.SpecError(
-            f"there is no word list {quoted(spec.get('words'))}",
-            spec.line_of("words"),
-            mend="name a file, relative to the spec",
-        )
+        cause = f"there is no word list {quoted(spec.get('words'))}"
+        raise dlx.SpecError(cause, spec.line_of("words"), mend="name a file, relative to the spec")
     return Dictionary.from_file(path)

@@ -9,19 +9,10 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.widget import Widget
 from textual.widgets import Static
 
 import dlx
-from dlx_plugins.balda._board import (
-    FREE,
-    Board,
-    IllegalMove,
-    Move,
-    move_along,
-    require_open,
-    require_path,
-)
+from dlx_plugins.balda._board import FREE, Board, IllegalMove, Move
 from dlx_plugins.balda._letters import LATIN_KEYS, canonical, last_from_latin
 from dlx_plugins.balda._match import COMPUTER, PERSON, Match, question, refusal
 from dlx_plugins.balda._widgets import Clickable, Question, Squares, Table
@@ -36,6 +27,15 @@ _COMMANDS = [
 ]
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _MOST_KEYS = 96
+
+
+def play(match: Match) -> None:
+    match.hint()  # loads the move finder, so that the screen does not freeze for that
+    app = BaldaApp(match)
+    if error := app.run():
+        raise error
+    if app.return_code:
+        raise RuntimeError("the game's screen failed")
 
 
 @dataclass
@@ -76,9 +76,8 @@ class BaldaApp(App[BaseException]):
         with Grid(id="keys"):
             for letter in self.match.alphabet[:_MOST_KEYS]:
                 text = f"{letter} {LATIN_KEYS.get(letter, '') if self.match.is_russian else ''}"
-                yield Clickable(
-                    text, f"letter({ord(letter)})", id=f"key-{ord(letter)}", classes="key"
-                )
+                code = ord(letter)
+                yield Clickable(text, f"letter({code})", id=f"key-{code}", classes="key")
         with Horizontal(id="commands"):
             for _, key, action in _COMMANDS:
                 yield Clickable(f"{action.title()} ({key})", action, id=action)
@@ -109,15 +108,14 @@ class BaldaApp(App[BaseException]):
         try:
             if draft.letter and (cell == draft.cell or self.match.board.letters[cell] != FREE):
                 path = draft.path[:-1] if draft.path[-1:] == [cell] else [*draft.path, cell]
-                require_path(self._drafted_board, path)
+                self._drafted_board.require_path(path)
                 draft.path, draft.keys = path, ""
             else:
-                require_open(self.match.board, cell)
+                self.match.board.require_open(cell)
                 self._draft = _Draft(cell)
+            self._show()
         except IllegalMove as rule:
             self._show(rule)
-        else:
-            self._show()
 
     def action_letter(self, code: int) -> None:
         self._draft.keys = ""
@@ -129,7 +127,7 @@ class BaldaApp(App[BaseException]):
             self.action_pick(self._cursor)
             return
         try:
-            move = move_along(position.board, position.used, draft.cell, draft.letter, draft.path)
+            move = position.board.move_along(position.used, draft.cell, draft.letter, draft.path)
             if self.match.is_new(move.word):
                 self.push_screen(Question(question(move.word)), lambda yes: self._vouch(move, yes))
             else:
@@ -178,7 +176,7 @@ class BaldaApp(App[BaseException]):
         if 0 <= row + down < board.height and 0 <= column + right < board.width:
             self._cursor += down * board.width + right
             self._draft.keys = ""
-            self._part(board.name(self._cursor)).scroll_visible(animate=False)
+            self._text(board.name(self._cursor)).scroll_visible(animate=False)
         self._show()
 
     def _type(self, key: str) -> None:
@@ -211,7 +209,7 @@ class BaldaApp(App[BaseException]):
     def _turn_taken(self, news: str) -> None:
         self._news, self._draft = news, _Draft()
         self._show()
-        self._part("lists").scroll_end(animate=False)
+        self.screen_stack[0].get_widget_by_id("lists").scroll_end(animate=False)
         if self.match.computer_is_due:
             self.call_after_refresh(self._let_computer_play)
 
@@ -224,10 +222,8 @@ class BaldaApp(App[BaseException]):
 
     def _show(self, broken: IllegalMove | None = None) -> None:
         for player in PERSON, COMPUTER:
-            words = [
-                f"{len(m.word):>2} {m.word}" if m else " 0 (pass)"
-                for m in self.match.moves_of(player)
-            ]
+            moves = self.match.moves_of(player)
+            words = [f"{len(move.word):>2} {move.word}" if move else " 0 (pass)" for move in moves]
             _write(self._text(f"score-{player}"), f"{player}: {self.match.points(player)}")
             _write(self._text(f"words-{player}"), "\n".join(words))
         message = self._text("message").set_class(broken is not None, "wrong")
@@ -265,9 +261,6 @@ class BaldaApp(App[BaseException]):
             return "Pick the word's cells in order (click, or arrows and Space)."
         word = "".join(self._drafted_board.letters[cell] for cell in draft.path)
         return f"{word}: pick more cells, or Play."
-
-    def _part(self, name: str) -> Widget:
-        return self.screen_stack[0].get_widget_by_id(name)
 
     def _text(self, name: str) -> Static:
         return self.screen_stack[0].get_widget_by_id(name, Static)

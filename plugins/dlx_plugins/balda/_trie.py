@@ -1,7 +1,6 @@
 """A word list as a trie in flat arrays."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,22 +10,14 @@ NO_WORD = -1
 LAST_BIT = 62
 
 
-class Trie(NamedTuple):
-    """Nodes are numbered level by level from the root, so siblings lie side by side.
+def build(words: Sequence[str]) -> tuple[NDArray[np.int64], str, NDArray[np.object_]]:
+    """The nodes, the alphabet, and the words, longest first. `words` must be sorted and distinct.
 
-    A node's row holds a mask of its children's letters, its first child, its own letter, and the
-    word that ends there. Letters from `LAST_BIT` on share that bit. The last row only ends the
-    children of the one before it.
+    Nodes are numbered level by level from the root, so siblings lie side by side. A node's row
+    holds a mask of its children's letters, its first child, its own letter, and the word that ends
+    there. Letters from `LAST_BIT` on share that bit. The last row only ends the children of the
+    one before it.
     """
-
-    nodes: NDArray[np.int64]
-    alphabet: str
-    words: NDArray[np.object_]
-    """Longest first, then in alphabetical order."""
-
-
-def build(words: Sequence[str]) -> Trie:
-    """`words` must be sorted and distinct."""
     points = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32)
     alphabet = np.flatnonzero(np.bincount(points))
     lengths = np.fromiter(map(len, words), np.int64, len(words))
@@ -52,4 +43,4 @@ def build(words: Sequence[str]) -> Trie:
     nodes[:count, LETTER] = letter
     nodes[:, WORD] = NO_WORD
     nodes[node_of[by_length], WORD] = np.arange(len(words))
-    return Trie(nodes, "".join(map(chr, alphabet)), np.array(words, object)[by_length])
+    return nodes, "".join(map(chr, alphabet)), np.array(words, object)[by_length]

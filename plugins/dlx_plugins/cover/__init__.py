@@ -14,4 +14,4 @@ def dlx_puzzles() -> list[type[dlx.Puzzle]]:
 
 @dlx.hookimpl
 def dlx_formats() -> list[type[dlx.Format]]:
-    return FORMATS
+    return list(FORMATS)

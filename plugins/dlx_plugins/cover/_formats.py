@@ -101,7 +101,7 @@ class Partitioning(dlx.Format):
 
 
 class Covering(Partitioning):
-    """OR-Library's set covering: rows and columns, the costs, then each row's length and columns."""
+    """OR-Library's set covering: rows and columns, costs, then each row's length and columns."""
 
     name = "orlib-scp"
     _prefix, _is_by_row, _is_covering = "scp", True, True
@@ -128,9 +128,8 @@ class Mps(dlx.Format):
 
     @classmethod
     def recognises(cls, file: dlx.File) -> bool:
-        return file.ending == ".mps" == cls.endings[0] or bool(
-            re.search(cls._mark, file.text[:100_000])
-        )
+        is_named = cls is Mps and file.ending == ".mps"  # .lp is also the ending of other formats
+        return is_named or bool(re.search(cls._mark, file.text[:100_000]))
 
     @classmethod
     def read(cls, file: dlx.File) -> list[Cover]:
@@ -147,13 +146,4 @@ class Lp(Mps):
     _mark = r"(?i)\A(?:\\.*\n|\s)*+(?:min|max)(?:imi[sz]e|imum)?\s"
 
 
-FORMATS: list[type[dlx.Format]] = [
-    Matrix,
-    MatrixMarket,
-    Npy,
-    Partitioning,
-    Covering,
-    Railway,
-    Mps,
-    Lp,
-]
+FORMATS = (Matrix, MatrixMarket, Npy, Partitioning, Covering, Railway, Mps, Lp)

@@ -16,9 +16,8 @@ _BANNER = (
 
 
 def read(file: dlx.File) -> dlx.ExactCover:
-    lines = (
-        (n, line.split()) for n, line in enumerate(io.StringIO(text_of(file)), 1) if line.strip()
-    )
+    numbered = enumerate(io.StringIO(text_of(file)), 1)
+    lines = ((number, text.split()) for number, text in numbered if text.strip())
     is_sparse, has_values, is_symmetric = _banner(*next(lines, (1, [])))
     lines = ((number, words) for number, words in lines if not words[0].startswith("%"))
     line, words = next(lines, (1, []))
@@ -58,11 +57,8 @@ def _banner(line: int, words: list[str]) -> tuple[bool, bool, bool]:
         if word not in choices:
             cause = f"a cover's matrix cannot be {word[:40]!r}"
             raise dlx.SpecError(cause, line, mend=f"use {' or '.join(choices[:3])}")
-    return (
-        words[2] == "coordinate",
-        words[3] != "pattern" or words[2] == "array",
-        words[4] == "symmetric",
-    )
+    layout, field, symmetry = words[2:]
+    return layout == "coordinate", layout == "array" or field != "pattern", symmetry == "symmetric"
 
 
 def _size(line: int, words: list[str], is_sparse: bool, is_symmetric: bool) -> tuple[int, int, int]:

@@ -1,7 +1,6 @@
 """OR-Library's set partitioning and set covering files, which are whole numbers in any layout."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 import dlx
@@ -23,18 +22,15 @@ class _Numbers:
             raise self.fault(f"the file ends where {what} is due")
         return [*map(int, words)]
 
-    def lists(
-        self, count: int, member: str, high: int, costs: list[int] | None
-    ) -> Iterator[list[int]]:
-        """Each has its length before it, and before that its cost, if `costs` is to take those."""
-        for _ in range(count):
-            if costs is not None:
-                costs += self.take(1, "a cost")
-            (length,) = self.take(1, f"a number of {member}s", high, 1)
-            members = self.take(length, f"a {member}", high, 1)
-            if len(set(members)) < len(members):
-                raise self.fault(f"this list has a {member} twice", back=1)
-            yield members
+    def members(self, member: str, high: int) -> list[int]:
+        """A list that has its length before it."""
+        (length,) = self.take(1, f"a number of {member}s", high, 1)
+        members = self.take(length, f"a {member}", high, 1)
+        if len(set(members)) < len(members):
+            raise self.fault(f"this list has a {member} twice", back=1)
+        return members
+
+    def require_end(self) -> None:
         if self._at < len(self._words):
             raise self.fault("there are more numbers than the first line provides for")
 
@@ -49,13 +45,16 @@ def read(file: dlx.File, is_by_row: bool, is_covering: bool) -> dlx.ExactCover:
     rows, columns = numbers.take(2, "a size", low=1)
     require_size(0, rows, columns, 1)
     costs = numbers.take(columns, "a cost") if is_by_row else []
+    sets: list[list[int]] = [[] for _ in costs]
     if is_by_row:
-        sets: list[list[int]] = [[] for _ in costs]
-        for row, members in enumerate(numbers.lists(rows, "column", columns, None), 1):
-            for column in members:
+        for row in range(1, rows + 1):
+            for column in numbers.members("column", columns):
                 sets[column - 1].append(row)
     else:
-        sets = [*numbers.lists(columns, "row", rows, costs)]
+        for _ in range(columns):
+            costs += numbers.take(1, "a cost")
+            sets.append(numbers.members("row", rows))
+    numbers.require_end()
     items = range(1, rows + 1)
     bounds = dict.fromkeys(items, (1, None)) if is_covering else None
     return dlx.ExactCover.from_sets(sets, primary=items, costs=costs, bounds=bounds)

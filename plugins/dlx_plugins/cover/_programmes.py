@@ -1,4 +1,4 @@
-"""Integer programmes in MPS or LP form, as HiGHS reads them. Rows are items, and columns options."""
+"""Integer programmes in MPS or LP, as HiGHS reads them. Rows are items, and columns options."""
 
 import math
 from pathlib import Path
@@ -28,30 +28,28 @@ def read(file: dlx.File, ending: str) -> Cover:
             signs[row], option[rows[row]] = 1 if value > 0 else -1, abs(int(value))
             supply[row] += option[rows[row]]
     bounds: dict[Any, Any] = {}
-    for name, sign, most, *ends in zip(
-        rows, signs, supply, model.row_lower_, model.row_upper_, strict=True
-    ):
-        low, high = (-ends[1], -ends[0]) if sign < 0 else ends
-        bounds[name] = _span(low, high, most)
+    for row, (low, high) in enumerate(zip(model.row_lower_, model.row_upper_, strict=True)):
+        ends = (-high, -low) if signs[row] < 0 else (low, high)
+        bounds[rows[row]] = _span(*ends, supply[row])
     kinds = model.integrality_ or [None] * len(columns)
-    for name, option, kind, low, high in zip(
-        columns, options, kinds, model.col_lower_, model.col_upper_, strict=True
-    ):
-        if kind != highspy.HighsVarType.kInteger or low <= -1 or high >= 2:
-            raise dlx.SpecError(
-                f"the column {name} is not binary", mend="an exact cover needs all to be"
-            )
+    for column, (low, high) in enumerate(zip(model.col_lower_, model.col_upper_, strict=True)):
+        name, option = columns[column], options[column]
+        if kinds[column] != highspy.HighsVarType.kInteger or low <= -1 or high >= 2:
+            cause = f"the column {name} is not binary"
+            raise dlx.SpecError(cause, mend="an exact cover needs all to be")
         if not option or low > 0 or high < 1:
-            option["column", name], bounds["column", name] = 1, _span(low, high, 1)
+            option["column", name] = 1
+            bounds["column", name] = _span(low, high, 1)
     sense, costs = model.sense_.value, [*model.col_cost_]
     if sense < 0:
         file.note("it maximises, so each cost is the negative of the objective's")
     if model.offset_:
         options.append({("constant",): 1})
-        bounds["constant",], columns, costs = 1, [*columns, "constant"], [*costs, model.offset_]
-    problem = dlx.ExactCover(
-        list(bounds), bounds={it: span for it, span in bounds.items() if span != (1, 1)}
-    )
+        bounds["constant",] = 1
+        columns.append("constant")
+        costs.append(model.offset_)
+    unusual = {item: span for item, span in bounds.items() if span != (1, 1)}
+    problem = dlx.ExactCover(list(bounds), bounds=unusual)
     for option, cost in zip(options, map(float, costs), strict=True):
         problem.add(weights=option, cost=sense * (int(cost) if cost.is_integer() else cost))
     return Cover(problem, any(costs), columns)
@@ -59,13 +57,11 @@ def read(file: dlx.File, ending: str) -> Cover:
 
 def _span(low: float, high: float, supply: int) -> tuple[int, int | None]:
     """A row that no whole number meets asks for more than there is."""
-    least, most = (
-        math.ceil(min(max(low, 0), supply + 1) - 1e-9),
-        math.floor(min(max(high, -1), supply) + 1e-9),
-    )
-    return (
-        (supply + 1, None) if least > most else (least, None if most == supply != least else most)
-    )
+    least = math.ceil(min(max(low, 0), supply + 1) - 1e-9)
+    most = math.floor(min(max(high, -1), supply) + 1e-9)
+    if least > most:
+        return supply + 1, None
+    return least, None if least < most == supply else most
 
 
 def _model(file: dlx.File, ending: str) -> Any:
@@ -73,16 +69,14 @@ def _model(file: dlx.File, ending: str) -> Any:
     solver.setOptionValue("log_to_console", False)
     solver.cbLogging += lambda event: messages.append(" ".join(event.message.split()))
     with TemporaryDirectory() as folder:
-        (path := Path(folder, f"model{ending}")).write_text(file.text, "utf-8")
+        path = Path(folder, f"model{ending}")
+        path.write_text(file.text, "utf-8")
         status = solver.readModel(str(path))
-    complaints = [
-        it.replace(str(path), "it") for it in messages if it.startswith(("ERROR", "WARNING"))
-    ]
     model = solver.getModel()
     if status != highspy.HighsStatus.kOk or not model.lp_.num_col_:
-        raise dlx.SpecError(
-            f"HiGHS cannot read it whole: {'; '.join(complaints[:3]) or 'it has no columns'}"
-        )
+        complaints = [text for text in messages if text.startswith(("ERROR", "WARNING"))]
+        why = "; ".join(complaints[:3]).replace(str(path), "it") or "it has no columns"
+        raise dlx.SpecError(f"HiGHS cannot read it whole: {why}")
     if model.hessian_.dim_ or len(set(model.lp_.row_names_)) < model.lp_.num_row_:
         raise dlx.SpecError("the objective must be linear, and each row needs a name of its own")
     return model.lp_

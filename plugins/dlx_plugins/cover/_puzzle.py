@@ -41,9 +41,8 @@ class Cover(dlx.Puzzle):
         problem = dlx.ExactCover.from_dlx(spec)
         is_like_a_row = not any(str(item).strip("01,;") for item in problem.primary)
         if is_like_a_row and not spec.text.lstrip().startswith("|") and spec.ending != ".dlx":
-            spec.warn(
-                "the first row is read as items' names; if it is an option, pass --puzzle matrix"
-            )
+            mend = "if it is an option, pass --puzzle matrix"
+            spec.warn(f"the first row is read as items' names; {mend}")
         return cls(problem)
 
     def model(self) -> dlx.ExactCover:
@@ -79,9 +78,8 @@ class Cover(dlx.Puzzle):
             for item, color in option.colors.items():
                 colors[item].add(color)
         bounds = dict.fromkeys(primary, (1, 1)) | problem.bounds
-        return all(low <= units[item] <= high for item, (low, high) in bounds.items()) and all(
-            units[item] + len(colors[item]) <= 1 for item in {*units, *colors} - primary
-        )
+        clash = any(units[item] + len(colors[item]) > 1 for item in {*units, *colors} - primary)
+        return not clash and all(low <= units[it] <= high for it, (low, high) in bounds.items())
 
     def draw_partial(self, labels: tuple[int, ...]) -> dlx.Picture:
         return self.draw(self.answer(labels))

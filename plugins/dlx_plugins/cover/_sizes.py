@@ -2,7 +2,7 @@
 
 import dlx
 
-MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_000_000, 1_000_000, 200_000_000
+_LIMITS = {"rows": 1_000_000, "columns": 1_000_000, "cells": 200_000_000}
 MAX_TEXT_BYTES = 200_000_000
 
 
@@ -15,11 +15,6 @@ def text_of(file: dlx.File) -> str:
 
 def require_size(rows: int, columns: int, cells: int, line: int | None = None) -> None:
     """`cells` are those that the file spells out, which in a sparse format are few."""
-    limits = {
-        "rows": (rows, MAX_ROWS),
-        "columns": (columns, MAX_COLUMNS),
-        "cells": (cells, MAX_CELLS),
-    }
-    for unit, (size, limit) in limits.items():
+    for size, (unit, limit) in zip((rows, columns, cells), _LIMITS.items(), strict=True):
         if size > limit:
             raise dlx.SpecError(f"the matrix is past the limit of {limit:,} {unit}", line)

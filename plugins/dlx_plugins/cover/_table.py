@@ -214,11 +214,8 @@ def _label_columns(rows: Sequence[Row], header: Row | None) -> set[int]:
 
 def _like_comments(file: dlx.File, every: Sequence[Row], width: int, fate: str) -> list[Row]:
     """The comments that have the form of a row."""
-    found = [
-        row
-        for row in every
-        if row.is_comment and len(row.codes) == width > 1 and not row.codes[1:].strip(BITS)
-    ]
+    as_wide = (row for row in every if len(row.codes) == width > 1)
+    found = [row for row in as_wide if row.is_comment and not row.codes[1:].strip(BITS)]
     if found:
         file.warn(f"this line starts with {found[0].odd[0][0]}, and is {fate}", found[0].line)
     return found

@@ -2,7 +2,7 @@
 
 import re
 import string
-from typing import NamedTuple
+from itertools import chain, count
 
 import dlx
 from dlx import shapes
@@ -18,32 +18,16 @@ _ENGLISH = {
     "части": "parts",
     "буквы": "letters",
 }
-_CELL = re.compile(r"([^0-9.])?([0-9])?")
-_SUM = re.compile(r"([^\s0-9,;])\s*[:=]?\s*([0-9]{1,9})[\s,;]*")
+_SUM = r"([^\s0-9,;])\s*[:=]?\s*([0-9]{1,9})[\s,;]*"
 
 
-class Layout(NamedTuple):
-    regions: dict[Point, str]
-    given: dict[Point, int]
-    sums: dict[str, int]
-    """Regions that are left out are free."""
-    shares_equally: bool
-
-    @property
-    def highest(self) -> int | None:
-        """The set's highest number, or None if no set has so many cells."""
-        return SET_OF_CELLS.get(len(self.regions))
-
-    @property
-    def pips(self) -> int:
-        return _pips_of(len(self.regions))
-
-
-def _pips_of(cells: int) -> int:
+def pips_of(cells: int) -> int:
+    """Of the whole set that has so many cells, or 0 if none has."""
     return cells * SET_OF_CELLS.get(cells, 0) // 2
 
 
-def read_layout(spec: dlx.Spec) -> Layout:
+def read_layout(spec: dlx.Spec) -> tuple[dict[Point, str], dict[Point, int], dict[str, int], bool]:
+    """The fields of a `Domino`."""
     grid = _as_regions(spec.grid())
     lines = [line.number for line in spec.body if line.text]
     regions: dict[Point, str] = {}
@@ -51,7 +35,7 @@ def read_layout(spec: dlx.Spec) -> Layout:
     for row, marks in enumerate(grid):
         for column, mark in enumerate(marks):
             if mark != ".":
-                if not (match := _CELL.fullmatch(mark)):
+                if not (match := re.fullmatch("([^0-9.])?([0-9])?", mark)):
                     mend = "give a cell one character, or a region and its pips as in A5"
                     raise dlx.SpecError(f"{mark[:40]!r} is not a cell", lines[row], mend=mend)
                 regions[row, column] = match[1] or ""
@@ -65,14 +49,13 @@ def read_layout(spec: dlx.Spec) -> Layout:
             cause = f"{len(regions)} cells take the double-{highest} set, which has no {pips}"
             raise dlx.SpecError(cause, lines[row])
     setting = _english(spec.get("sums", "equal"))
-    by_parts = _goes_by_parts(spec)
-    if by_parts:
+    if _goes_by_parts(spec):
         regions = _lettered_parts(regions)
     _adopt_digits(regions, lines, must=setting != "none")
     sums = _sums(setting, spec.line_of("sums"), regions)
-    if sums and "regions" not in spec:
+    if sums and "regions" not in spec and len(regions) in SET_OF_CELLS:
         _warn_of_scattered_regions(spec, regions, lines)
-    return Layout(regions, given, sums, setting == "equal")
+    return regions, given, sums, setting == "equal"
 
 
 def _english(value: str) -> str:
@@ -93,25 +76,19 @@ def _lettered_parts(regions: dict[Point, str]) -> dict[Point, str]:
     """A, B, C and so on, from left to right."""
     parts = sorted(shapes.parts(regions), key=lambda part: min(cell[::-1] for cell in part))
     letters = string.ascii_uppercase + string.ascii_lowercase
-    names = {
-        cell: letters[number] if number < len(letters) else f"#{number + 1}"
-        for number, part in enumerate(parts)
-        for cell in part
-    }
-    return {cell: names[cell] for cell in regions}
+    names = chain(letters, map("#{}".format, count(len(letters) + 1)))
+    return regions | {cell: name for part, name in zip(parts, names, strict=False) for cell in part}
 
 
 def _warn_of_scattered_regions(spec: dlx.Spec, regions: dict[Point, str], lines: list[int]) -> None:
     """One mark for a whole word, or a letter that occurs twice, makes one sum of several."""
-    parts = shapes.parts(regions) if len(regions) in SET_OF_CELLS else []
-    for name in dict.fromkeys(regions.values()) if parts else ():
+    parts = shapes.parts(regions)
+    for name in dict.fromkeys(regions.values()):
         own = [part for part in parts if any(regions[cell] == name for cell in part)]
         if len(own) > 1:
-            spec.warn(
-                f"{len(own)} separate parts are one region, with one sum; add `regions: parts` to "
-                "make each its own, or `regions: letters` if that is meant",
-                lines[own[0][0][0]],
-            )
+            cause = f"{len(own)} separate parts are one region, with one sum"
+            choice = "`regions: parts` to make each its own, or `regions: letters` if that is meant"
+            spec.warn(f"{cause}; add {choice}", lines[own[0][0][0]])
             return
 
 
@@ -127,17 +104,13 @@ def _adopt_digits(regions: dict[Point, str], lines: list[int], must: bool) -> No
     """Give each patch of bare digits to the one region that it touches, or the only one."""
     names = set(regions.values()) - {""}
     for patch in shapes.parts(cell for cell, region in regions.items() if not region):
-        around = [
-            (y + dy, x + dx) for y, x in patch for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))
-        ]
+        around = [beside for cell in patch for beside in shapes.SQUARE.neighbours(cell)]
         owners = {regions.get(cell, "") for cell in around} - {""} or names or {"#"}
         if len(owners) > 1 and must:
             (row, column), rivals = patch[0], " or ".join(sorted(owners)[:9])
-            raise dlx.SpecError(
-                f"the digit in column {column + 1} could belong to {rivals}",
-                lines[row],
-                mend=f"part the cells by spaces and write its region first, as in {min(owners)}5",
-            )
+            cause = f"the digit in column {column + 1} could belong to {rivals}"
+            mend = f"part the cells by spaces and write its region first, as in {min(owners)}5"
+            raise dlx.SpecError(cause, lines[row], mend=mend)
         regions.update(dict.fromkeys(patch, owners.pop() if len(owners) == 1 else "?"))
 
 
@@ -146,14 +119,14 @@ def _sums(text: str, line: int | None, regions: dict[Point, str]) -> dict[str, i
     if text == "none":
         return {}
     if text == "equal":
-        return dict.fromkeys(names, _pips_of(len(regions)) // len(names))
+        return dict.fromkeys(names, pips_of(len(regions)) // len(names))
     if re.fullmatch("[0-9]{1,9}", text):
         return dict.fromkeys(names, int(text))
-    if not text or _SUM.sub("", " ".join(text.split())):
+    if not text or re.sub(_SUM, "", " ".join(text.split())):
         mend = "give `equal`, `none`, one number for all, or sums such as A=10 B=14"
         raise dlx.SpecError(f"cannot read the sums {text[:40]!r}", line, mend=mend)
     sums: dict[str, int] = {}
-    for region, total in _SUM.findall(text):
+    for region, total in re.findall(_SUM, text):
         if region not in names:
             mend = f"the grid has {' '.join(list(names)[:40])}"
             raise dlx.SpecError(f"there is no region {region!r}", line, mend=mend)

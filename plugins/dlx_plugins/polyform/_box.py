@@ -7,13 +7,11 @@ from itertools import product
 import dlx
 from dlx import shapes
 from dlx_plugins.polyform._sections import Section
+from dlx_plugins.polyform._synonyms import usual
 
 Point = tuple[int, ...]
 
 _SIDES = ("bottom", "top", "back", "front", "left", "right")
-_RUSSIAN = dict(
-    zip(("снизу", "сверху", "сзади", "спереди", "слева", "справа"), _SIDES, strict=True)
-)
 
 
 def read_box(
@@ -28,7 +26,7 @@ def read_box(
     spans = [range(min(values) - 1, max(values) + 2) for values in zip(*figure, strict=True)]
     ways = []
     for word in words:
-        if (side := _RUSSIAN.get(word, word)) not in _SIDES:
+        if (side := usual("opening", word)) not in _SIDES:
             raise dlx.SpecError(f"{word[:40]!r} is no side", line, mend=f"use {', '.join(_SIDES)}")
         ways += [(cell, *divmod(_SIDES.index(side), 2)) for cell in figure]
     tops = {cell[1:]: cell for cell in sorted(figure)}

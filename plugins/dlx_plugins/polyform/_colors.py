@@ -4,26 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 
 import dlx
+from dlx_plugins.polyform._synonyms import synonyms, usual
 
-# Soft enough for outlines and letters to show on them.
-_NAMED = {
-    "black": "#7b828e",
-    "white": "#f7f1e1",
-    "red": "#d75f5f",
-    "blue": "#5f87d7",
-    "green": "#5faf5f",
-    "yellow": "#ffd75f",
-    "orange": "#ffaf5f",
-    "purple": "#875faf",
-    "brown": "#af875f",
-    "grey": "#c0c0c0",
-}
-_RUSSIAN = "чёрный белый красный синий зелёный жёлтый оранжевый фиолетовый коричневый серый"
-_SPELLINGS = {
-    **_NAMED,
-    **dict(zip(_RUSSIAN.replace("ё", "е").split(), _NAMED.values(), strict=True)),
-    "gray": _NAMED["grey"],
-}
+_NAMED = {name: color for name, color in synonyms("color").items() if name.isascii()}
 
 
 def read_colors(spec: dlx.Spec, taken: Collection[str]) -> dict[str, str]:
@@ -31,7 +14,7 @@ def read_colors(spec: dlx.Spec, taken: Collection[str]) -> dict[str, str]:
     line, given = spec.line_of("colors"), dict[str, str]()
     for entry in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", spec.get("colors", ""))):
         letter, _, word = entry.partition("=")
-        color = _SPELLINGS.get(word.lower().replace("ё", "е"), word.lower())
+        color = usual("color", word.lower().replace("ё", "е"))
         if len(letter) != 1 or not letter.isalpha() or not re.fullmatch("(#[0-9a-f]{6})?", color):
             mend = f"write a letter, as in b, b=#102030 or b=NAME, with {', '.join(_NAMED)}"
             raise dlx.SpecError(f"{entry[:40]!r} is no colour", line, mend=mend)
@@ -41,7 +24,7 @@ def read_colors(spec: dlx.Spec, taken: Collection[str]) -> dict[str, str]:
         if color and color in given.values():
             raise dlx.SpecError(f"two letters stand for {word}", line, mend="keep one")
         given[letter] = color
-    spare = [color for color in _NAMED.values() if color not in given.values()]
+    spare = [color for color in dict.fromkeys(_NAMED.values()) if color not in given.values()]
     if len(spare) < [*given.values()].count(""):
         raise dlx.SpecError("so many colours must be given", line, mend="write b=#102030")
     return {letter: color or spare.pop(0) for letter, color in given.items()}

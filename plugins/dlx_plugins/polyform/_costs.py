@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._synonyms import usual
 
-_COVER = {"most": True, "больше": True, "максимум": True, "all": False, "все": False, "всё": False}
 _NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 
 def covers_most(spec: dlx.Spec) -> bool:
-    if (word := spec.get("cover", "all").lower()) not in _COVER:
+    if (word := usual("cover", spec.get("cover", "all"))) not in ("most", "all"):
         raise dlx.SpecError("cover must be most or all", spec.line_of("cover"))
-    return _COVER[word]
+    return word == "most"
 
 
 def read_cost(text: str, line: int | None) -> float:
@@ -39,14 +39,13 @@ def _at_most(low: int, high: int | None) -> tuple[int, int | None]:
 
 def _listed_costs(spec: dlx.Spec, pieces: list[shapes.Piece]) -> dict[str, float]:
     names, line, costs = [piece.name for piece in pieces], spec.line_of("costs"), {}
+    mend = f"write NAME=COST, with names from {' '.join(names[:40])}"
     for entry in re.sub(r"\s*=\s*", "=", spec.get("costs", "")).split():
         name, _, number = entry.rstrip(",;").rpartition("=")
+        if not name:
+            raise dlx.SpecError(f"{entry[:40]!r} names no piece", line, mend=mend)
         if name not in names:
-            cause = (
-                f"there is no piece called {name!r}" if name else f"{entry[:40]!r} names no piece"
-            )
-            mend = f"write NAME=COST, with names from {' '.join(names[:40])}"
-            raise dlx.SpecError(cause, line, mend=mend)
+            raise dlx.SpecError(f"there is no piece called {name!r}", line, mend=mend)
         if name in costs or pieces[names.index(name)].cost:
             raise dlx.SpecError(f"the cost of {name!r} is given twice", line, mend="keep one")
         costs[name] = read_cost(number, line)

@@ -5,24 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._synonyms import usual
 
 Grids = Mapping[str, shapes.Lattice]
-
-_SPELLINGS = {
-    "square": "квадраты квадратная",
-    "cube": "cubic кубы кубики кубическая",
-    "triangle": "triangular треугольники треугольная",
-    "hex": "hexes hexagon hexagons hexagonal шестиугольники шестиугольная",
-    "prism": "призмы",
-    "sphere": "ball balls шары сферы",
-}
-_FIGURES = {
-    "параллелограмм": "parallelogram",
-    "треугольник": "triangle",
-    "шестиугольник": "hexagon",
-    "пирамида": "pyramid",
-    "тетраэдр": "tetrahedron",
-}
 
 
 def read_grid(spec: dlx.Spec, grids: Grids, named: Sequence[shapes.Piece]) -> shapes.Lattice | None:
@@ -32,7 +17,7 @@ def read_grid(spec: dlx.Spec, grids: Grids, named: Sequence[shapes.Piece]) -> sh
         return next((each for each in own if each not in (shapes.SQUARE, shapes.CUBE)), None)
     word = spec.get("grid").lower()
     for name, grid in grids.items():
-        if word in (name, f"{name}s", *_SPELLINGS.get(name, "").split()):
+        if word in (name, f"{name}s") or usual("grid", word) == name:
             return grid
     mend = f"choose from {', '.join(grids)}"
     raise dlx.SpecError(f"there is no grid called {word[:40]!r}", spec.line_of("grid"), mend=mend)
@@ -60,7 +45,7 @@ def sized_figure(spec: dlx.Spec, grid: shapes.Lattice | None) -> dlx.Figure | No
 def _named_figure(spec: dlx.Spec) -> tuple[str, tuple[int, ...]]:
     name, _, sides = re.sub(r"\s+", " ", spec.get("figure").lower()).partition(" ")
     try:
-        return _FIGURES.get(name, name), dlx.Spec(f"size: {sides}").size("size", 1, 2, 3, 4)
+        return usual("figure", name), dlx.Spec(f"size: {sides}").size("size", 1, 2, 3, 4)
     except dlx.SpecError:
         cause = "figure must be a name and its sides, such as `hexagon 3` or `parallelogram 4x9`"
         raise dlx.SpecError(cause, spec.line_of("figure")) from None

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import dlx
 from dlx import shapes
 from dlx.shapes import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE
+from dlx_plugins.polyform._synonyms import synonyms
 
 
 @dataclass
@@ -43,22 +44,7 @@ class Polyform(shapes.PackingPuzzle):
 
     name = "polyform"
     aliases = ("polyforms", "полиформы", "полиформа", "полимино", "полиомино")
-    setting_aliases: ClassVar = {
-        **dict.fromkeys(("детали", "фигуры", "фигурки"), "pieces"),
-        **dict.fromkeys(("коробка", "размер", "size"), "box"),
-        **dict.fromkeys(("фигура", "форма", "shape"), "figure"),
-        **dict.fromkeys(("сетка", "решётка", "решетка", "lattice"), "grid"),
-        **dict.fromkeys(("копии", "копий", "количество"), "copies"),
-        **dict.fromkeys(("перевороты", "отражения"), "flips"),
-        **dict.fromkeys(("цвета", "colours"), "colors"),
-        **dict.fromkeys(("необязательные", "необязательно"), "optional"),
-        **dict.fromkeys(("цены", "стоимости"), "costs"),
-        **dict.fromkeys(("цена", "стоимость"), "cost"),
-        "отверстие": "opening",
-        "повороты": "turns",
-        "клетки": "cells",
-        "покрыть": "cover",
-    }
+    setting_aliases = synonyms("setting")
     example = (
         "puzzle: polyform\npieces: 2 trominoes L, tetrominoes T\nbox: 3x5\n\n[piece U]\n#.#\n###\n"
     )
@@ -85,14 +71,12 @@ class Polyform(shapes.PackingPuzzle):
         return reason
 
     def draw(self, answer: Any) -> dlx.Picture:
-        notes, pieces = [] if answer["pieces"] else ["no piece is used"], answer["pieces"]
-        if self.seeks_cheapest and pieces:
-            covered = sum(len(piece["cells"]) for piece in pieces)
-            notes = [
-                f"Pieces: {len(pieces):,}, on {covered:,} of {len(self.packing.figure):,} cells"
-            ]
-        picture = super().draw(answer)
-        return replace(picture, notes=[*picture.notes, *notes]) if notes else picture
+        picture, pieces = super().draw(answer), answer["pieces"]
+        if pieces and not self.seeks_cheapest:
+            return picture
+        covered = sum(len(piece["cells"]) for piece in pieces)
+        tally = f"Pieces: {len(pieces):,}, on {covered:,} of {len(self.packing.figure):,} cells"
+        return replace(picture, notes=[*picture.notes, tally if pieces else "no piece is used"])
 
     def with_givens(self, givens: Sequence[Any]) -> str:
         if not self.text or self.seeks_cheapest:
@@ -102,10 +86,6 @@ class Polyform(shapes.PackingPuzzle):
         return "\n\n".join([header + self.text.strip("\n"), *laid])
 
     def remarks(self, answers: Sequence[Any], complete: bool) -> Iterator[str]:
-        packing = self.packing
-        if (
-            answers
-            and packing.optional == packing.figure
-            and not any(p.cost for p in packing.pieces)
-        ):
+        has_costs = any(piece.cost for piece in self.packing.pieces)
+        if answers and self.packing.optional == self.packing.figure and not has_costs:
             yield "Any cell may stay empty. To cover as many as possible, add `cover: most`."

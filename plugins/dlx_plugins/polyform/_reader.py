@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import dlx
 from dlx import shapes
@@ -12,6 +11,7 @@ from dlx_plugins.polyform._costs import covers_most, read_cost, with_costs
 from dlx_plugins.polyform._grids import Grids, read_grid, sized_figure
 from dlx_plugins.polyform._sections import PIECE_SETTINGS, Section, sections_of
 from dlx_plugins.polyform._sets import named_pieces, read_copies
+from dlx_plugins.polyform._synonyms import usual
 
 MAX_PIECE_CELLS = 100_000
 
@@ -21,7 +21,6 @@ Placed = list[tuple[Section, Cells]]
 
 _ASKEW = "this drawing is half a cell off the figure"
 _LINE_UP = "begin its rows as the figure's begin, or as dlx prints a figure of that size"
-_OPTIONAL = {"all": True, "все": True, "none": False, "нет": False}
 
 
 class Reader:
@@ -34,22 +33,23 @@ class Reader:
         self._names += [section.name for section in self._of_kind("piece")]
         is_pointed = self._grid in (shapes.TRIANGLE, shapes.PRISM)
         self._palette = read_colors(spec, self._names + ["v"] * is_pointed)
+        # A drawing of squares or cubes shows by itself which of the two it is.
+        self._drawn_grid = None if self._grid in (shapes.SQUARE, shapes.CUBE) else self._grid
+        self._figure, self._drawing = self._read_figure()
 
     def packing(self) -> shapes.Packing:
-        spec = self._spec
-        figure, drawing = self._figure()
+        spec, figure, drawing = self._spec, self._figure, self._drawing
         colors = take_colors(drawing, self._palette) if drawing else {}
-        pieces = self._pieces(figure_is_flat=figure.lattice.dimensions == 2)
+        pieces = self._pieces()
         is_solid = shapes.CUBE in (figure.lattice, *(piece.lattice for piece in pieces))
         lattice = self._grid or (shapes.CUBE if is_solid else shapes.SQUARE)
-        cells, placed = self._lettered(figure, drawing, pieces, lattice)
-        marked = partial(self._marked, figure, lattice)
+        cells, placed = self._lettered(pieces, lattice)
         if lattice != figure.lattice:  # solid pieces, in a figure of one layer
             cells = [(0, *cell) for cell in cells]
             colors = {(0, *cell): color for cell, color in colors.items()}
         inside = frozenset(cells)
-        optional = self._optional(inside, [marked(inside, at) for at in self._of_kind("optional")])
-        placed += [(section, marked(inside, section)) for section in self._of_kind("placed")]
+        optional = self._optional(inside, lattice)
+        placed += [(each, self._marked(each, inside, lattice)) for each in self._of_kind("placed")]
         _require_possible(placed, pieces, lattice, colors)
         if self._palette and not (colors and any(piece.colors for piece in pieces)):
             cause = "colours limit nothing unless both the figure and a piece have them"
@@ -67,7 +67,7 @@ class Reader:
     def _of_kind(self, kind: str) -> list[Section]:
         return [section for section in self._sections if section.kind == kind]
 
-    def _figure(self) -> tuple[dlx.Figure, dlx.Figure | None]:
+    def _read_figure(self) -> tuple[dlx.Figure, dlx.Figure | None]:
         """The figure, and its drawing. A lettered one may go with a size, as a solution does."""
         spec, drawn = self._spec, self._of_kind("figure")
         marks = [*self._names, *self._palette]
@@ -83,11 +83,6 @@ class Reader:
             self._require_agreement(sized, drawing)
         return figure, drawing
 
-    @property
-    def _drawn_grid(self) -> shapes.Lattice | None:
-        """A drawing of squares or cubes shows itself which it is of."""
-        return None if self._grid in (shapes.SQUARE, shapes.CUBE) else self._grid
-
     def _require_agreement(self, sized: dlx.Figure, drawing: dlx.Figure) -> None:
         key = "box" if "box" in self._spec else "figure"
         if not drawing.lines_up_with(sized):
@@ -102,13 +97,10 @@ class Reader:
         raise dlx.SpecError(cause, self._spec.line_of(key), mend="keep one of the two")
 
     def _lettered(
-        self,
-        figure: dlx.Figure,
-        drawing: dlx.Figure | None,
-        pieces: list[shapes.Piece],
-        lattice: shapes.Lattice,
+        self, pieces: list[shapes.Piece], lattice: shapes.Lattice
     ) -> tuple[Cells, Placed]:
         """The figure's cells, and the pieces that its letters place."""
+        figure, drawing = self._figure, self._drawing
         if drawing is None or (drawing is figure and not drawing.names):
             return figure, []
         line = self._of_kind("figure")[0].line
@@ -120,31 +112,27 @@ class Reader:
         placed: Placed = [(Section("placed", name, line), at) for name, at in laid]
         return cells if drawing is figure else figure, placed
 
-    def _marked(
-        self,
-        figure: dlx.Figure,
-        lattice: shapes.Lattice,
-        inside: frozenset[Point],
-        section: Section,
-    ) -> Cells:
+    def _marked(self, section: Section, inside: frozenset[Point], lattice: shapes.Lattice) -> Cells:
         cells = section.cells(self._spec, lattice)
-        if not cells.lines_up_with(figure):
+        if not cells.lines_up_with(self._figure):
             raise dlx.SpecError(_ASKEW, section.line, mend=_LINE_UP)
         if not inside.issuperset(cells):
             mend = "draw it where it lies, from the figure's first row and column"
             raise dlx.SpecError("this drawing reaches outside the figure", section.line, mend=mend)
         return cells
 
-    def _optional(self, inside: frozenset[Point], drawn: list[Cells]) -> frozenset[Point]:
+    def _optional(self, inside: frozenset[Point], lattice: shapes.Lattice) -> frozenset[Point]:
         spec = self._spec
+        drawn = [self._marked(each, inside, lattice) for each in self._of_kind("optional")]
         unasked = "all" if covers_most(spec) and not drawn else "none"
-        if (spare := spec.get("optional", unasked).lower()) not in _OPTIONAL:
+        if (spare := usual("optional", spec.get("optional", unasked))) not in ("all", "none"):
             mend = "to choose cells, draw them in a section [optional]"
             raise dlx.SpecError("optional must be all or none", spec.line_of("optional"), mend=mend)
-        return inside if _OPTIONAL[spare] else frozenset[Point]().union(*drawn)
+        return inside if spare == "all" else frozenset[Point]().union(*drawn)
 
-    def _pieces(self, figure_is_flat: bool) -> list[shapes.Piece]:
-        flips, turns = self._spec.flag("flips", figure_is_flat), self._spec.flag("turns", True)
+    def _pieces(self) -> list[shapes.Piece]:
+        flips = self._spec.flag("flips", self._figure.lattice.dimensions == 2)
+        turns = self._spec.flag("turns", True)
         pieces = {p.name: replace(p, flips=flips and p.flips, turns=turns) for p in self._named}
         for piece in self._named:
             self._require_fit(piece, self._spec.line_of("pieces"))

@@ -7,20 +7,12 @@ from dataclasses import dataclass, field
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._synonyms import usual
 
 PIECE_SETTINGS = ("copies", "flips", "turns", "cost")
 
 _MOST_PLACES = 4_000_000
 _HEADING = re.compile(r"\[\s*([^\W\d_]+)(?:\s+(\S{1,20}?))?\s*\][\s,;]*")
-_UNNAMED = {
-    **dict.fromkeys(("figure", "фигура"), "figure"),
-    **dict.fromkeys(("opening", "отверстие"), "opening"),
-    **dict.fromkeys(("optional", "необязательные"), "optional"),
-}
-_NAMED = {
-    **dict.fromkeys(("piece", "деталь", "фигура", "фигурка"), "piece"),
-    **dict.fromkeys(("placed", "поставлена", "размещена"), "placed"),
-}
 _NUMBER = r"[-+]?[0-9]{1,18}(?![0-9])"
 _CELL = re.compile(
     rf"(?:[(\[]\s*({_NUMBER}(?:[\s,;]+{_NUMBER})+)\s*[)\]]|({_NUMBER}(?:,{_NUMBER})+))([^\W\d_]?)"
@@ -60,11 +52,12 @@ def sections_of(body: Sequence[dlx.Line]) -> list[Section]:
     for line in body:
         if line.text.startswith("["):
             match = _HEADING.fullmatch(line.text)
-            kind = match and (_NAMED if match[2] else _UNNAMED).get(match[1].lower())
-            if not match or not kind:
+            word, name = match.groups("") if match else ("", "")
+            kind = usual("named-section" if name else "section", word)
+            if kind not in (("piece", "placed") if name else ("optional", "opening", "figure")):
                 mend = "use [piece NAME], [placed NAME], [optional], [opening] or [figure]"
                 raise dlx.SpecError(f"unknown section {line.text[:40]!r}", line.number, mend=mend)
-            sections.append(Section(kind, match[2] or "", line.number))
+            sections.append(Section(kind, name, line.number))
         else:
             sections = sections or [Section("figure", "", line.number)]
             sections[-1].lines.append(line)

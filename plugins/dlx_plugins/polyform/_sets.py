@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import dlx
 from dlx import shapes
+from dlx_plugins.polyform._synonyms import usual
 
 Copies = tuple[int, int | None]
 
@@ -17,23 +18,6 @@ _ENTRY = re.compile(
     re.IGNORECASE,
 )
 _PLURALS = {"omino": "ominoes", "amond": "amonds", "hex": "hexes", "cube": "cubes"}
-_RUSSIAN = {
-    "сома": "soma",
-    "мономино": "monominoes",
-    "домино": "dominoes",
-    **dict.fromkeys(("тримино", "тромино"), "trominoes"),
-    **dict.fromkeys(("тетрамино", "тетромино"), "tetrominoes"),
-    **dict.fromkeys(("пентамино", "пентомино"), "pentominoes"),
-    "гексамино": "hexominoes",
-    "гептамино": "heptominoes",
-    "октамино": "octominoes",
-    "гексиамонды": "hexiamonds",
-    "гептиамонды": "heptiamonds",
-    "тетрагексы": "tetrahexes",
-    "пентагексы": "pentahexes",
-    "тетракубики": "tetracubes",
-    "пентакубики": "pentacubes",
-}
 
 
 def read_copies(text: str, line: int | None) -> Copies:
@@ -78,7 +62,7 @@ def _entry(text: str, line: int | None, copies: Copies) -> list[tuple[str, shape
     match = _ENTRY.fullmatch(" ".join(text.split()))
     assert match is not None  # the pattern takes any words
     name = re.sub(f"({'|'.join(_PLURALS)})e?s?$", lambda m: _PLURALS[m[1]], match["set"].lower())
-    name = _RUSSIAN.get(name, name)
+    name = usual("pieces", name)
     known = [each for each in shapes.SET_NAMES if each != "soma" or not match["side"]]
     if name not in known:
         near = difflib.get_close_matches(name, known, n=1)

@@ -7,7 +7,7 @@ from typing import Any
 
 import dlx
 from dlx import shapes
-from dlx_plugins.soma._puzzle import CUBES, Soma, from_figure
+from dlx_plugins.soma._puzzle import CUBES, SCREWS, Soma, from_figure
 
 MAX_BYTES, MAX_CELLS = 1 << 20, 1_000_000
 
@@ -48,7 +48,7 @@ class TopFirst(shapes.Packing):
     def _mirrored(self, item: Any) -> Any:
         """A cell or a piece's name. Each screw becomes the other."""
         if isinstance(item, str):
-            return {"A": "B", "B": "A"}.get(item, item)
+            return SCREWS.get(item, item)
         return self._top - item[0], *item[1:]
 
 
@@ -89,7 +89,6 @@ class Yass(dlx.Format):
 
     @classmethod
     def read(cls, file: dlx.File) -> list[Soma]:
-
         spec = _spec(file)
         listed = _yass_as_listed(spec)
         return [_titled(Soma(TopFirst(listed.packing, listed.size[0]), listed.size), spec)]
@@ -188,9 +187,8 @@ def _require_one_mark(spec: dlx.Spec, rows: Sequence[dlx.Line]) -> None:
     for number, text in rows:
         if odd := [mark for mark in text if mark not in _YASS_MARKS and mark != usual]:
             if _cubes(marks) != CUBES:
-                raise dlx.SpecError(
-                    f"{odd[0]!r} is not a cell", number, mend="start a remark with #"
-                )
+                mend = "start a remark with #"
+                raise dlx.SpecError(f"{odd[0]!r} is not a cell", number, mend=mend)
             spec.warn(f"{odd[0]!r} is read as a plain cube, as yass reads it", number)
             return
 

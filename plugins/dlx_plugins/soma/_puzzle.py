@@ -10,21 +10,20 @@ import dlx
 from dlx import shapes
 
 CUBES = 27
+SCREWS = {"A": "B", "B": "A"}  # each is the mirror image of the other
 
-_SEPARATORS = " \t\xa0,;/"
+_WORD = re.compile(r"[^\s,;/]+")
 _NAMES = tuple("VLTZABP")
 _NEAR = range(CUBES - 4, CUBES + 5)
 _WIDE_GAP = re.compile(r"\s\s+|,,|;;")
 _LAYERED_ROW = re.compile(r"/|[^\s,;]{2}[\s,;]+[^\s,;]{2}")
 _LONGEST_TEXT = 2_000_000
 
-_SCREWS = {"A": "B", "B": "A"}
 
-
-def read_figure(spec: dlx.Spec) -> dlx.Figure:
+def _read_figure(spec: dlx.Spec) -> dlx.Figure:
     """No figure is flat, so wide gaps in a single block of parted cells must part its layers."""
     body = spec.body if len(spec.text) < 10_000 and "/" not in spec.text else []
-    tables = [[_spaced(part).split() for part in _WIDE_GAP.split(line.text)] for line in body]
+    tables = [[_WORD.findall(part) for part in _WIDE_GAP.split(line.text)] for line in body]
     widths = {tuple(map(len, table)) for table in tables}
     is_parted = all(len(cell) == 1 for table in tables for row in table for cell in row)
     if len(widths) == 1 and len(width := min(widths)) > 1 and min(width) > 1 and is_parted:
@@ -33,37 +32,14 @@ def read_figure(spec: dlx.Spec) -> dlx.Figure:
     return spec.solid(names=_NAMES)
 
 
-def is_figure(spec: dlx.Spec) -> bool:
-    """A figure with a slip in it is still one, and `parse` will point to the slip."""
-    if _is_plainly_none(spec) or re.search(r"(?m)^[01]\.0+[ ,;e][+ 01]", spec.text):
-        return False  # numbers such as 1.0 are a matrix's
-    try:
-        figure = read_figure(spec)
-    except dlx.SpecError:
-        return _is_nearly_a_figure([line.text for line in spec.body])
-    return len(figure) in _NEAR and 1 not in figure.size[:2]  # unlike a board, it is not flat
-
-
-def is_doubtful_figure(spec: dlx.Spec) -> bool:
-    """It has layers or has 27 cubes, but not both."""
-    if _is_plainly_none(spec):
-        return False
-    figure = read_figure(spec)
-    return (len(figure) == CUBES) == (1 in figure.size[:2])
-
-
 def _is_plainly_none(spec: dlx.Spec) -> bool:
     return len(spec.text) > _LONGEST_TEXT or len(re.findall("[2-9]", spec.text[:10_000])) > 200
-
-
-def _spaced(row: str) -> str:
-    return row.translate(dict.fromkeys(map(ord, _SEPARATORS), " "))
 
 
 def _is_nearly_a_figure(rows: list[str]) -> bool:
     """Blank lines may stand in any file, so they show layers only around about 27 cubes."""
     drawn = [row for row in rows if not re.search("[a-zа-я]{3}", row)]  # no titles or headings
-    marks = "".join(_spaced("".join(drawn)).split())
+    marks = "".join(_WORD.findall("".join(drawn)))
     cubes = sum(map(marks.count, (*"1#*Xx", *_NAMES)))
     strays = len(marks) - cubes - sum(map(marks.count, "0.·"))
     has_layers = 2 * sum(bool(_LAYERED_ROW.search(row)) for row in rows) > len(rows)
@@ -87,7 +63,6 @@ class Soma(shapes.PackingPuzzle):
     aliases = ("soma cube", "сома", "кубики сома", "куб сома")
     endings = (".soma",)
     example = "111111111 111111111\n001111100 000000000\n000111000 000000000\n000010000 000000000\n"
-
     blank_spec = "111 111 111\n111 111 111\n111 111 111\n"
 
     packing: shapes.Packing
@@ -95,15 +70,26 @@ class Soma(shapes.PackingPuzzle):
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
-        return is_figure(spec)
+        """A figure with a slip in it is still one, and `parse` will point to the slip."""
+        if _is_plainly_none(spec) or re.search(r"(?m)^[01]\.0+[ ,;e][+ 01]", spec.text):
+            return False  # numbers such as 1.0 are a matrix's
+        try:
+            figure = _read_figure(spec)
+        except dlx.SpecError:
+            return _is_nearly_a_figure([line.text for line in spec.body])
+        return len(figure) in _NEAR and 1 not in figure.size[:2]  # unlike a board, it is not flat
 
     @classmethod
     def resembles(cls, spec: dlx.Spec) -> bool:
-        return is_doubtful_figure(spec)
+        """It has layers or has 27 cubes, but not both."""
+        if _is_plainly_none(spec):
+            return False
+        figure = _read_figure(spec)
+        return (len(figure) == CUBES) == (1 in figure.size[:2])
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
-        puzzle = from_figure(spec, read_figure(spec))
+        puzzle = from_figure(spec, _read_figure(spec))
         if len(puzzle.packing.figure) == CUBES and puzzle.size[0] == 1:
             spec.warn("the figure is flat; if it has layers, part them by blank lines or /")
         return cls(puzzle.packing, puzzle.size)
@@ -112,11 +98,9 @@ class Soma(shapes.PackingPuzzle):
         return {"layers": self._layers(self.packing.laid(solution))}
 
     def with_givens(self, givens: Sequence[Any]) -> str:
-        free = [("#", self.packing.figure)]
-        layers = self._layers([*free, *self.packing.laid(givens)])
-        return "puzzle: soma\n" + "\n\n".join(
-            f"Layer {k}:\n" + "\n".join(rows) for k, rows in enumerate(layers, 1)
-        )
+        layers = self._layers([("#", self.packing.figure), *self.packing.laid(givens)])
+        blocks = ("\n".join([f"Layer {number}:", *rows]) for number, rows in enumerate(layers, 1))
+        return "puzzle: soma\n" + "\n\n".join(blocks)
 
     def _layers(self, laid: Iterable[tuple[str, Iterable[Any]]]) -> list[list[str]]:
         letters = {cell: name for name, cells in laid for cell in cells}
@@ -140,15 +124,15 @@ class Soma(shapes.PackingPuzzle):
 def from_figure(spec: dlx.Spec, figure: dlx.Figure, has_handed_names: bool = True) -> Soma:
     """The screws go by their shapes: layers in the other order turn each into the other."""
     pieces = shapes.piece_set("soma")
-    screws = {cell: name for cell, name in figure.names.items() if name.text in _SCREWS}
+    screws = {cell: name for cell, name in figure.names.items() if name.text in SCREWS}
     line, name = next(iter(screws.values()), (0, ""))
     cells = [cell for cell in screws if screws[cell].text == name]
-    twins = [piece for piece in pieces if piece.name == _SCREWS.get(name)]
+    twins = [piece for piece in pieces if piece.name == SCREWS.get(name)]
     if twins and any(shapes.placements(twins[0].cells, cells, flips=False)):
         for cell, (number, mark) in screws.items():
-            figure.names[cell] = dlx.Line(number, _SCREWS[mark])
+            figure.names[cell] = dlx.Line(number, SCREWS[mark])
         if has_handed_names:
-            cause = f"{name} has the shape of its mirror image, and is read as {_SCREWS[name]}"
+            cause = f"{name} has the shape of its mirror image, and is read as {SCREWS[name]}"
             spec.warn(f"{cause}; is the bottom layer first?", line)
     cells, placed = shapes.lettered(spec, figure, pieces)
     return Soma(shapes.Packing(cells, pieces, placed=placed), figure.size)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import filterfalse, product
 from operator import eq, itemgetter
 from typing import Any, ClassVar, Self
 
@@ -14,7 +14,8 @@ import dlx
 from dlx_plugins.sudoku._reader import EMPTY, SIDES, Grid, grids, of_lines
 
 Label = tuple[int, str]
-_GIVEN, _HEAD = "#e9ecf0", 6000  # a colour; the characters by which a file is known
+_GIVEN_COLOR = "#e9ecf0"
+_HEAD = 6000  # the characters by which a file is known
 
 
 class _Board:
@@ -34,21 +35,21 @@ class _Board:
                 self.houses.setdefault(house, []).append(cell)
         self.readers: list[Callable[[Any], Any]] = [itemgetter(*it) for it in self.houses.values()]
         self.ranks = {symbol: rank for rank, symbol in enumerate(symbols)}
+        self.gap = " " if "10" in symbols else ""
+
+    def cells(self, rows: Sequence[str]) -> Sequence[str]:
+        return " ".join(rows).split() if self.gap else "".join(rows)
 
     def model(self, cells: Sequence[str]) -> dlx.ExactCover:
         """Of what the givens leave: each open cell, and each digit that a house lacks."""
         used = {(*house, cells[at]) for house, members in self.houses.items() for at in members}
-        lacking = [
-            it for house in self.houses for s in self.symbols if (it := (*house, s)) not in used
-        ]
-        problem = dlx.ExactCover(
-            [*(at for at, it in zip(self.places, cells, strict=True) if it == EMPTY), *lacking]
-        )
-        for cell, symbol in product(range(len(cells)), self.symbols):
-            if cells[cell] == EMPTY and used.isdisjoint(
-                items := [(*it, symbol) for it in self.houses_of[cell]]
-            ):
-                problem.add([self.places[cell], *items], label=(cell, symbol))
+        digits = [(*house, symbol) for house in self.houses for symbol in self.symbols]
+        empty = {cell: place for cell, place in enumerate(self.places) if cells[cell] == EMPTY}
+        problem = dlx.ExactCover([*empty.values(), *filterfalse(used.__contains__, digits)])
+        for cell, symbol in product(empty, self.symbols):
+            items = [(*house, symbol) for house in self.houses_of[cell]]
+            if used.isdisjoint(items):
+                problem.add([empty[cell], *items], label=(cell, symbol))
         return problem
 
     @functools.cached_property
@@ -63,10 +64,10 @@ _board = functools.lru_cache(32)(_Board)
 class Sudoku(dlx.Puzzle):
     """Fill the grid so that each row, column and box has each digit once.
 
-    Type the rows, with . or 0 for an empty cell. Spaces, bars and rules between the boxes are passed
-    over. Past 9×9, go on with A, B, C, or part numbers by spaces. `size: 16` alone is an empty grid,
-    and `box: 3x2` gives the boxes' rows and columns. Files of one puzzle a line, .sdk and .ss files
-    need no header.
+    Type the rows, with . or 0 for an empty cell. Spaces, bars and rules between the boxes are
+    passed over. Past 9×9, go on with A, B, C, or part numbers by spaces. `size: 16` alone is an
+    empty grid, and `box: 3x2` gives the boxes' rows and columns. Files of one puzzle a line, .sdk
+    and .ss files need no header.
     """
 
     name = "sudoku"
@@ -90,21 +91,20 @@ class Sudoku(dlx.Puzzle):
     @classmethod
     def parse_all(cls, spec: dlx.Spec) -> list[Self]:
         if "size" in spec and not spec.body:
-            if (side := (size := spec.size("size", 1, 2))[0]) not in SIDES or side != size[-1]:
+            side, *other = set(spec.size("size", 1, 2))
+            if other or side not in SIDES:
                 sides = ", ".join(map(str, SIDES))
                 raise dlx.SpecError(f"size must be one of {sides}", spec.line_of("size"))
             found = [*of_lines([dlx.Line(1, " ".join(EMPTY * side))] * side)]
         elif not (found := grids(spec)):
-            raise dlx.SpecError(
-                "the grid is missing", mend="type its rows, with . for an empty cell"
-            )
+            mend = "type its rows, with . for an empty cell"
+            raise dlx.SpecError("the grid is missing", mend=mend)
         box, boards = spec.size("box") if "box" in spec else None, {}
         for symbols in {grid.symbols for grid in found}:
             side = len(symbols)
             if "size" in spec and {*spec.size("size", 1, 2)} != {side}:
-                raise dlx.SpecError(
-                    f"the grid is {side}x{side}, unlike the size", spec.line_of("size")
-                )
+                cause = f"the grid is {side}x{side}, unlike the size"
+                raise dlx.SpecError(cause, spec.line_of("size"))
             if box and math.prod(box) != side:
                 raise dlx.SpecError(f"a box of this grid has {side} cells", spec.line_of("box"))
             boards[symbols] = _board(symbols, box or _usual_box(side))
@@ -136,12 +136,12 @@ class Sudoku(dlx.Puzzle):
         cells, side = [*self.grid.cells], self.board.side
         for cell, symbol in solution:
             cells[cell] = symbol
-        join = " ".join if "10" in self.board.ranks else "".join
+        join = self.board.gap.join
         return {"rows": [join(cells[at : at + side]) for at in range(0, len(cells), side)]}
 
     def check(self, answer: Any) -> bool:
         rows, board = answer["rows"], self.board
-        cells = " ".join(rows).split() if "10" in board.ranks else "".join(rows)
+        cells = board.cells(rows)
         symbols, given = {*board.symbols}, self.grid.cells
         return (
             len(rows) == board.side
@@ -154,22 +154,17 @@ class Sudoku(dlx.Puzzle):
         return "".join(answer["rows"]) if self.grid.is_one_line else ""
 
     def draw(self, answer: Any) -> dlx.Picture:
-        rows = answer["rows"]
-        return self._picture(
-            enumerate(" ".join(rows).split() if "10" in self.board.ranks else "".join(rows)),
-            _GIVEN,
-            False,
-        )
+        return self._picture(enumerate(self.board.cells(answer["rows"])), _GIVEN_COLOR, mark=False)
 
     def draw_partial(self, labels: tuple[Label, ...]) -> dlx.Picture:
-        return self._picture(labels, None, True)
+        return self._picture(labels, None, mark=True)
 
     def draw_blank(self) -> dlx.Picture:
-        return self._picture((), None, False)
+        return self._picture((), None, mark=False)
 
     def with_givens(self, givens: Sequence[Label]) -> str:
         high, wide = box = self.board.box
-        setting = [f"box: {high}x{wide}"] * (box != _usual_box(self.board.side))
+        setting = [] if box == _usual_box(self.board.side) else [f"box: {high}x{wide}"]
         return "\n".join(["puzzle: sudoku", *setting, *self.answer(givens)["rows"]])
 
     def describe_item(self, item: Any) -> str:
@@ -180,14 +175,13 @@ class Sudoku(dlx.Puzzle):
     def describe_option(self, label: Label) -> str:
         return f"{label[1]} in {self.describe_item(self.board.places[label[0]])}"
 
-    def _picture(self, labels: Iterable[Label], shade: str | None, is_marked: bool) -> dlx.Picture:
-        board, new, side = self.board, dict(labels), self.board.side
-        cells = {
-            board.places[at]: dlx.Cell(given, color=shade)
-            if given != EMPTY
-            else dlx.Cell(new.get(at, ""), marked=is_marked and at in new)
-            for at, given in enumerate(self.grid.cells)
-        }
+    def _picture(self, new: Iterable[Label], shade: str | None, mark: bool) -> dlx.Picture:
+        """The givens have the colour `shade`. `mark` is whether the `new` digits are marked."""
+        board, side = self.board, self.board.side
+        cells = dict.fromkeys(board.places, dlx.Cell(""))
+        cells.update((board.places[at], dlx.Cell(symbol, marked=mark)) for at, symbol in new)
+        givens = zip(board.places, self.grid.cells, strict=True)
+        cells.update((at, dlx.Cell(given, color=shade)) for at, given in givens if given != EMPTY)
         across = [[(y, 0), (y, side)] for y in range(0, side + 1, board.box[0])]
         down = [[(0, x), (side, x)] for x in range(0, side + 1, board.box[1])]
         return dlx.Picture(cells, borders=across + down)
@@ -206,10 +200,8 @@ def _look(spec: dlx.Spec) -> str:
     if not has_digits or not re.search(r"[.0x_*?·]|- -|[,;\t]{2}", marks):
         return ""
     with suppress(dlx.SpecError):
-        first = next(
-            iter(grids(dlx.Spec(head)) if len(head) < _HEAD else of_lines(dlx.Spec(head).body)),
-            None,
-        )
+        found = grids(dlx.Spec(head)) if len(head) < _HEAD else of_lines(dlx.Spec(head).body)
+        first = next(iter(found), None)
         if first and (first.is_one_line or (EMPTY in first.cells and len(first.symbols) > 8)):
             return "plain"
     return "possible" if len(rows[0].split()) != 2 else ""  # two sizes begin other formats

@@ -9,7 +9,7 @@ import pytest
 
 from dlx.cli._main import main
 from dlx_plugins.balda import _learnt
-from dlx_plugins.balda._nouns import nouns
+from dlx_plugins.balda._dictionary import nouns
 
 DLX = sys.executable, "-X", "utf8", "-c", "from dlx.cli._main import run; run()"
 

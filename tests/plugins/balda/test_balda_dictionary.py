@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx_plugins.balda._board import Board
-from dlx_plugins.balda._dictionary import Dictionary
+from dlx_plugins.balda._dictionary import VOCABULARIES, Dictionary, labelled, nouns
 from dlx_plugins.balda._letters import RUSSIAN, flaw
-from dlx_plugins.balda._nouns import NAMES, OFFENSIVE, SOUND_TWO_LETTER_WORDS, VOCABULARIES, nouns
 
 WORDS = {"ОВОД", "ВОДА", "ЕЖИК", "ЙОД"}
 CLEAN = "овод\nвода\nёжик\nйод\n"
@@ -63,8 +62,8 @@ def test_a_learnt_word_is_played_however_rare():
 
 def test_the_computer_avoids_whole_words_only():
     dictionary = Dictionary.built_in()
-    assert nouns("all") >= NAMES | OFFENSIVE | SOUND_TWO_LETTER_WORDS
-    assert not dictionary.words & {*OFFENSIVE, "ЙО", "ЛЭ", "ЭФ"}
+    assert nouns("all") >= labelled("names") | labelled("offensive") | labelled("two_letters")
+    assert not dictionary.words & {*labelled("offensive"), "ЙО", "ЛЭ", "ЭФ"}
     assert dictionary.words >= {"СКИПИДАР", "ГРЕБЛЯ", "ХЕРУВИМ", "ЖИДКОСТЬ", "ЕЖ", "УМ", "ЩИ"}
 
 

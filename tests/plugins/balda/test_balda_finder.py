@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.balda._board import Board, IllegalMove, move_along, move_spelling
+from dlx_plugins.balda._board import Board, IllegalMove
 from dlx_plugins.balda._dictionary import Dictionary
 from dlx_plugins.balda._finder import MoveFinder
 from dlx_plugins.balda._levels import Position, greedy
@@ -48,7 +48,7 @@ def assert_finds_what_brute_force_does(board, words, used):
     moves = finder.moves(board, used, dlx.Limits())
     assert [(m.word, m.cell, m.letter) for m in moves] == brute_force(board, words, used)
     for move in moves:
-        assert move_along(board, used, move.cell, move.letter, move.path) == move
+        assert board.move_along(used, move.cell, move.letter, move.path) == move
     assert finder.moves(board, used, dlx.Limits(), most=3) == moves[:3]
     return moves
 
@@ -80,7 +80,7 @@ def test_a_typed_word_is_accepted_just_where_brute_force_finds_it(position):
     for word, cell in product(words, range(len(board.letters))):
         for letter in set(word):
             try:
-                move = move_spelling(board, used, cell, letter, word)
+                move = board.move_spelling(used, cell, letter, word)
             except IllegalMove:
                 continue
             accepted.add((move.word, move.cell, move.letter))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import dlx
@@ -13,35 +12,26 @@ from dlx_plugins.polyform._puzzle import Polyform
 _ENTRY = re.compile(r"([#+])([0-9]{0,9})|_")
 
 
-class _Shape(NamedTuple):
-    cells: list[Point]
-    variable: list[Point]
-    colors: dict[Point, str]
-
-
 class Document:
     def __init__(self, file: dlx.File):
         self._file = file
         self._root, self._lines = dlx.read_xml(file.text)
-        if self._root.tag != "puzzle" or self._root.find("shapes") is None:
-            raise self._fault(
-                self._root, "this is no BurrTools file: it has no <puzzle> of <shapes>"
-            )
-        if (version := self._number(self._root, "version")) not in (1, 2):
-            raise self._fault(
-                self._root, f"version {version} of the format is unknown; 1 and 2 are"
-            )
+        root = self._root
+        if root.tag != "puzzle" or root.find("shapes") is None:
+            raise self._fault(root, "this is no BurrTools file: it has no <puzzle> of <shapes>")
+        if (version := self._number(root, "version")) not in (1, 2):
+            raise self._fault(root, f"version {version} of the format is unknown; 1 and 2 are")
         self._grid = self._read_grid()
         self._palette = self._read_palette()
-        self._voxels = self._root.findall("shapes/voxel")
+        self._voxels = root.findall("shapes/voxel")
 
     def puzzles(self) -> list[Polyform]:
         problems, found = self._root.findall("problems/problem"), []
         for number, problem in enumerate(problems, 1):
-            title = problem.get("name", "") or f"Problem {number}" * (len(problems) > 1)
+            untitled = f"Problem {number}" if len(problems) > 1 else ""
             if packing := self._packing(problem):
                 found.append(Polyform(packing))
-                found[-1].title = title
+                found[-1].title = problem.get("name") or untitled
             else:
                 cause = f"problem {number} has no result or no pieces, and is passed over"
                 self._file.warn(cause, self._lines[problem])
@@ -53,16 +43,16 @@ class Document:
         result, listed = problem.find("result"), problem.findall("shapes/shape")
         if result is None or self._number(result, "id") >= len(self._voxels) or not listed:
             return None
-        target = self._shape(self._voxels[self._number(result, "id")])
+        cells, variable, colors = self._shape(self._voxels[self._number(result, "id")])
         pieces = list(self._pieces(listed))
         has_ranges = any(piece.copies[0] != piece.copies[1] for piece in pieces)
-        is_capped = has_ranges and target.variable and "maxholes" in problem.attrib
+        is_capped = has_ranges and variable and "maxholes" in problem.attrib
         return shapes.Packing(
-            target.cells,
+            cells,
             pieces,
-            optional=target.variable,
+            optional=variable,
             lattice=self._grid.lattice,
-            colors=target.colors,
+            colors=colors,
             matches=[self._pair(pair) for pair in problem.findall("bitmap/pair")],
             most_empty=self._number(problem, "maxholes") if is_capped else None,
         )
@@ -102,7 +92,8 @@ class Document:
             raise self._fault(entry, f"min is {low}, but max is only {high}")
         return low, high
 
-    def _shape(self, voxel: Element) -> _Shape:
+    def _shape(self, voxel: Element) -> tuple[list[Point], list[Point], dict[Point, str]]:
+        """Its cells, those of them that are variable, and their colours."""
         wide, deep, high = (self._number(voxel, side) for side in "xyz")
         if self._number(voxel, "type", 0):
             raise self._fault(voxel, "only shapes of type 0 are known")
@@ -123,11 +114,9 @@ class Document:
         if self._grid.lattice.is_round and any(sum(at) % 2 for at in filled):
             raise self._fault(voxel, "this shape has a ball where x + y + z is odd")
         cells = dict(sorted(zip(self._grid.cells(filled), filled.values(), strict=True)))
-        return _Shape(
-            list(cells),
-            [cell for cell, (mark, _) in cells.items() if mark == "+"],
-            {cell: self._color(voxel, color - 1) for cell, (_, color) in cells.items() if color},
-        )
+        variable = [cell for cell, (mark, _) in cells.items() if mark == "+"]
+        colors = {at: self._color(voxel, color - 1) for at, (_, color) in cells.items() if color}
+        return list(cells), variable, colors
 
     def _read_grid(self) -> Grid:
         if (element := self._root.find("gridtype")) is None:

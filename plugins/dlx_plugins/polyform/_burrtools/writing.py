@@ -9,6 +9,9 @@ import dlx
 from dlx import shapes
 from dlx_plugins.polyform._burrtools.grids import GRIDS, MOST_VOXELS, Point
 
+Cells = Collection[Point]
+Colors = Mapping[Point, str | None]
+
 _MOST_COLORS = 63
 _SOLID = {shapes.SQUARE: shapes.CUBE, shapes.TRIANGLE: shapes.PRISM}
 
@@ -95,13 +98,7 @@ class _Writer:
             if own in self._palette and under in self._palette:
                 _add(bitmap, "pair", piece=number(own), result=number(under))
 
-    def _voxel(
-        self,
-        name: str,
-        cells: Collection[Point],
-        variable: Collection[Point],
-        colors: Mapping[Point, str | None],
-    ) -> int:
+    def _voxel(self, name: str, cells: Cells, variable: Cells, colors: Colors) -> int:
         """Add a shape, and give its number."""
 
         def entry(cell: Point) -> str:
