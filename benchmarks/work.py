@@ -13,7 +13,7 @@ from dlx._cover import engines
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import flatten
 
-RACING = [folder for folder, choices in engines.FOLDERS.items() if "auto" in choices]
+RACING = [folder for folder, choices in engines.MODULES.items() if "auto" in choices]
 LEAST_WORK, MOST_WORK = 10**7, 10**8
 CAP = 2.0  # seconds for each count
 
@@ -51,9 +51,9 @@ def leave_out() -> None:
     with_all = {text: min(seconds(text), seconds(text)) for text in texts()}
     heading("Without", "Geometric mean", "Worst", "Problems that take twice as long")
     for folder in RACING:
-        choices, engines.FOLDERS[folder] = engines.FOLDERS[folder], ()
+        choices, engines.MODULES[folder] = engines.MODULES[folder], ()
         ratios = [seconds(text) / usual for text, usual in with_all.items()]
-        engines.FOLDERS[folder] = choices
+        engines.MODULES[folder] = choices
         row(folder, geometric_mean(ratios), max(ratios), sum(ratio > 2 for ratio in ratios))
 
 

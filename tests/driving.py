@@ -13,11 +13,11 @@ from dlx._cover.model.problem import flatten
 
 
 def able_to(abilities):
-    return [folder for folder in engines.FOLDERS if abilities in engines.load(folder).can]
+    return [module for module in engines.MODULES if abilities in engines.load(module).can]
 
 
 def each_engine(abilities):
-    return pytest.mark.parametrize("folder", able_to(abilities))
+    return pytest.mark.parametrize("module", able_to(abilities))
 
 
 def examples(count):
@@ -29,10 +29,10 @@ def matrix_of(problem):
     return flatten(problem).residual(Part()) if isinstance(problem, dlx.ExactCover) else problem
 
 
-def engine_for(problem, folder, seed=0):
+def engine_for(problem, module, seed=0):
     """With a seed, an engine that has an order of items gets a random one."""
-    kind, matrix = engines.load(folder), matrix_of(problem)
-    if seed and folder in ("first_fit", *engines.SWEEPS.values()):
+    kind, matrix = engines.load(module), matrix_of(problem)
+    if seed and module in ("first_fit", *engines.SWEEPS.values()):
         stages = matrix.exact + len(matrix.loose)
         return kind(matrix, dlx.Limits().memory, np.random.default_rng(seed).permutation(stages))
     return kind.prepare(matrix, 1e7, dlx.Limits())[0]

@@ -43,7 +43,7 @@ def of_engines() -> Iterator[Exercise]:
     for option in range(2 * _ITEMS):
         problem.add([option // 2], colors={"colour": option} if option < 2 else None)
     matrix = flatten(problem).residual(Part())
-    for folder in engines.FOLDERS:
+    for folder in engines.MODULES:
         if folder not in _WITHOUT_KERNELS:
             yield Exercise(
                 folder.replace("_", " ").replace(".", ", "), partial(_search, folder, matrix)

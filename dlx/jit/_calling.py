@@ -31,6 +31,7 @@ NEEDS_NUMBA = b""
 
 NO_RESULT = "V"
 _RETURNED, _RETURNED_NONE = 0, -2
+_EXCEPTION = struct.Struct("Pi")  # the address of its pickle, and the length
 _C_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 _NUMPY_TYPES: dict[type, type] = {np.int64: int, np.float64: float, np.bool_: bool}
 
@@ -50,9 +51,8 @@ def load_by_llvm(content: bytes, name: str) -> tuple[object, int]:
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
-    machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        jit=True
-    )
+    target = binding.Target.from_triple(binding.get_process_triple())
+    machine = target.create_target_machine(jit=True)
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
     engine.add_object_file(binding.ObjectFileRef.from_data(content))
     engine.finalize_object()
@@ -137,19 +137,14 @@ def is_plain(kinds: Kinds) -> bool:
     return len(others) < len(kinds) and all(kind in _C_TYPES for kind in others)
 
 
-class _Exception(ctypes.Structure):
-    _fields_ = (("pickled", ctypes.c_void_p), ("length", ctypes.c_int32))
-
-
 class Code:
     """`content` is numpy's letter for the type of the result, and then the object file."""
 
     def __init__(self, content: bytes, kinds: Kinds):
         self._owner, self.address = load(content[1:], ENTRY)
         letter = chr(content[0])
-        result = np.ctypeslib.as_ctypes_type(int if letter == NO_RESULT else letter)
-        self._result: Any = result
-        places = ctypes.POINTER(result), ctypes.POINTER(ctypes.c_void_p)
+        self._result: Any = np.ctypeslib.as_ctypes_type(int if letter == NO_RESULT else letter)
+        places = ctypes.POINTER(self._result), ctypes.POINTER(ctypes.c_void_p)
         arguments = [_C_TYPES.get(kind, ctypes.c_void_p) for kind in kinds]
         self._function = ctypes.CFUNCTYPE(ctypes.c_int32, *places, *arguments)(self.address)
         self._has_result = letter != NO_RESULT
@@ -167,6 +162,6 @@ def _raised(address: int | None) -> Any:
 
     if address is None:
         return RuntimeError("a kernel failed, and gave no reason")
-    exception = _Exception.from_address(address)
-    kind, args, _ = pickle.loads(ctypes.string_at(exception.pickled, exception.length))
+    pickled, length = _EXCEPTION.unpack(ctypes.string_at(address, _EXCEPTION.size))
+    kind, args, _ = pickle.loads(ctypes.string_at(pickled, length))
     return kind(*args)

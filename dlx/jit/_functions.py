@@ -45,12 +45,20 @@ class Intrinsic(Declared):
 
 
 def routine(function: Function, **options: Any) -> Function:
-    """A helper that kernels call."""
+    """Returns `function` as a helper that kernels call, compiled with numba's `options`.
+
+    >>> dlx.jit.routine(lambda number: 2 * number)(21)  # from Python it runs uncompiled
+    42
+    """
     return cast(Function, Routine(function, **options)) if ENABLED else function
 
 
 def inline(function: Function, **options: Any) -> Function:
-    """A routine that is copied into each of its callers."""
+    """Returns `function` as a `routine`, with its `options`, that is copied into each caller.
+
+    >>> dlx.jit.inline(lambda number: 2 * number)(21)
+    42
+    """
     return routine(function, forceinline=True, **options)
 
 

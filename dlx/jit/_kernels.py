@@ -8,19 +8,28 @@ import functools
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from dlx.jit import _store
 from dlx.jit._calling import NEEDS_NUMBA, Code, Kinds, is_plain, kind_of
 from dlx.jit._fingerprint import fingerprint
 from dlx.jit._functions import ENABLED, Function, Routine, compiler
-from dlx.jit._store import Target, every_target, host
+from dlx.jit._store import every_target, host
 from dlx.jit._structs import takes_a_struct
 from dlx.limits import clock
 
+_wheel: str | None = None  # None except within `for_every_cpu`
+
 
 def kernel(function: Function, **options: Any) -> Function:
-    """A compiled function that Python calls. It runs without the GIL."""
+    """Returns `function` as one that is compiled on its first call, with numba's `options`.
+
+    It runs without the GIL, and is cached. If it takes only structs and numbers, later runs do not
+    import numba. Where `ENABLED` is false, under NUMBA_DISABLE_JIT=1, it stays a plain function.
+
+    >>> dlx.jit.kernel(lambda number: 2 * number)(21)
+    42
+    """
     if takes_a_struct(function):  # then it allocates nothing, and needs no runtime
         options = {"_nrt": False, **options}
     return cast(Function, Kernel(function, **options)) if ENABLED else function
@@ -56,7 +65,8 @@ class Kernel(Routine):
     def _object(self, kinds: Kinds) -> bytes:
         """The host's."""
         key = fingerprint(self, kinds)
-        files = {target: key and f"{key}.{target.name}" for target in (host(), *_build.targets)}
+        targets = () if _wheel is None else every_target()
+        files = {target: key and f"{key}.{target.name}" for target in (host(), *targets)}
         objects = {target: _store.read(self.py_func, file) for target, file in files.items()}
         if missing := [target for target, content in objects.items() if content is None]:
             with clock.paused():
@@ -64,8 +74,9 @@ class Kernel(Routine):
                 objects |= compiler().compile_objects(self, kinds, missing)
             for target in missing if is_current else ():
                 _store.write(self.py_func, files[target], objects[target])
-        for target in _build.targets if _build.wheel and key else ():
-            _store.ship(self.py_func, files[target], objects[target], _build.wheel)
+        if _wheel and key:
+            for target in targets:
+                _store.ship(self.py_func, files[target], objects[target], _wheel)
         return cast(bytes, objects[host()])
 
     @functools.cached_property
@@ -74,23 +85,15 @@ class Kernel(Routine):
             return cast(Callable[..., Any], compiler().KernelDispatcher(self))
 
 
-class _Build(NamedTuple):
-    targets: tuple[Target, ...] = ()
-    wheel: str = ""
-
-
-_build = _Build()
-
-
 @contextmanager
 def for_every_cpu(wheel: str = "") -> Iterator[None]:
     """Kernels that are first called within are compiled for every kind of this platform's CPUs.
 
     They go to the cache, and to their places under the folder `wheel`, if that is given.
     """
-    global _build
-    _build = _Build(every_target(), wheel)
+    global _wheel
+    _wheel = wheel
     try:
         yield
     finally:
-        _build = _Build()
+        _wheel = None

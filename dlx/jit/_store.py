@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import source_hash
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ def every_target() -> tuple[Target, ...]:
 
 def read(function: Callable[..., Any], key: str | None) -> bytes | None:
     """A kernel without a key is never stored."""
-    for folder in _folders(function) if key else ():
+    for folder in chain(_beside(function, SHIPPED), _caches(function)) if key else ():
         with suppress(OSError), open(os.path.join(folder, _name(function, key)), "rb") as file:
             checksum, content = file.read(_CHECKSUM), file.read()
             if checksum == source_hash(content):
@@ -104,11 +105,6 @@ def _write(folder: str, name: str, content: bytes) -> None:
 
 def _name(function: Callable[..., Any], key: str | None) -> str:
     return f"{function.__name__.strip('<>')}.{key}.kernel"
-
-
-def _folders(function: Callable[..., Any]) -> Iterator[str]:
-    yield from _beside(function, SHIPPED)
-    yield from _caches(function)
 
 
 def _caches(function: Callable[..., Any]) -> Iterator[str]:

@@ -18,11 +18,17 @@ Constant = Annotated[int, "no kernel changes it"]
 
 
 class Struct(KnownToNumba):
-    """Subclasses declare fields: `int`, `Constant`, `float`, `NDArray[...]`, or another struct.
+    """Numbers and flat arrays that Python and kernels share. A subclass annotates its fields.
 
-    Numbers start at 0. In a kernel an array has only `len` and indices from 0 up. Kernels are
-    compiled anew for each value of the `folded` constants, and for each number of `mask_bits`,
+    Each is an `int`, a `float`, a `Constant` (an int that no kernel changes), an `NDArray[...]` or
+    a struct. Numbers start at 0. In a kernel an array has only `len` and indices from 0 up. Kernels
+    are compiled anew for each value of the `folded` constants, and for each number of `mask_bits`,
     which is the width of the struct's masks.
+
+    >>> class Tally(dlx.jit.Struct):
+    ...     count: int
+    >>> Tally().count
+    0
     """
 
     def __init__(self, mask_bits: int = 0, **folded: int):

@@ -1,7 +1,7 @@
 """Vectors of eight integers, as wide as the elements of the array that they were loaded from.
 
 They are LLVM's vectors: one register with AVX-512, and narrower or scalar code elsewhere. They have
-`&`, `|`, `+`, `-`, `*` and `<<`, whose right side may be a number.
+`~`; and `&`, `|`, `+`, `-` and `<<`, whose right side may be a number.
 """
 
 from typing import Any, TypeAlias
@@ -67,11 +67,6 @@ def logarithms(lanes: Lanes) -> Lanes:
 @intrinsic
 def minimum(first: Lanes, second: Lanes) -> Lanes:
     """Lane by lane."""
-
-
-@intrinsic
-def but_not(lanes: Lanes, unwanted: Lanes) -> Lanes:
-    """`lanes & ~unwanted`."""
 
 
 @intrinsic

@@ -7,13 +7,21 @@ from dlx.jit._functions import intrinsic
 
 @intrinsic
 def popcount(word: Any) -> int:
-    """The number of ones in a 64-bit word, or in a mask."""
+    """Returns the number of ones in `word`, which is a 64-bit word or a mask.
+
+    >>> dlx.jit.popcount(0b1100)
+    2
+    """
     return (int(word) % 2**64).bit_count()
 
 
 @intrinsic
 def trailing_zeros(word: Any) -> int:
-    """The index of a word's or a mask's lowest one, or its width if it has none."""
+    """Returns the index of the lowest one in `word`, a word or a mask; or its width if it has none.
+
+    >>> dlx.jit.trailing_zeros(0b1100)
+    2
+    """
     return popcount(~int(word) & int(word) - 1)
 
 

@@ -4,43 +4,32 @@ import math
 from collections.abc import Iterator
 
 from dlx.limits import Limits
-from dlx.space._protocol import (
-    Move,
-    State,
-    StateSpace,
-    checked_cost,
-    checked_heuristic,
-    is_less,
-    moves_from,
-    overestimate,
-    start_of,
-    state_limit,
-    too_many,
-)
+from dlx.space import _protocol as protocol
+from dlx.space._protocol import Move, State, StateSpace, is_less, moves_from
 
 
 def all_paths(
     space: StateSpace[State, Move], limits: Limits | None = None, *, max_depth: int | None = None
 ) -> Iterator[tuple[Move, ...]]:
-    """Each path to a goal that repeats no state and has at most `max_depth` moves, lazily.
+    """Yields each path to a goal of `space` that repeats no state and has up to `max_depth` moves.
 
     Paths come in the order of `moves`, whatever they cost. Only the current one is in memory.
+    Raises `Stopped` when the `limits` run out, and `ValueError` for a negative depth.
+
+    >>> stairs = dlx.space.Compiled(0, lambda n: [(1, n + 1), (2, n + 2)], lambda n: n == 3)
+    >>> list(dlx.space.all_paths(stairs, max_depth=2))
+    [(1, 2), (2, 1)]
     """
     if max_depth is not None and max_depth < 0:
         raise ValueError(f"max_depth must be 0 or more, not {max_depth!r}")
-    return _paths(space, limits or Limits(), max_depth, remembers=False)
+    return simple_paths(space, limits or Limits(), max_depth, remembers=False)
 
 
-def simple_paths(space: StateSpace[State, Move], limits: Limits) -> Iterator[tuple[Move, ...]]:
-    """The same paths. On the way to each, no state is searched twice."""
-    return _paths(space, limits, None, remembers=True)
-
-
-def _paths(
+def simple_paths(
     space: StateSpace[State, Move], limits: Limits, max_depth: int | None, remembers: bool
 ) -> Iterator[tuple[Move, ...]]:
-    """A dead end stays one until the search backs out of a state that led to a goal (Tarjan)."""
-    start, max_states = start_of(space), state_limit(space)
+    """If it `remembers`, it bars dead ends until it leaves a state that led to a goal (Tarjan)."""
+    start, max_states = protocol.start_of(space), protocol.state_limit(space)
     if space.is_goal(start):
         yield ()
         return
@@ -58,7 +47,7 @@ def _paths(
                 yield (*path, move)
             elif max_depth is None or len(stack) < max_depth:
                 if len(barred) >= max_states:
-                    raise too_many(max_states)
+                    raise protocol.too_many(max_states)
                 path.append(move)
                 barred[state] = None
                 stack.append((state, moves_from(space, state, limits)))
@@ -74,8 +63,8 @@ def _paths(
 
 def deepening_paths(space: StateSpace[State, Move], limits: Limits) -> Iterator[tuple[Move, ...]]:
     """Each shortest path once."""
-    start, max_states = start_of(space), state_limit(space)
-    cost, heuristic = checked_cost(space), checked_heuristic(space)
+    start, max_states = protocol.start_of(space), protocol.state_limit(space)
+    cost, heuristic = protocol.checked_cost(space), protocol.checked_heuristic(space)
     if space.is_goal(start):
         yield ()
         return
@@ -84,9 +73,8 @@ def deepening_paths(space: StateSpace[State, Move], limits: Limits) -> Iterator[
         limits.bound, beyond = bound, math.inf
         path: list[Move] = []
         on_path = {start}
-        stack: list[tuple[State, float, Iterator[tuple[Move, State]]]] = [
-            (start, 0, moves_from(space, start, limits))
-        ]
+        stack: list[tuple[State, float, Iterator[tuple[Move, State]]]]
+        stack = [(start, 0, moves_from(space, start, limits))]
         while stack:
             here, spent, moves = stack[-1]
             for move, state in moves:
@@ -97,12 +85,12 @@ def deepening_paths(space: StateSpace[State, Move], limits: Limits) -> Iterator[
                     beyond = min(beyond, outlook)
                 elif space.is_goal(state):
                     if is_less(total, bound):
-                        raise overestimate(state)
+                        raise protocol.overestimate(state)
                     has_found = True
                     yield *path, move
                 else:
                     if len(stack) >= max_states:
-                        raise too_many(max_states)
+                        raise protocol.too_many(max_states)
                     path.append(move)
                     on_path.add(state)
                     stack.append((state, total, moves_from(space, state, limits)))

@@ -1,11 +1,11 @@
 """Which search a state space gets."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from dlx.errors import ModelError, UsageError
 from dlx.limits import Limits
-from dlx.space._compiled import Compiled
+from dlx.space._compiled.space import Compiled
 from dlx.space._depth_first import deepening_paths, simple_paths
 from dlx.space._paths import count_shortest_paths, engine_name, shortest_paths
 from dlx.space._protocol import StateSpace, brief
@@ -28,11 +28,10 @@ def choose_engine(space: StateSpace[Any, Any], asked: str, wants_one: bool) -> s
 
 def paths(space: StateSpace[Any, Any], engine: str, limits: Limits) -> Iterator[tuple[Any, ...]]:
     if engine == "dfs":
-        return simple_paths(space, limits)
+        return simple_paths(space, limits, max_depth=None, remembers=True)
     if _has_kernels(space):
         from dlx.space._compiled import searches
 
-        assert isinstance(space, Compiled)
         if engine == "ida":
             return searches.deepening_paths(space, limits)
         return searches.TableSearch(space, limits).paths()
@@ -44,12 +43,11 @@ def count_at_once(space: StateSpace[Any, Any], limits: Limits) -> int:
     if _has_kernels(space):
         from dlx.space._compiled import searches
 
-        assert isinstance(space, Compiled)
         return searches.TableSearch(space, limits).count()
     return count_shortest_paths(space, limits)
 
 
-def _has_kernels(space: object) -> bool:
+def _has_kernels(space: object) -> TypeGuard[Compiled]:
     if not isinstance(space, Compiled):
         return False
     from dlx import jit

@@ -14,7 +14,16 @@ Position = TypeVar("Position")
 
 
 class Game(Protocol[Position, Move_co]):
-    """A game in which two players take turns, and one's gain is the other's loss."""
+    """A game for `best_move`, in which two players take turns and one's gain is the other's loss.
+
+    Any object with `moves` and `score` is one. This class itself raises `TypeError` if called.
+
+    >>> class Nim:  # take one match or two; whoever takes the last wins
+    ...     def moves(self, left): return [(take, left - take) for take in (1, 2) if take <= left]
+    ...     def score(self, left): return 0 if left else -1
+    >>> dlx.space.best_move(Nim(), 5)
+    2
+    """
 
     def moves(self, state: Position) -> Iterable[tuple[Move_co, Position]]:
         """Each move with the state that it leads to, the likeliest first; none at the end.
@@ -34,11 +43,17 @@ def best_move(
     max_depth: int | None = None,
     max_nodes: int | None = None,
 ) -> Move | None:
-    """The best move that can be found within the limits, or None if the game is over.
+    """Returns the best move from `state` that is found within `limits`, or None if `game` is over.
 
     It looks one move further each round, until it has seen every line to its end, looked
     `max_depth` moves ahead, asked for the moves of `max_nodes` states, or run out of time. Only the
-    clock makes the result vary. It raises `Stopped` only if there was no time to list the moves.
+    clock makes the result vary. It raises `Stopped` only if there was no time to list the moves,
+    and `ValueError` for a maximum below 1.
+
+    >>> from types import SimpleNamespace
+    >>> game = SimpleNamespace(moves=lambda n: [("add", n + 1), ("drop", n - 1)], score=abs)
+    >>> dlx.space.best_move(game, 5, max_depth=1)  # it leaves the other player the lower score
+    'drop'
     """
     for name, value in ("max_depth", max_depth), ("max_nodes", max_nodes):
         if value is not None and value < 1:

@@ -9,20 +9,8 @@ from typing import Any, Generic
 
 from dlx.errors import ModelError, Stopped
 from dlx.limits import Limits
-from dlx.space._protocol import (
-    MAX_STATES,
-    Move,
-    State,
-    StateSpace,
-    checked_cost,
-    checked_heuristic,
-    is_less,
-    moves_from,
-    overestimate,
-    start_of,
-    state_limit,
-    too_many,
-)
+from dlx.space import _protocol as protocol
+from dlx.space._protocol import Move, State, StateSpace, is_less, moves_from
 
 START = 0
 _NO_EDGE = -1
@@ -37,11 +25,11 @@ class Routes(Generic[State, Move]):
     """
 
     def __init__(self, space: StateSpace[State, Move], limits: Limits):
-        self.states = [start_of(space)]
+        self.states = [protocol.start_of(space)]
         self.node_of = {self.states[START]: START}
         self._limits = limits
-        self._max_states = state_limit(space)
-        self._max_edges = _EDGES_PER_STATE * max(self._max_states, MAX_STATES)
+        self._max_states = protocol.state_limit(space)
+        self._max_edges = _EDGES_PER_STATE * max(self._max_states, protocol.MAX_STATES)
         self._first_edge = array("q", [_NO_EDGE])
         self._next_edge = array("q")
         self._parent = array("q")
@@ -51,7 +39,7 @@ class Routes(Generic[State, Move]):
         """A new node. It takes the place of any that reached the same state at a higher cost."""
         node = self.node_of[state] = len(self.states)
         if len(self.node_of) > self._max_states:
-            raise too_many(self._max_states)
+            raise protocol.too_many(self._max_states)
         self.states.append(state)
         self._first_edge.append(self._new_edge(parent, move, _NO_EDGE))
         return node
@@ -122,7 +110,7 @@ class Routes(Generic[State, Move]):
 
     def _new_edge(self, parent: int, move: Move, following: int) -> int:
         if len(self._move) >= self._max_edges:
-            raise too_many(self._max_edges, "remembered moves")
+            raise protocol.too_many(self._max_edges, "remembered moves")
         self._parent.append(parent)
         self._move.append(move)
         self._next_edge.append(following)
@@ -194,7 +182,7 @@ def _a_star(
     space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
 ) -> Iterator[int]:
     """A state that is reached more cheaply is searched again, so consistency is not needed."""
-    cost, heuristic = checked_cost(space), checked_heuristic(space)
+    cost, heuristic = protocol.checked_cost(space), protocol.checked_heuristic(space)
     spent: list[float] = [0]
     # Among equal estimates the node that has come furthest goes first: it is nearest a goal.
     queue: list[tuple[float, float, int]] = [(heuristic(routes.states[START]), 0, START)]
@@ -212,7 +200,7 @@ def _a_star(
         if moves is None and space.is_goal(here):
             best = spent[parent] if best is None else best
             if is_less(spent[parent], best) or is_less(spent[parent], estimate):
-                raise overestimate(here)
+                raise protocol.overestimate(here)
             if not is_less(best, spent[parent]):
                 yield parent
             continue

@@ -22,15 +22,23 @@ _FLOAT_TOLERANCE = 1e-12
 class StateSpace(Protocol[State, Move_co]):
     """A graph given by its start and its moves. Its solutions are its shortest paths to a goal.
 
-    A path ends at the first goal that it reaches. Four more members are optional:
+    Any object with `start`, `moves` and `is_goal` is one. A solution is a tuple of moves, and ends
+    at the first goal that it reaches. Four more members are optional:
 
     - `cost(state, move, next_state)`: 0 or more; 1 if left out. Totals that involve floats are
       equal if they agree to 12 digits; ints and fractions are compared exactly.
     - `heuristic(state)`: never more than the cost from there to the nearest goal. It need not be
       consistent. Infinity marks a dead end.
-    - `max_states`: how many states a search may hold before it raises `Stopped`; 5,000,000 if
-      left out.
-    - `default_engine`: `"ida"` or `"dfs"`, for a space that is too large to hold.
+    - `max_states`: how many a search may hold before it raises `Stopped`; 5,000,000 if left out.
+    - `default_engine`: what `auto` means, such as `"ida"` for a space that is too large to hold.
+      `"dfs"` is used only where one solution is wanted.
+
+    >>> class Doubling:
+    ...     start = 1
+    ...     def moves(self, number): return [("+1", number + 1), ("*2", number * 2)]
+    ...     def is_goal(self, number): return number == 10
+    >>> dlx.count(Doubling()), dlx.solve(Doubling())
+    (2, ('+1', '*2', '+1', '*2'))
     """
 
     @property

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import dlx
-from dlx._cover.engines import CHOICES, FOLDERS
+from dlx._cover.engines import CHOICES, MODULES
 from driving import counted, engine_for
 
 MOST = 2**31 - 1
@@ -46,7 +46,7 @@ def heavy(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_every_engine_adds_up_past_32_bits(seed):
     problem, every = heavy(seed)
-    assert {counted(engine_for(problem, folder)) for folder in FOLDERS} == {len(every)}
+    assert {counted(engine_for(problem, folder)) for folder in MODULES} == {len(every)}
     for engine in CHOICES:
         assert dlx.count(problem, take=[0], engine=engine) == sum(0 in each for each in every)
     assert dlx.cheapest(problem).cost == -max(map(len, every))

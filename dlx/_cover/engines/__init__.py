@@ -1,16 +1,18 @@
-"""The engines. Each is a folder whose `ENGINE` is a subclass of `interface.Engine`.
+"""The engines. Each has a module, which defines one subclass of `interface.Engine`.
 
 They are imported one by one as they are needed, since most searches end on the first.
 """
 
+import functools
 import importlib
+from abc import ABCMeta
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dlx._cover.engines.interface import Engine
     from dlx._cover.model.parts import Ledger
 
-FOLDERS = {  # for each engine, the values of `engine=` that enter it
+MODULES = {  # for each engine, the values of `engine=` that enter it
     "sparse": ("sparse", "components", "auto"),
     "bits": ("bits", "auto"),
     "first_fit": ("bits", "auto"),
@@ -23,7 +25,7 @@ FOLDERS = {  # for each engine, the values of `engine=` that enter it
     "bounding": (),
     "reference": ("reference",),
 }
-CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in FOLDERS.values() for choice in each)]))
+CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in MODULES.values() for choice in each)]))
 
 SWEEPS = {"frontier": "sweep.frontier", "live options": "sweep.live"}
 OPENER = "links"
@@ -34,8 +36,13 @@ STAND_INS = ["bits", "first_fit"]
 """For a problem that is too large for the engines asked for."""
 
 
-def load(folder: str) -> "type[Engine]":
-    engine: type[Engine] = importlib.import_module(f"{__name__}.{folder}").ENGINE
+@functools.cache
+def load(module: str) -> "type[Engine]":
+    from dlx._cover.engines.interface import Engine
+
+    home = importlib.import_module(f"{__name__}.{module}")
+    classes = (each for each in vars(home).values() if isinstance(each, ABCMeta))
+    [engine] = (it for it in classes if issubclass(it, Engine) and it.__module__ == home.__name__)
     return engine
 
 
@@ -50,7 +57,7 @@ def field(choice: str, needs_early_solutions: bool) -> list[str]:
     """The engines that a value of `engine=` enters. A sweep knows no solution until its end."""
     choice = choice if is_compiled() else "reference"
     helpers = ["sparse", "first_fit"] if choice == "memo" and needs_early_solutions else []
-    return [folder for folder, choices in FOLDERS.items() if choice in choices] + helpers
+    return [module for module, choices in MODULES.items() if choice in choices] + helpers
 
 
 def can_sweep(choice: str) -> bool:
@@ -58,7 +65,7 @@ def can_sweep(choice: str) -> bool:
 
 
 def sweeps() -> list[Any]:
-    return [load(folder) for folder in SWEEPS.values()]
+    return [load(module) for module in SWEEPS.values()]
 
 
 def sweep_for(ledger: "Ledger") -> "type[Engine]":

@@ -15,18 +15,9 @@ from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.model.matrix import Indices, Matrix, Words
 from dlx._cover.model.parts import Ledger, Part, Solution
 from dlx._cover.model.sizes import UNLIMITED
-from dlx._cover.reasoning.live import (
-    DORMANT_BIT,
-    NONE,
-    Propagator,
-    hide,
-    is_live,
-    next_live,
-    propagate,
-    start_over,
-    take,
-)
+from dlx._cover.reasoning import propagation
 from dlx._cover.reasoning.orders import frontier_widths, orders_of
+from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, is_live, next_live
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import ABSENT, OPTION, SECONDARY, Graph
 from dlx.jit import Constant, Struct, inline, kernel
@@ -43,7 +34,7 @@ _HUGE = 1e100
 
 
 class Remainder(Struct):
-    propagator: Propagator
+    live: Live
     width: Constant
     decisions: Indices
     decision_count: int
@@ -63,10 +54,10 @@ class Remainder(Struct):
 
     def __init__(self, matrix: Matrix, graph: Graph, canon: Canon):
         super().__init__()
-        self.propagator, self.width = Propagator(matrix), matrix.width
+        self.live, self.width = Live(matrix), matrix.width
         self.labels, self.first, self.neighbours = graph
         self.whole_labels = graph.labels.copy()
-        self.number, self.orbit = canon.state.partition.number, canon.state.parent
+        self.number, self.orbit = canon.partition.number, canon.parent
         self.decisions = np.empty(matrix.height, np.int32)
         self.branches = np.empty(2 * matrix.height + 4, np.int32)
         self.branch_of = np.zeros(graph.size, np.int32)
@@ -75,17 +66,17 @@ class Remainder(Struct):
 @kernel
 def settle(r: Remainder) -> int:
     """Make the decisions and all forced moves. Returns how many options are left, or BARREN."""
-    live = r.propagator.live
-    start_over(r.propagator)
+    live = r.live
+    propagation.start_over(live)
     for index in range(r.decision_count):
         decision = r.decisions[index]
         if live.least_spare < 0 or (decision >= 0 and not is_live(live, decision)):
             return BARREN
         if decision >= 0:
-            take(live, decision, NONE)
+            propagation.take(live, decision, NONE)
         elif is_live(live, ~decision):
-            hide(live, ~decision)
-    if propagate(r.propagator) != NONE:
+            propagation.hide(live, ~decision)
+    if propagation.propagate(live) != NONE:
         return BARREN
     _label(r)
     return int(live.options - live.hidden_count)
@@ -93,7 +84,7 @@ def settle(r: Remainder) -> int:
 
 @inline
 def _label(r: Remainder) -> None:
-    live, first_kind = r.propagator.live, r.width + r.propagator.live.options
+    live, first_kind = r.live, r.width + r.live.options
     for option in range(live.options):
         r.labels[r.width + option] = OPTION if is_live(live, option) else ABSENT
     for kind in range(first_kind, len(r.labels)):
@@ -125,7 +116,7 @@ def _uses(r: Remainder, vertex: int, least: int) -> int:
 @kernel
 def branch(r: Remainder) -> int:
     """Options of one orbit are in equally many solutions. Returns the length of `branches`."""
-    live, count, item = r.propagator.live, 0, _next_item(r)
+    live, count, item = r.live, 0, _next_item(r)
     if item == NONE:  # only bounded items are left: take an option, or omit it
         option = live.option[next_live(live, 0, live.first_slot[live.primary])]
         r.branches[0], r.branches[1], r.branches[2], r.branches[3] = option, 1, ~option, 1
@@ -152,7 +143,7 @@ def _orbit(r: Remainder, option: int) -> int:
 @inline
 def _next_item(r: Remainder) -> int:
     for place in range(len(r.order)):
-        if r.propagator.live.spare[r.order[place]] < DORMANT_BIT:
+        if r.live.spare[r.order[place]] < DORMANT_BIT:
             return int(r.order[place])
     return NONE
 
@@ -202,8 +193,8 @@ class Folding(Walk):
         """How many symmetries its first node has, once that is known."""
         self._memory, self._room = memory, 0
         weight = math.gcd(*(part.weight for part in parts)) or 1
-        self.part, self.done = Part(weight=weight, share=sum(part.share for part in parts)), False
-        self.found = self.nodes = self.work = self._bytes = self._other_work = 0
+        super().__init__(Part(weight=weight, share=sum(part.share for part in parts)))
+        self._bytes = self._other_work = 0
         self._matrix, graph = matrix, Graph.of(matrix)
         self._canon, self._patience = Canon(graph), _PATIENCE * len(graph.neighbours)
         self._remainder = Remainder(matrix, graph, self._canon)
@@ -213,7 +204,7 @@ class Folding(Walk):
         self._steps = self._run()
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
-        pause_at, live = self.work + work, self._remainder.propagator.live
+        pause_at, live = self.work + work, self._remainder.live
         self._latest: list[Solution] = []
         self._room = self._memory.claim(self, 1.25 * self._bytes + _SPARE_BYTES)
         while not self.done and self.work < pause_at:
@@ -246,9 +237,8 @@ class Folding(Walk):
 
     def _admit(self, part: Part) -> None:
         if self._matrix.holds(part):
-            take, omit = (
-                np.flatnonzero(self._matrix.among(each)) for each in (part.take, part.omit)
-            )
+            take = np.flatnonzero(self._matrix.among(part.take))
+            omit = np.flatnonzero(self._matrix.among(part.omit))
             decisions = (*take.tolist(), *(~omit).tolist())
             self._unseen.append(_Node(decisions, part.weight // self.part.weight, part.share))
 
@@ -268,8 +258,8 @@ class Folding(Walk):
         self._other_work += _WORK_PER_NODE
         if size == 0:
             self.found += node.weight
-            live = r.propagator.live
-            self._latest = [self._matrix.option_numbers[live.taken[: live.taken_count]].tolist()]
+            taken = r.live.taken[: r.live.taken_count]
+            self._latest = [self._matrix.option_numbers[taken].tolist()]
         if size in (BARREN, 0):
             return
         patient_until = canon.restart().work + self._patience
@@ -298,6 +288,3 @@ def _thinnest_order(matrix: Matrix) -> Indices:
     orders = orders_of(matrix).distinct("greedy", "fewest neighbours", "fewest options", "board")
     thinnest = min(orders, key=lambda order: frontier_widths(matrix, order).sum())
     return thinnest[thinnest < matrix.exact].astype(np.int32)
-
-
-ENGINE = Folds

@@ -9,19 +9,8 @@ import numpy as np
 
 from dlx._cover.model.matrix import Indices, Matrix
 from dlx._cover.model.parts import Solution
-from dlx._cover.reasoning.live import (
-    DORMANT_BIT,
-    NONE,
-    Live,
-    Propagator,
-    back_to,
-    hide,
-    is_live,
-    next_live,
-    propagate,
-    start_over,
-    take,
-)
+from dlx._cover.reasoning import propagation
+from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, is_live, next_live
 from dlx.jit import Struct, inline, kernel
 from dlx.jit.words import mix
 
@@ -33,7 +22,7 @@ _NEW, _ALIVE, _DEAD = range(3)
 
 
 class State(Struct):
-    propagator: Propagator
+    live: Live
     own_number: Indices  # by the whole problem's options; NONE for those that the matrix has lost
     whole_number: Indices
     assumed: Indices  # `k` takes option k, and `~k` omits it
@@ -58,11 +47,11 @@ class Incremental:
     def __init__(self, matrix: Matrix, options: int):
         self.matrix, self.state = matrix, State()
         s = self.state
-        s.propagator, s.whole_number = Propagator(matrix), matrix.option_numbers.astype(np.int32)
+        s.live, s.whole_number = Live(matrix), matrix.option_numbers.astype(np.int32)
         s.own_number, s.base = np.full(options, NONE, np.int32), NONE
         s.own_number[s.whole_number] = np.arange(matrix.height)
         s.heights, s.choices, s.solution = np.empty((3, matrix.height + 1), np.int32)
-        s.assumed, self.live = np.empty(2 * options, np.int32), s.propagator.live
+        s.assumed, self.live = np.empty(2 * options, np.int32), s.live
 
     def first(self, wanted: int, assumed: Sequence[int], seed: int = 0) -> list[Solution] | None:
         """So many solutions, or all that there are. None if that takes more than a short try."""
@@ -89,7 +78,7 @@ class Incremental:
         self.state.base, self._taken = self.live.hidden_count, self.live.taken_count
 
     def moves_to_failure(self, option: int) -> int:
-        """With the option itself, after a `commit`. It is 0 if the forced moves meet no dead end."""
+        """With the option itself, after a `commit`; or 0 if the forced moves meet no dead end."""
         return 0 if self._propagate([option]) else self.live.taken_count - self._taken
 
     def _propagate(self, assumed: Sequence[int]) -> bool:
@@ -105,7 +94,7 @@ class Incremental:
 @kernel
 def _search(s: State) -> int:
     """To the next solution. Each node takes an option, and then omits it."""
-    p, live = s.propagator, s.propagator.live
+    live = s.live
     if s.phase == _NEW:
         s.level = s.moves = 0
         s.phase = _ALIVE if _make_assumptions(s) else _DEAD
@@ -115,9 +104,9 @@ def _search(s: State) -> int:
             return PAUSED
         if s.phase == _DEAD:
             s.level, s.phase = s.level - 1, _ALIVE
-            back_to(p, s.heights[s.level])
+            propagation.back_to(live, s.heights[s.level])
             before = live.taken_count
-            hide(live, s.choices[s.level])
+            propagation.hide(live, s.choices[s.level])
         else:
             option, before = _choose(s, live), live.taken_count
             if option == NONE:
@@ -127,25 +116,25 @@ def _search(s: State) -> int:
                 return SOLVED
             s.heights[s.level], s.choices[s.level] = live.hidden_count, option
             s.level += 1
-            take(live, option, NONE)
+            propagation.take(live, option, NONE)
         _propagate(s, before)
     return EXHAUSTED
 
 
 @inline
 def _propagate(s: State, taken_before: int) -> None:
-    if s.phase == _ALIVE and propagate(s.propagator) != NONE:
+    if s.phase == _ALIVE and propagation.propagate(s.live) != NONE:
         s.phase = _DEAD
-    s.moves += s.propagator.live.taken_count - taken_before
+    s.moves += s.live.taken_count - taken_before
 
 
 @inline
 def _make_assumptions(s: State) -> bool:
-    live = s.propagator.live
+    live = s.live
     if s.base == NONE:
-        start_over(s.propagator)
+        propagation.start_over(live)
     else:
-        back_to(s.propagator, s.base)
+        propagation.back_to(live, s.base)
     for index in range(s.assumed_count):
         is_wanted = s.assumed[index] >= 0
         option = s.own_number[max(s.assumed[index], ~s.assumed[index])]
@@ -154,9 +143,9 @@ def _make_assumptions(s: State) -> bool:
             if is_wanted != (turn > 0 and live.taken[turn - 1] == option):
                 return False
         elif is_wanted:
-            take(live, option, NONE)
+            propagation.take(live, option, NONE)
         else:
-            hide(live, option)
+            propagation.hide(live, option)
         if live.least_spare < 0:
             return False
     return True

@@ -49,13 +49,12 @@ class Walk(ABC):
     It counts its effort as *work*, without looking at a clock. `solver/tuning.py` has the unit.
     """
 
-    part: Part
-    done: bool
-    found: int
-    nodes: int
-    work: int
     totals: Mapping[tuple[int, ...], int] = {}
     """A sweep's solutions, by their tallies."""
+
+    def __init__(self, part: Part):
+        self.part, self.done = part, False
+        self.found = self.nodes = self.work = 0
 
     @abstractmethod
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:

@@ -26,8 +26,7 @@ class Restarts(Walk):
     """It may list a solution more than once, and is done once one run has searched its tree."""
 
     def __init__(self, engine: Engine, part: Part):
-        self.part, self.done = part, False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part)
         self._engine, self._setup_work = engine, walk_work(engine.matrix)
         self._random = np.random.default_rng(0)
         self._walk: Walk | None = None

@@ -37,9 +37,8 @@ def clause_count(matrix: Matrix) -> float:
     supply = sizes * matrix.heaviest[bounded]
     top = np.where(matrix.high[bounded] < supply, matrix.high[bounded], matrix.low[bounded]) + 2.0
     top = np.minimum(top, np.minimum(supply, 2 ** sizes.clip(max=40)) + 1)
-    return float(
-        3 * len(matrix.items) + (top * np.minimum(top, 4 * supply / sizes.clip(1))) @ sizes
-    )
+    per_option = top * np.minimum(top, 4 * supply / sizes.clip(1))
+    return float(3 * len(matrix.items) + per_option @ sizes)
 
 
 class Encoding:
@@ -47,11 +46,6 @@ class Encoding:
         self._matrix, self._clauses = matrix, clauses
         self.options = clauses.variables(matrix.height)
         self._groups: list[int] = matrix.groups().tolist()
-
-    def batches(self) -> Iterator[list[Clause]]:
-        every = self._every_clause()
-        while batch := list(islice(every, _BATCH)):
-            yield batch
 
     def take_solution(self) -> list[int]:
         """The options of the solution just found, which will not be found again."""
@@ -63,20 +57,16 @@ class Encoding:
         self._clauses.add([[*(-options[index] for index in chosen), *others]])
         return chosen
 
-    def _every_clause(self) -> Iterator[Clause]:
+    def clauses(self) -> Iterator[Clause]:
         matrix, (first, owners) = self._matrix, self._matrix.columns
         literals = (owners + self.options.start).tolist()
-        values, exact, primary = (
-            matrix.values[matrix.by_item].tolist(),
-            matrix.exact,
-            matrix.primary,
-        )
+        values = matrix.values[matrix.by_item].tolist()
         for item, (start, end) in enumerate(pairwise(first.tolist())):
             options = literals[start:end]
-            if item < exact:
+            if item < matrix.exact:
                 yield tuple(options)
                 yield from self._at_most_one(options)
-            elif item < primary:
+            elif item < matrix.primary:
                 yield from self._bounded(item, options, values[start:end])
             elif any(values[start:end]):
                 yield from self._one_color(options, values[start:end])
@@ -138,15 +128,12 @@ class Encoding:
 
     def _counter(self, values: set[int]) -> Counter:
         listed = sorted(values - {0})
-        return {0: Clauses.TRUE} | dict(
-            zip(listed, self._clauses.variables(len(listed)), strict=True)
-        )
+        literals = self._clauses.variables(len(listed))
+        return {0: Clauses.TRUE} | dict(zip(listed, literals, strict=True))
 
 
 def _at_least(counter: Counter, value: int) -> int:
-    return next(
-        (literal for reached, literal in counter.items() if reached >= value), Clauses.FALSE
-    )
+    return next((counter[reached] for reached in counter if reached >= value), Clauses.FALSE)
 
 
 def _counting(counter: Counter, members: list[tuple[int, int]]) -> Iterator[Clause]:
@@ -202,16 +189,15 @@ class Sat(Engine):
 
 class SatWalk(Walk):
     def __init__(self, matrix: Matrix, part: Part):
-        self.part, self.done = part, False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part)
         self._numbers, self._clauses = matrix.option_numbers, Clauses()
         self._encoding = Encoding(matrix, self._clauses)
-        self._unsent: Iterator[list[tuple[int, ...]]] = self._encoding.batches()
+        self._unsent = self._encoding.clauses()
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
         solutions, pause_at = list[Solution](), self.work + work
         while not self.done and self.work < pause_at and not 0 < wanted <= len(solutions):
-            if (batch := next(self._unsent, None)) is not None:
+            if batch := list(islice(self._unsent, _BATCH)):
                 self._clauses.add(batch)
                 self.work += _WORK_PER_CLAUSE * (len(batch) + 3)
             elif self._search(work):
@@ -236,6 +222,3 @@ class SatWalk(Walk):
         self.work += _WORK_PER_CONFLICT * (clauses.conflicts - self.nodes)
         self.nodes, self.done = clauses.conflicts, verdict is False
         return bool(verdict)
-
-
-ENGINE = Sat

@@ -11,30 +11,14 @@ import math
 
 import numpy as np
 
+from dlx._cover.engines import tree
 from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
-from dlx._cover.engines.tree import (
-    Stack,
-    TreeWalk,
-    descend,
-    is_running,
-    is_spent,
-    note_branch,
-    record_solution,
-)
+from dlx._cover.engines.tree import Stack, TreeWalk
 from dlx._cover.model.matrix import Indices, Matrix, Reals, Words
 from dlx._cover.model.parts import Part
-from dlx._cover.reasoning.live import (
-    DORMANT_BIT,
-    NONE,
-    Propagator,
-    back_to,
-    hide,
-    is_live_slot,
-    next_live,
-    propagate,
-    take,
-)
+from dlx._cover.reasoning import propagation
 from dlx._cover.reasoning.orders import orders_of
+from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, is_live_slot, next_live
 from dlx.jit import Constant, inline, kernel, routine
 from dlx.jit.lanes import LANES, least, load, logarithms, minimum, padded
 from dlx.limits import Memory
@@ -51,7 +35,7 @@ _WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one restart in so many looks only at so 
 
 
 class Learning(Stack):
-    propagator: Propagator
+    live: Live
     scanned: Constant  # items, in whole vectors
     blame: Reals  # by primary item
     bump: float  # what a dead end adds to it
@@ -70,7 +54,7 @@ class Learning(Stack):
 
     def __init__(self, matrix: Matrix, blame: Reals, window: int):
         super().__init__(matrix.height, matrix.max_depth)
-        self.propagator, self.scanned = Propagator(matrix), padded(matrix.primary)
+        self.live, self.scanned = Live(matrix), padded(matrix.primary)
         self.blame, self.bump, self.bias = blame, 1.0, np.zeros(self.scanned, np.int32)
         self.height, self.opened = np.empty((2, len(self.mark)), np.int64)
         self.window, self.culprit = window, NONE
@@ -81,17 +65,16 @@ class Learning(Stack):
 
 @kernel
 def search(s: Learning) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
-    live = s.propagator.live
+    live = s.live
     if s.nodes == 0:
         rescale(s, 1.0)
-    while is_running(s):
-        failed = propagate(s.propagator)
+    while tree.is_running(s):
+        failed = propagation.propagate(live)
         if failed != NONE:
             learn(s, failed)
             omit_last_option(s)
         elif not take_best_option(s):
-            record_solution(s, live.taken, live.taken_count)
+            tree.record_solution(s, live.taken, live.taken_count)
             omit_last_option(s)
         s.nodes += 1
         s.work += 30 + live.work
@@ -101,7 +84,7 @@ def search(s: Learning) -> None:
 @inline
 def take_best_option(s: Learning) -> bool:
     """Returns False if there is none, and so a solution."""
-    live, level = s.propagator.live, s.level
+    live, level = s.live, s.level
     if live.hidden_count == live.options:
         return False
     item = choose(s)
@@ -112,23 +95,18 @@ def take_best_option(s: Learning) -> bool:
     option = live.option[next_live(live, first, end)]
     s.height[level], s.opened[level] = live.hidden_count, s.first_open
     s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
-    s.left[level], s.first_move = 2, live.taken_count
-    note_branch(s, option)
-    descend(s)
-    take(live, option, item)
+    s.first_move = live.taken_count
+    tree.branch_on(s, option)
+    propagation.take(live, option, item)
     return True
 
 
 @inline
 def omit_last_option(s: Learning) -> None:
-    s.level -= 1
-    while is_spent(s):  # it was given away
-        s.level -= 1
-    if s.level >= 0:
-        level = s.level
-        back_to(s.propagator, s.height[level])
-        hide(s.propagator.live, s.current[level])
-        live = s.propagator.live
+    if tree.back_to_choice(s):
+        live, level = s.live, s.level
+        propagation.back_to(live, s.height[level])
+        propagation.hide(live, s.current[level])
         s.first_open, s.first_move = s.opened[level], live.taken_count
         if s.culprit == NONE:
             s.culprit = live.taken_for[live.taken_count]
@@ -138,7 +116,7 @@ def omit_last_option(s: Learning) -> None:
 @inline
 def choose(s: Learning) -> int:
     """The open item with the least key, or NONE. A culprit may lie past the window, so it leads."""
-    spare = s.propagator.live.spare
+    spare = s.live.spare
     if s.window < s.scanned and s.culprit != NONE and spare[s.culprit] < DORMANT_BIT:
         return s.culprit
     s.culprit = NONE
@@ -158,7 +136,7 @@ def choose(s: Learning) -> int:
 @routine
 def learn(s: Learning, failed: int) -> None:
     """Blame the item that failed, those whose forced moves took its options, and so on back."""
-    live, count = s.propagator.live, 1
+    live, count = s.live, 1
     s.suspects[0] = failed
     while count:
         item, count = s.suspects[count - 1], count - 1
@@ -181,12 +159,12 @@ def learn(s: Learning, failed: int) -> None:
 @inline
 def blame(s: Learning, item: int) -> None:
     """A sum is never chosen, so its blame goes to the items whose options feed it."""
-    live, last = s.propagator.live, NONE
+    live, last = s.live, NONE
     if live.heaviest[item] == 1:
         add_blame(s, item)
         return
     for slot in range(live.first_slot[item], live.first_slot[item + 1]):
-        group = s.propagator.group[slot]
+        group = live.group[slot]
         if group >= 0 and group != last:
             add_blame(s, group)
         last = group
@@ -243,16 +221,12 @@ class Sparse(Engine):
 class _SparseWalk(TreeWalk[Learning]):
     def __init__(self, matrix: Matrix, part: Part, blame: Reals, window: int = WINDOW):
         self.blame, self._items = blame, matrix.item_numbers[: matrix.primary]
-        super().__init__(
-            matrix, part, Learning(matrix, blame[self._items], window), self._search_and_share
-        )
+        state = Learning(matrix, blame[self._items], window)
+        super().__init__(matrix, part, state, self._search_and_share)
 
     def _search_and_share(self, s: Learning) -> None:
         search(s)
         self.blame[self._items] = s.blame / s.bump
 
     def _fractions(self) -> tuple[Reals, Reals]:
-        return self.state.passed[: self.depth + 1], self.state.portion[: self.depth]
-
-
-ENGINE = Sparse
+        return self.state.passed[: self.state.level + 1], self.state.portion[: self.state.level]

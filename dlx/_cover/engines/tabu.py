@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Reals, Words
-from dlx.jit import Constant, Struct, inline, kernel, routine
+from dlx._cover.reasoning.entries import Entries
+from dlx.jit import inline, kernel, routine
 from dlx.jit.words import mix
 
 _TENURE, _TENURE_SPREAD = 3, 10  # steps
@@ -21,12 +22,7 @@ _TIE = 1e-3
 _NONE, _NEVER = -1, 1 << 62
 
 
-class Tabu(Struct):
-    exact: Constant
-    primary: Constant
-    starts: Indices
-    items: Indices
-    values: Indices
+class Tabu(Entries):
     first: Indices  # by item: where its options begin, and its holders
     options: Indices
     colors: Indices  # beside the options
@@ -57,9 +53,8 @@ class Tabu(Struct):
     cutoff: float  # a solution must cost less
 
     def __init__(self, matrix: Matrix, seed: int, costs: Reals | None = None):
-        super().__init__()
-        self.exact, self.primary, self.seed = matrix.exact, matrix.primary, seed
-        self.starts, self.items, self.values, self.low, self.high = matrix.arrays
+        super().__init__(matrix)
+        self.seed, self.low, self.high = seed, matrix.low, matrix.high
         self.first, self.options = matrix.columns
         self.load = np.zeros(matrix.width, np.int64)
         self.colors = np.where(matrix.colored, matrix.values, 0)[matrix.by_item]

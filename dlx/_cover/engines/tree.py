@@ -53,6 +53,7 @@ class Stack(Struct):
 
 @inline
 def is_running(s: Stack) -> bool:
+    """A kernel goes on until its work is done, enough solutions are out, or the tree is spent."""
     return s.level >= 0 and s.work < s.pause_at
 
 
@@ -95,6 +96,23 @@ def descend(s: Stack) -> None:
 def is_spent(s: Stack) -> bool:
     """Whether the search should leave its level for the one above."""
     return bool(s.level >= 0 and s.left[s.level] == 0)
+
+
+@inline
+def branch_on(s: Stack, option: int) -> None:
+    """Go below a node of two branches: with this option, and later without it."""
+    s.left[s.level] = 2
+    note_branch(s, option)
+    descend(s)
+
+
+@inline
+def back_to_choice(s: Stack) -> bool:
+    """Go up to the last choice whose second branch was not given away, if there is one."""
+    s.level -= 1
+    while is_spent(s):
+        s.level -= 1
+    return s.level >= 0
 
 
 @inline
@@ -150,9 +168,8 @@ class TreeWalk(Walk, Generic[State]):
     """`state` numbers its options as `matrix` does."""
 
     def __init__(self, matrix: Matrix, part: Part, state: State, search: Callable[[State], Any]):
-        self.matrix, self.part, self.state, self._search = matrix, part, state, search
-        self.done = False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part)
+        self.matrix, self.state, self._search = matrix, state, search
         self._share_given = 0.0
         self.sieve: Sieve | None = None
         """If given, only the solutions that pass it count."""
@@ -212,7 +229,8 @@ class TreeWalk(Walk, Generic[State]):
     def ledger(self) -> Ledger:
         if self._before_sifting:
             return self._before_sifting
-        parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(self.depth)]
+        level = self.state.level
+        parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(level)]
         return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
 
     def donate(self) -> Part | None:
@@ -233,14 +251,9 @@ class TreeWalk(Walk, Generic[State]):
         share = float(self._shares(current)[level] * (1 - passed[level]))
         return Part(trail, len(trail), (), self.part.weight, share)
 
-    @property
-    def depth(self) -> int:
-        """How many levels of the stack hold decisions that a part may repeat."""
-        return self.state.level
-
     def _fractions(self) -> tuple[Reals, Reals]:
-        """Of each level's node, down to `depth`: the shares passed, and in its current branch."""
-        s, depth = self.state, self.depth
+        """Of each level's node, down to the last: the shares passed, and in its current branch."""
+        s, depth = self.state, self.state.level
         passed, current = np.zeros(depth + 1), 1 / s.degree[:depth]
         passed[:depth] = (s.mark[1 : depth + 1] - s.mark[:depth] - 1) * current
         return passed, current
@@ -250,7 +263,7 @@ class TreeWalk(Walk, Generic[State]):
         return np.concatenate([[self.part.share], current]).cumprod()
 
     def _open_levels(self) -> list[int]:
-        return np.flatnonzero(self.state.left[: self.depth]).tolist()
+        return np.flatnonzero(self.state.left[: self.state.level]).tolist()
 
     def _unbegun(self, levels: list[int]) -> list[Part]:
         """For each level, the decisions down to its current one, and then that one reversed."""

@@ -7,23 +7,18 @@ field for each open bounded item, with the units that it can still take.
 import numpy as np
 
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
-from dlx._cover.reasoning.live import NONE
+from dlx._cover.reasoning.entries import Entries
+from dlx._cover.reasoning.propagation import NONE
 from dlx.jit import Constant, Struct, inline, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 
 
-class Columns(Struct):
+class Columns(Entries):
     """A column is a list of *pieces*: a word of the state, and the item's options in that word."""
 
-    exact: Constant
-    primary: Constant
     live_words: Constant
     open_words: Constant
-    starts: Indices
-    # By entry:
-    items: Indices
-    values: Indices
-    spared: Words  # added to a piece's number, it finds the options of the same colour in `alike`
+    spared: Words  # by entry: added to a piece's number, it finds that colour's options in `alike`
     # By item:
     first: Indices
     room_at: Words  # the first bit of a bounded item's field
@@ -45,9 +40,8 @@ class Columns(Struct):
 
     def __init__(self, matrix: Matrix, place: Ints):
         """`place` has each option's bit."""
-        super().__init__()
-        self.exact, self.primary, self.starts = matrix.exact, matrix.primary, matrix.starts
-        self.items, self.values, self.place = matrix.items, matrix.values, place
+        super().__init__(matrix)
+        self.place = place
         self.live_words = words = int(place.max(initial=0) >> 6) + 1
         self.open_words = (matrix.primary >> 6) + 1
         self.option = np.zeros(64 * words, np.int64)
@@ -90,11 +84,9 @@ class Columns(Struct):
         np.add.at(self.start, at >> 6, matrix.high[matrix.exact :] << (at & 63))
 
 
-def _pieces(
-    lists: Ints, bits: Ints, count: int, words: int
-) -> tuple[Indices, Indices, Words, Ints]:
+def _pieces(sets: Ints, bits: Ints, count: int, words: int) -> tuple[Indices, Indices, Words, Ints]:
     """For sets of bits: where each one's pieces begin, their words and masks, and each bit's."""
-    codes = lists.astype(np.int64) * words + (bits >> 6)
+    codes = sets.astype(np.int64) * words + (bits >> 6)
     if count * words > 8 * len(codes):
         used, piece = np.unique(codes, return_inverse=True)
     else:  # a table is far quicker than a sort

@@ -19,7 +19,7 @@ from dlx.jit import Constant, Struct, inline, kernel
 _MAX_PAIRS = 1 << 25
 _HUB = 0.8  # an item that meets this share of all others, as a piece does, has no place on a board
 _SMOOTHING_WORK, _SMOOTHINGS = 1_000_000, 200
-
+_PRICES = {"fewest options": 0, "fewest neighbours": 1e9, "loneliest": 1e9}  # by rule
 _ENTROPY = 0.35  # measured: the logarithm of the states, for each bit of a frontier
 
 
@@ -141,9 +141,7 @@ class _Graph(Struct):
             return np.append(board[self._positions()[board].argsort(kind="stable")], hubs)
         sizes, degrees = np.diff(self.column_starts), np.diff(self.first)
         fair = max(sizes[board].mean(), 1) / max(degrees[board].mean(), 1)
-        self.price = {"fewest options": 0, "fewest neighbours": 1e9, "loneliest": 1e9}.get(
-            rule, 2 * fair
-        )
+        self.price = _PRICES.get(rule, 2 * fair)
         self.cost = sizes + self.price * degrees
         if rule == "Sloan":  # which holds the front together, by a pull toward the start
             self.cost += self.price * degrees[board].mean() * self._positions()

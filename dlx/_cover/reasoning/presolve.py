@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Words
-from dlx._cover.reasoning.live import DORMANT_BIT, NONE, Propagator, hide, next_live, propagate
-from dlx.jit import Constant, Struct, inline, kernel, routine
+from dlx._cover.reasoning.entries import Entries
+from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, hide, next_live, propagate
+from dlx.jit import Struct, inline, kernel, routine
 from dlx.limits import Limits
 
 _STEP = 5_000_000  # work between looks at the clock
@@ -26,21 +27,14 @@ def implied_items(matrix: Matrix) -> Flags:
     return columns.is_implied
 
 
-class _Columns(Struct):
-    exact: Constant
-    primary: Constant
-    starts: Indices
-    items: Indices
-    values: Indices
+class _Columns(Entries):
     first: Indices  # by item, an index into the next two
     options: Indices
     entries: Indices
     is_implied: Flags
 
     def __init__(self, matrix: Matrix):
-        super().__init__()
-        self.exact, self.primary = matrix.exact, matrix.primary
-        self.starts, self.items, self.values = matrix.starts, matrix.items, matrix.values
+        super().__init__(matrix)
         (self.first, self.options), self.entries = matrix.columns, matrix.by_item
         self.is_implied = np.zeros(matrix.width, np.bool_)
 
@@ -105,15 +99,13 @@ def reduction_work(matrix: Matrix) -> int:
 def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
     """As far as the budget of work allows, and further for as long as that bears fruit."""
     r = _Reducer(matrix)
-    live = r.propagator.live
+    live = r.live
     while True:
         limits.check()
         r.pause_at = live.work + int(min(budget + 1, _STEP))
         is_finished = _drop_blocked(r)
-        if (
-            is_finished
-            or live.work >= budget + _WORK_PER_DROPPED * live.option_work * live.hidden_count
-        ):
+        earned = _WORK_PER_DROPPED * live.option_work * live.hidden_count
+        if is_finished or live.work >= budget + earned:
             break
     dropped = np.full(matrix.height, r.is_impossible, np.bool_)
     if not r.is_impossible:
@@ -128,7 +120,7 @@ def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
 
 
 class _Reducer(Struct):
-    propagator: Propagator
+    live: Live
     pause_at: int
     is_impossible: int
     due: Indices  # a ring of the exact items to look at
@@ -146,7 +138,7 @@ class _Reducer(Struct):
 
     def __init__(self, matrix: Matrix):
         super().__init__()
-        self.propagator = Propagator(matrix)
+        self.live = Live(matrix)
         self.due, self.due_end = np.arange(matrix.exact + 1, dtype=np.int32), matrix.exact
         self.is_due = np.ones(matrix.exact, np.bool_)
         self.ways, self.suspects = np.empty((2, matrix.height + 1), np.int32)
@@ -158,9 +150,9 @@ class _Reducer(Struct):
 @kernel
 def _drop_blocked(r: _Reducer) -> bool:
     """Returns whether it has come to the end."""
-    live = r.propagator.live
+    live = r.live
     while live.work < r.pause_at:
-        if propagate(r.propagator) != NONE:
+        if propagate(r.live) != NONE:
             r.is_impossible = True
             return True
         _notice_losses(r)
@@ -176,7 +168,7 @@ def _drop_blocked(r: _Reducer) -> bool:
 
 @inline
 def _notice_losses(r: _Reducer) -> None:
-    live = r.propagator.live
+    live = r.live
     for index in range(r.noticed, live.hidden_count):
         option = live.hidden[index]
         for entry in range(live.starts[option], live.starts[option + 1]):
@@ -191,7 +183,7 @@ def _notice_losses(r: _Reducer) -> None:
 @inline
 def _find_blocked(r: _Reducer, item: int) -> int:
     """List as suspects the options that leave an item uncoverable, and return their number."""
-    live = r.propagator.live
+    live = r.live
     r.stamp += 1
     ways = _list_slots(r, r.ways, 0, live.first_slot[item], live.first_slot[item + 1])
     first = _shortest(r, ways)
@@ -207,7 +199,7 @@ def _find_blocked(r: _Reducer, item: int) -> int:
 
 @inline
 def _shortest(r: _Reducer, ways: int) -> int:
-    starts, best, least = r.propagator.live.starts, 0, 1 << 62
+    starts, best, least = r.live.starts, 0, 1 << 62
     for index in range(ways):
         length = starts[r.ways[index] + 1] - starts[r.ways[index]]
         if length < least:
@@ -218,7 +210,7 @@ def _shortest(r: _Reducer, ways: int) -> int:
 @routine
 def _list_slots(r: _Reducer, options: Indices, count: int, start: int, end: int) -> int:
     """Add the live options of some slots to a list, but for those listed since the last stamp."""
-    live = r.propagator.live
+    live = r.live
     slot = next_live(live, start, end)
     while slot < end:
         option = options[count] = live.option[slot]
@@ -230,17 +222,17 @@ def _list_slots(r: _Reducer, options: Indices, count: int, start: int, end: int)
 
 
 @inline
-def _uses_up(r: _Reducer, entry: int) -> bool:
-    live, item = r.propagator.live, r.propagator.live.items[entry]
+def _uses_up(live: Live, entry: int) -> bool:
+    item = live.items[entry]
     return bool(item >= live.primary or live.values[entry] >= live.room[item])
 
 
 @inline
 def _list_conflicts(r: _Reducer, option: int, own_item: int) -> int:
-    live, count = r.propagator.live, 0
+    live, count = r.live, 0
     for entry in range(live.starts[option], live.starts[option + 1]):
         item = live.items[entry]
-        if item != own_item and _uses_up(r, entry):
+        if item != own_item and _uses_up(live, entry):
             start, end = live.first_slot[item], live.first_slot[item + 1]
             if item >= live.primary and live.values[entry]:
                 count = _list_slots(r, r.suspects, count, start, live.alike[2 * entry])
@@ -251,15 +243,13 @@ def _list_conflicts(r: _Reducer, option: int, own_item: int) -> int:
 
 @inline
 def _keep_conflicts(r: _Reducer, option: int, suspects: int) -> int:
-    live, kept = r.propagator.live, 0
+    live, kept = r.live, 0
     r.stamp += 1
     for entry in range(live.starts[option], live.starts[option + 1]):
-        if _uses_up(r, entry):
+        if _uses_up(live, entry):
             item, value = live.items[entry], live.values[entry]
-            r.used_at[item], r.color[item] = (
-                r.stamp,
-                value if item >= live.primary and value else -1,
-            )
+            r.used_at[item] = r.stamp
+            r.color[item] = value if item >= live.primary and value else -1
     for index in range(suspects):
         suspect, conflicts = r.suspects[index], False
         for entry in range(live.starts[suspect], live.starts[suspect + 1]):

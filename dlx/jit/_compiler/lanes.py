@@ -2,21 +2,14 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 
 from dlx.jit import lanes as vectors
-from dlx.jit._compiler.llvm import (
-    WORD,
-    Operand,
-    Primitive,
-    call,
-    instruction,
-    resized,
-    same_as_first,
-)
+from dlx.jit._compiler.llvm import WORD, Operand, Primitive, call, instruction, like_first, resized
 from dlx.jit._compiler.structs import ArrayType, address, apart
 from dlx.jit.lanes import LANES
 
@@ -40,9 +33,8 @@ _WORDS, _Int = _LanesType(64), types.Integer
 
 
 def _spread(builder: Any, word: Any, like: Any) -> Any:
-    first = builder.insert_element(
-        like(None), resized(builder, word, like.element.width), _INDEX(0)
-    )
+    element = resized(builder, word, like.element.width)
+    first = builder.insert_element(like(None), element, _INDEX(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)(None))
 
 
@@ -52,12 +44,6 @@ def _to_mask(builder: Any, bits: Operand) -> Any:
 
 def _vector_at(array: Operand, index: Any, kind: Any) -> Any:
     return array.builder.bitcast(address(array, index, kind.count), kind.as_pointer())
-
-
-def _reduced(builder: Any, name: str, lanes: Operand) -> Any:
-    element = lanes.value.type.element
-    name = f"llvm.vector.reduce.{name}.v{LANES}i{element.width}"
-    return builder.sext(call(builder, name, element, lanes.value), WORD)
 
 
 @instruction(vectors.splat, _WORDS, _Int)
@@ -90,7 +76,7 @@ def _store_selected(
         with narrow, builder.if_else(builder.icmp_signed("==", width, WORD(256))) as branches:
             for branch, step in zip(branches, (4, 1), strict=True):
                 with branch:
-                    _store_in_steps(builder, array, index.word, words.value, bits.word, step)
+                    _store_in_steps(array, index.word, words.value, bits.word, step)
 
 
 def _vector_bits(module: Any) -> Any:
@@ -100,9 +86,8 @@ def _vector_bits(module: Any) -> Any:
     return module.globals[VECTOR_BITS]
 
 
-def _store_in_steps(
-    builder: Any, array: Operand, at: Any, words: Any, bits: Any, step: int
-) -> None:
+def _store_in_steps(array: Operand, at: Any, words: Any, bits: Any, step: int) -> None:
+    builder = array.builder
     for first in range(0, LANES, step):
         chosen = builder.and_(builder.lshr(bits, WORD(first)), WORD((1 << step) - 1))
         picks = ir.VectorType(_INDEX, step)(list(range(first, first + step)))
@@ -137,21 +122,21 @@ def _popcounts(builder: Any, words: Operand) -> Any:
     return call(builder, f"llvm.ctpop.v{LANES}i64", words.value.type, words.value)
 
 
-@instruction(vectors.logarithms, same_as_first, _LanesType)
+@instruction(vectors.logarithms, like_first, _LanesType)
 def _logarithms(builder: Any, lanes: Operand) -> Any:
     floats = builder.sitofp(lanes.value, ir.VectorType(ir.FloatType(), LANES))
     return builder.bitcast(floats, lanes.value.type)
 
 
-@instruction(vectors.minimum, same_as_first, _LanesType, _LanesType)
+@instruction(vectors.minimum, like_first, _LanesType, _LanesType)
 def _minimum(builder: Any, first: Operand, second: Operand) -> Any:
     is_less = builder.icmp_signed("<", first.value, second.value)
     return builder.select(is_less, first.value, second.value)
 
 
-@instruction(vectors.but_not, same_as_first, _LanesType, _LanesType)
-def _but_not(builder: Any, lanes: Operand, unwanted: Operand) -> Any:
-    return builder.and_(lanes.value, builder.xor(unwanted.value, lanes.value.type([-1] * LANES)))
+@instruction(operator.invert, like_first, _LanesType)
+def _invert(builder: Any, lanes: Operand) -> Any:
+    return builder.xor(lanes.value, lanes.value.type([-1] * LANES))
 
 
 @instruction(vectors.where, _WORDS, _Int, _LanesType, _LanesType)
@@ -165,18 +150,18 @@ def _nonzero(builder: Any, lanes: Operand) -> Any:
     return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), WORD)
 
 
-@instruction(vectors.least, types.int64, _LanesType)
-def _least(builder: Any, lanes: Operand) -> Any:
-    return _reduced(builder, "smin", lanes)
+def _reduce(operation: str, builder: Any, lanes: Operand) -> Any:
+    element = lanes.value.type.element
+    name = f"llvm.vector.reduce.{operation}.v{LANES}i{element.width}"
+    return builder.sext(call(builder, name, element, lanes.value), WORD)
 
 
-@instruction(vectors.total, types.int64, _LanesType)
-def _total(builder: Any, lanes: Operand) -> Any:
-    return _reduced(builder, "add", lanes)
+instruction(vectors.least, types.int64, _LanesType)(partial(_reduce, "smin"))
+instruction(vectors.total, types.int64, _LanesType)(partial(_reduce, "add"))
 
 
 def _define(symbol: Any, emit: Callable[..., Any]) -> None:
-    @instruction(symbol, same_as_first, _LanesType, types.Type)
+    @instruction(symbol, like_first, _LanesType, types.Type)
     def apply(builder: Any, left: Operand, right: Operand) -> Any:
         if isinstance(right.kind, _LanesType):
             return emit(builder, left.value, right.value)
@@ -187,5 +172,4 @@ _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
-_define(operator.mul, ir.IRBuilder.mul)
 _define(operator.lshift, ir.IRBuilder.shl)

@@ -12,10 +12,10 @@ WORD = ir.IntType(64)
 
 
 class Primitive(types.Type):  # type: ignore[misc]
-    """A numba type that is one LLVM value."""
+    """A numba type that is one LLVM value: a pointer, unless a subclass says otherwise."""
 
     def llvm(self) -> Any:
-        raise NotImplementedError
+        return WORD.as_pointer()
 
     def __init_subclass__(cls) -> None:
         register_model(cls)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm()))
@@ -65,7 +65,7 @@ def instruction(
     return define
 
 
-def same_as_first(first: Any, *_: Any) -> Any:
+def like_first(first: Any, *_: Any) -> Any:
     return first
 
 

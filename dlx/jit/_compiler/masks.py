@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import types
 
 from dlx.jit import masks
-from dlx.jit._compiler.llvm import WORD, Operand, Primitive, instruction, resized, same_as_first
+from dlx.jit._compiler.llvm import WORD, Operand, Primitive, instruction, like_first, resized
 
 
 class MaskType(Primitive):
@@ -20,7 +20,7 @@ class MaskType(Primitive):
         return ir.IntType(self.bitwidth)
 
 
-@instruction(masks.mirror, same_as_first, MaskType, types.Integer)
+@instruction(masks.mirror, like_first, MaskType, types.Integer)
 def _mirror(builder: Any, mask: Operand, last: Operand) -> Any:
     unused = builder.sub(WORD(mask.kind.bitwidth - 1), last.word)
     reverse = builder.bitreverse(mask.value)
@@ -36,7 +36,7 @@ def _folded(builder: Any, mask: Operand) -> Any:
     return total
 
 
-def _define(name: str, emit: Callable[..., Any], result: Any = same_as_first) -> None:
+def _define(name: str, emit: Callable[..., Any], result: Any = like_first) -> None:
     """Give masks an operator. Its right side may be a mask or a number that is 0 or more."""
 
     def apply(builder: Any, left: Operand, right: Operand) -> Any:

@@ -87,8 +87,7 @@ def _machine(target: Target) -> Any:
 
 def _stands_alone(module: Any) -> bool:
     """Whether it needs nothing but the C library's mathematics."""
-    needed = [
-        each.name for each in (*module.functions, *module.global_variables) if each.is_declaration
-    ]
-    has_addresses = any(each.name.startswith(_ADDRESSES) for each in module.global_variables)
+    members = *module.functions, *module.global_variables
+    needed = [each.name for each in members if each.is_declaration]
+    has_addresses = any(each.name.startswith(_ADDRESSES) for each in members)
     return not has_addresses and all(n.startswith("llvm.") or hasattr(math, n) for n in needed)

@@ -14,29 +14,24 @@ from numba.extending import NativeValue, unbox
 
 from dlx.jit._compiler.llvm import WORD, Operand, Primitive, instruction
 from dlx.jit._compiler.masks import MaskType
-from dlx.jit._structs import Constant, Layout, layout_of
+from dlx.jit._structs import Constant, Field, Layout, layout_of
 
 
 class _StructType(Primitive):
     def __init__(self, layout: Layout):
         # It is pickled with a kernel that numba caches, so it holds types and no classes.
-        self.fields = {
-            name: (f.slot, _field_type(layout, name)) for name, f in layout.fields.items()
-        }
+        self.fields = {name: (f.slot, _field_type(layout, f)) for name, f in layout.fields.items()}
         self.variables = {name for name, f in layout.fields.items() if f.hint in (int, float)}
         self.folded = layout.folded
         # The name is the type's identity, so it must change with any field.
         super().__init__(f"{layout.name}_{source_hash(layout.description.encode()).hex()}")
 
-    def llvm(self) -> Any:
-        return WORD.as_pointer()
-
 
 struct_type = functools.cache(_StructType)
 
 
-def _field_type(layout: Layout, name: str) -> Any:
-    _, hint, dtype = layout.fields[name]
+def _field_type(layout: Layout, field: Field) -> Any:
+    _, hint, dtype = field
     if dtype is not None:
         return ArrayType(MaskType(layout.mask_bits) if dtype is np.void else from_dtype(dtype))
     if hint is np.void:
@@ -52,9 +47,6 @@ class ArrayType(Primitive):
     def __init__(self, element: Any):
         self.element = element
         super().__init__(f"field of {element}")
-
-    def llvm(self) -> Any:
-        return WORD.as_pointer()
 
 
 @unbox(_StructType)  # type: ignore[untyped-decorator]

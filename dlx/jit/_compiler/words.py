@@ -15,17 +15,16 @@ def _bits(word: Operand) -> Any:
     return word.value if isinstance(word.kind, MaskType) else word.word
 
 
+@instruction(words.popcount, types.int64, types.Integer)
+@instruction(words.popcount, types.int64, MaskType)
 def _popcount(builder: Any, word: Operand) -> Any:
     return resized(builder, builder.ctpop(_bits(word)), 64)
 
 
+@instruction(words.trailing_zeros, types.int64, types.Integer)
+@instruction(words.trailing_zeros, types.int64, MaskType)
 def _trailing_zeros(builder: Any, word: Operand) -> Any:
     return resized(builder, builder.cttz(_bits(word), cgutils.false_bit), 64)
-
-
-for _kind in (types.Integer, MaskType):
-    instruction(words.popcount, types.int64, _kind)(_popcount)
-    instruction(words.trailing_zeros, types.int64, _kind)(_trailing_zeros)
 
 
 @instruction(words.without_lowest, types.int64, types.Integer)

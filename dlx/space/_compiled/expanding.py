@@ -121,9 +121,9 @@ def _new_kernel(
     moves: Any, is_goal: Any, heuristic: Any, width: int, is_tuple: bool, has_data: bool
 ) -> Callable[[Records], int]:
     moves, is_goal = _taking_data(moves, has_data), _taking_data(is_goal, has_data)
-    heuristic = _taking_data(heuristic, has_data) if heuristic else _taking_data(_nothing, False)
-    load = _loader(width) if is_tuple else _load_one
-    words_of = _same if is_tuple else _in_a_tuple
+    heuristic = _taking_data(heuristic, has_data) if heuristic else inline(lambda state, data: 0)
+    load = _loader(width) if is_tuple else inline(lambda r, at: r.words[at])
+    words_of = inline(lambda state: state) if is_tuple else inline(lambda state: (state,))
 
     @inline
     def record(r: Records, at: int, move: int, state: Any) -> None:
@@ -166,28 +166,9 @@ def _taking_data(function: Any, has_data: bool) -> Any:
     return function if has_data else inline(lambda state, _: function(state))
 
 
-def _nothing(_: Any) -> int:
-    return 0
-
-
-@inline
-def _load_one(r: Records, at: int) -> Any:
-    return r.words[at]
-
-
 def _loader(width: int) -> Any:
     """A tuple's length must be known when it is compiled, so each word gets a step of its own."""
     if width == 0:
         return inline(lambda r, at: ())
     shorter = _loader(width - 1)
     return inline(lambda r, at: shorter(r, at) + (r.words[at + width - 1],))  # noqa: RUF005
-
-
-@inline
-def _same(state: Any) -> Any:
-    return state
-
-
-@inline
-def _in_a_tuple(state: Any) -> Any:
-    return (state,)

@@ -16,11 +16,23 @@ Words = int | tuple[int, ...]
 
 
 class Compiled:
-    """A state space whose functions numba compiles. Every move costs 1.
+    """A `StateSpace` whose functions are compiled and cached. All engines but `dfs` run in kernels.
 
-    A state is a signed 64-bit word, or a tuple of as many as `start` has. `moves(state)` yields
-    pairs of a whole number and a state. With `data`, a flat list of whole numbers, each function
-    gets that as a second argument, and so is compiled only once for all puzzles of a kind.
+    A state is a signed 64-bit word, or a tuple of as many as `start` has; anything else raises
+    `ModelError`. `moves` yields pairs of a whole number and a state, and every move costs 1. A
+    `heuristic` of 2 ** 24 or more marks a dead end. `is_goal`, `default_engine` and `max_states`
+    are as in any space. A state of one word takes about 30 bytes, and each further word 8.
+
+    With `data`, a flat list of whole numbers, each function gets that as a second argument, with
+    `len` and indices from 0. Puzzles that differ only in their data are compiled once.
+
+    The functions may read global numbers, tuples and numpy arrays, and call functions under
+    `numba.njit`. A space keeps the globals of its first search, and such a helper those of its
+    first call. Indices are not checked. numba takes a constant of 2 ** 63 or more for unsigned, so
+    subtract 2 ** 64 from it.
+
+    >>> dlx.solve(dlx.space.Compiled(0, lambda n: [(1, n + 1), (2, n + 2)], lambda n: n == 4))
+    (2, 2)
     """
 
     def __init__(

@@ -10,13 +10,13 @@ from dlx._cover.model.parts import Part
 from driving import counted, engine_for
 from problems import built, dominoes, queens, union
 
-each_cache = pytest.mark.parametrize("folder", ["sweep.frontier", "sweep.live"])
+each_cache = pytest.mark.parametrize("module", ["sweep.frontier", "sweep.live"])
 
 
 @each_cache
-def test_counts_outgrow_any_machine_word(folder):
+def test_counts_outgrow_any_machine_word(module):
     problem = built(range(700), ([item] for item, _ in product(range(700), range(3))))
-    assert counted(engine_for(problem, folder)) == 3**700
+    assert counted(engine_for(problem, module)) == 3**700
 
 
 def test_large_components_are_multiplied_exactly():
@@ -29,10 +29,10 @@ def test_large_components_are_multiplied_exactly():
 
 
 @each_cache
-def test_settled_bounds_leave_the_key(folder):
+def test_settled_bounds_leave_the_key(module):
     options = [[item] for item in range(60)] * 2
     random.Random(0).shuffle(options)
-    walk = engine_for(built(range(60), options, bounds=dict.fromkeys(range(60), (1, 2))), folder)
+    walk = engine_for(built(range(60), options, bounds=dict.fromkeys(range(60), (1, 2))), module)
     walk = walk.walk(Part())
     while not walk.done and walk.nodes < 2000:
         walk.advance(1000)

@@ -22,31 +22,31 @@ from problems import deeper, dominoes, langford, queens, unions
 @each_engine(Can.LIST)
 @given(covers(), st.integers(0, 3), st.sampled_from([1, 10**6]))
 @examples(150)
-def test_lists_what_the_oracle_finds(folder, problem, seed, work):
-    assert listed(engine_for(problem, folder, seed), work=work) == naive_solutions(problem)
+def test_lists_what_the_oracle_finds(module, problem, seed, work):
+    assert listed(engine_for(problem, module, seed), work=work) == naive_solutions(problem)
 
 
 @each_engine(Can.COUNT)
 @given(covers() | unions(), st.integers(0, 3), st.sampled_from([1, 10**6]))
 @examples(150)
-def test_counts_what_the_oracle_finds(folder, problem, seed, work):
-    assert counted(engine_for(problem, folder, seed), work=work) == len(naive_solutions(problem))
+def test_counts_what_the_oracle_finds(module, problem, seed, work):
+    assert counted(engine_for(problem, module, seed), work=work) == len(naive_solutions(problem))
 
 
 @given(wide_covers(), st.integers(0, 3))
 @examples(25)
 def test_sizes_at_the_edges_of_words(problem, seed):
     expected = naive_solutions(problem)
-    for folder in able_to(Can.LIST | Can.COUNT):
-        assert listed(engine_for(problem, folder, seed)) == expected
-        assert counted(engine_for(problem, folder, seed)) == len(expected)
+    for module in able_to(Can.LIST | Can.COUNT):
+        assert listed(engine_for(problem, module, seed)) == expected
+        assert counted(engine_for(problem, module, seed)) == len(expected)
 
 
 @each_engine(Can.COUNT)
 @given(covers(planted=True, max_options=12) | unions(), st.integers(1, 12), st.booleans())
 @examples(60)
-def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(folder, problem, steps, donates):
-    engine, given_away = engine_for(problem, folder), []
+def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(module, problem, steps, donates):
+    engine, given_away = engine_for(problem, module), []
     walk, expected = engine.walk(Part(weight=3)), len(naive_solutions(problem))
     for _ in range(steps):
         if not walk.done:
@@ -57,9 +57,9 @@ def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(folder, problem,
     total, parts = walk.ledger()
     parts = [*parts, *given_away]
     share_left = sum(part.share for part in parts)
-    assert walk.share_done >= 1 - share_left - 1e-9 or folder == "folding"
+    assert walk.share_done >= 1 - share_left - 1e-9 or module == "folding"
     assert walk.share_done <= 1 - share_left * (Can.SPLIT in engine.can) + 1e-9
-    for other in [folder] if Can.SWEEP in engine.can else able_to(Can.COUNT):
+    for other in [module] if Can.SWEEP in engine.can else able_to(Can.COUNT):
         finisher = engine_for(problem, other, seed=steps)
         assert total + sum(part.weight * counted(finisher, part) for part in parts) == 3 * expected
 
@@ -67,8 +67,8 @@ def test_a_paused_walk_leaves_a_ledger_that_any_engine_finishes(folder, problem,
 @each_engine(Can.RESUME | Can.LIST)
 @given(covers(planted=True, max_options=12) | unions(), st.integers(1, 12))
 @examples(60)
-def test_a_listing_leaves_just_what_it_has_not_listed(folder, problem, steps):
-    engine = engine_for(problem, folder)
+def test_a_listing_leaves_just_what_it_has_not_listed(module, problem, steps):
+    engine = engine_for(problem, module)
     walk, found = engine.walk(Part()), []
     while not walk.done and (steps := steps - 1):
         found += [tuple(sorted(solution)) for solution in walk.advance(steps**3, wanted=2)]
@@ -79,8 +79,8 @@ def test_a_listing_leaves_just_what_it_has_not_listed(folder, problem, steps):
 @each_engine(Can.SPLIT | Can.LIST)
 @given(covers(planted=True, max_options=12), st.integers(0, 8))
 @examples(60)
-def test_a_walk_passes_over_what_it_has_given_away(folder, problem, steps):
-    engine = engine_for(problem, folder)
+def test_a_walk_passes_over_what_it_has_given_away(module, problem, steps):
+    engine = engine_for(problem, module)
     walk, found = engine.walk(Part()), []
     while not walk.done:
         found += [tuple(sorted(solution)) for solution in walk.advance(steps + 1, wanted=2)]
@@ -92,8 +92,8 @@ def test_a_walk_passes_over_what_it_has_given_away(folder, problem, steps):
 @each_engine(Can.SPLIT | Can.LIST)
 @given(covers(max_options=12), st.integers(2, 20))
 @examples(50)
-def test_even_pieces_hold_each_solution_once(folder, problem, pieces):
-    engine = engine_for(problem, folder)
+def test_even_pieces_hold_each_solution_once(module, problem, pieces):
+    engine = engine_for(problem, module)
     parts = split_evenly(engine, [Part()], pieces, dlx.Limits())
     assert sorted(s for part in parts for s in listed(engine, part)) == naive_solutions(problem)
 
@@ -103,29 +103,29 @@ def test_engines_agree_on_deeper_searches(seed):
     problem = deeper(seed)
     expected = listed(engine_for(problem, "links"))
     is_small = len(problem) < 100 and len(expected) < 300
-    for folder in able_to(Can.LIST | Can.COUNT):
-        if is_small or folder not in ("reference", "sat"):
-            assert counted(engine_for(problem, folder, seed)) == len(expected)
-            assert listed(engine_for(problem, folder, seed)) == expected
+    for module in able_to(Can.LIST | Can.COUNT):
+        if is_small or module not in ("reference", "sat"):
+            assert counted(engine_for(problem, module, seed)) == len(expected)
+            assert listed(engine_for(problem, module, seed)) == expected
 
 
 @each_engine(Can.COUNT)
-def test_published_counts(folder):
+def test_published_counts(module):
     for problem, expected in [(queens(8), 92), (langford(7), 52), (dominoes(4, 6), 281)]:
-        assert counted(engine_for(problem, folder)) == expected
+        assert counted(engine_for(problem, module)) == expected
 
 
 @each_engine(Can.PROBE)
-def test_probes_measure_the_tree_and_leave_the_walk_unbegun(folder):
-    walk = engine_for(queens(8), folder).walk(Part())
+def test_probes_measure_the_tree_and_leave_the_walk_unbegun(module):
+    walk = engine_for(queens(8), module).walk(Part())
     assert walk.probe(3000, 1).solutions == pytest.approx(92, rel=0.15)
     walk.advance(10**9)
     assert (walk.done, walk.found) == (True, 92)
 
 
 @each_engine(Can.RESTART)
-def test_restarts_end_only_once_one_has_seen_every_solution(folder):
-    restarts, found = Restarts(engine_for(queens(10), folder), Part()), set()
+def test_restarts_end_only_once_one_has_seen_every_solution(module):
+    restarts, found = Restarts(engine_for(queens(10), module), Part()), set()
     while not restarts.done:
         found |= {frozenset(solution) for solution in restarts.advance(10**6, wanted=100)}
     assert len(found) == 724

@@ -52,7 +52,7 @@ def race(monkeypatch):
 
     def run(*kinds, until=math.inf):
         by_name = {kind.name: kind for kind in (fake("links", 10**30), *kinds)}
-        monkeypatch.setattr(engines, "FOLDERS", {kind.name: ("auto",) for kind in kinds})
+        monkeypatch.setattr(engines, "MODULES", {kind.name: ("auto",) for kind in kinds})
         monkeypatch.setattr(engines, "load", by_name.get)
         race = Race(matrix_of(queens(8)), [Start()], Goal("auto", 1, dlx.Limits(), False))
         while not race.winner and race.work < until:

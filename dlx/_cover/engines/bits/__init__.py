@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from dlx._cover.engines.bits.handover import HandoverWalk
+from dlx._cover.engines.bits.handover import Handover
 from dlx._cover.engines.bits.walk import MAX_PRIMARY, BitsWalk, suits_bits
 from dlx._cover.engines.interface import Can, Engine, Walk
-from dlx._cover.engines.links import DancingLinks
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part
 from dlx.limits import Limits
@@ -23,9 +22,8 @@ class BitVectors(Engine):
     def promise(cls, matrix: Matrix) -> float:
         """It is at its best where a move rules out many options, and with bounds."""
         bounded = 1 - matrix.exact / max(matrix.primary, 1)
-        return (
-            min(max(matrix.crowding / 60, 2 * bounded), 1) if matrix.primary <= MAX_PRIMARY else 0.2
-        )
+        merit = max(matrix.crowding / 60, 2 * bounded)
+        return min(merit, 1) if matrix.primary <= MAX_PRIMARY else 0.2
 
     @classmethod
     def prepare(cls, matrix: Matrix, budget: float, limits: Limits) -> tuple[Engine, int]:
@@ -47,16 +45,3 @@ class BitVectors(Engine):
             delay = np.log2((blame.max(initial=0) + 1e-9) / (blame + 1e-9)).clip(0, _MOST_DELAY)
             walk.state.shift[: shuffled.exact] += delay.astype(np.int64)
         return walk
-
-
-class Handover(DancingLinks):
-    """For a matrix that is too large for bit vectors as a whole."""
-
-    method = "fewest options, then bits"
-
-    def walk(self, part: Part) -> Walk:
-        rest = self.rest(part)
-        return BitsWalk(rest, part) if suits_bits(rest) else HandoverWalk(rest, part)
-
-
-ENGINE = BitVectors

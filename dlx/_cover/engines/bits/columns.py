@@ -9,25 +9,21 @@ import numpy as np
 
 from dlx._cover.engines.bits.endgame import Endgame
 from dlx._cover.model.matrix import Indices, Matrix, Words, offsets
-from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
+from dlx._cover.reasoning.entries import Entries
+from dlx.jit import Constant, inline, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, load, nonzero, padded, popcounts, splat, store, total
 from dlx.jit.words import first_bits, without_lowest
 
 SHRINK = 0.6  # a tier has at most this share of the words of the one before it
 
 
-class Columns(Struct):
-    exact: Constant
+class Columns(Entries):
     needy: Constant
-    primary: Constant
     options: Constant
     blank: Constant  # the last column, which stays empty
     entries_per_option: Constant
     groups: Constant  # the words in a set of needy items
     needy_lanes: Constant  # the needy items, rounded up to whole vectors
-    starts: Indices
-    items: Indices
-    values: Indices
     kinds: Indices  # by entry: the column of its colour or weight, else `blank`
     spared: Indices  # by entry: the column of its item's options that it does not conflict with
     first_kind: Words  # by primary item: its weights' columns are first_kind[i]:first_kind[i + 1]
@@ -46,13 +42,12 @@ class Columns(Struct):
     local: Words  # an exact item's bit in the endgame
 
     def __init__(self, matrix: Matrix):
-        super().__init__()
+        super().__init__(matrix)
         kinds, kind_of_entry = matrix.kinds
-        self.exact, self.primary, self.options = matrix.exact, matrix.primary, matrix.height
-        self.needy, self.blank = matrix.needy, matrix.width + len(kinds)
+        self.options, self.needy = matrix.height, matrix.needy
+        self.blank = matrix.width + len(kinds)
         self.entries_per_option = len(matrix.items) // max(matrix.height, 1) + 1
         self.groups, self.needy_lanes = matrix.needy // 64 + 1, padded(matrix.needy)
-        self.starts, self.items, self.values = matrix.starts, matrix.items, matrix.values
         self.kinds = kind_of_entry + np.int32(matrix.width)
         is_bounded = (matrix.items >= matrix.exact) & (matrix.items < matrix.primary)
         self.spared = np.where(is_bounded, matrix.items, self.kinds)

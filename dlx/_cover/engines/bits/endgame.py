@@ -8,21 +8,8 @@ has branches left. No step branches on data, so the processor never has to guess
 import numpy as np
 
 from dlx._cover.model.matrix import Words
-from dlx.jit import Struct, inline, popcount, routine
-from dlx.jit.lanes import (
-    LANES,
-    Lanes,
-    aligned,
-    but_not,
-    gather,
-    load,
-    minimum,
-    nonzero,
-    popcounts,
-    splat,
-    store_selected,
-    where,
-)
+from dlx.jit import Struct, inline, lanes, popcount, routine
+from dlx.jit.lanes import LANES, Lanes, aligned, gather, load, nonzero, popcounts, splat
 from dlx.jit.words import first_bits
 
 SIZE = 64
@@ -61,29 +48,29 @@ def count_endgame(game: Endgame, branch: int, enough: int) -> int:
         popped = min(game.pending, LANES)
         game.pending -= popped
         game.nodes += popped
-        lanes = (1 << popped) - 1
+        in_use = (1 << popped) - 1
         live, active = load(game.live, game.pending), load(game.active, game.pending)
-        untried = where(lanes, load(game.untried, game.pending), splat(0))
+        untried = lanes.where(in_use, load(game.untried, game.pending), splat(0))
 
-        option = popcounts(but_not(untried - 1, untried))
-        _push(game, live, active, untried & (untried - 1), lanes)
+        option = popcounts((untried - 1) & ~untried)
+        _push(game, live, active, untried & (untried - 1), in_use)
 
-        live = but_not(live, gather(game.conflicts, option))
-        active = but_not(active, gather(game.covers, option))
-        unsolved = nonzero(active) & lanes
+        live = live & ~gather(game.conflicts, option)
+        active = active & ~gather(game.covers, option)
+        unsolved = nonzero(active) & in_use
         found += popped - popcount(unsolved)
         _push(game, live, active, _fewest_options(game, live, active), unsolved)
     return found
 
 
 @inline
-def _push(game: Endgame, live: Lanes, active: Lanes, untried: Lanes, lanes: int) -> None:
-    """Those of these lanes' nodes that have a branch left."""
-    lanes &= nonzero(untried)
-    store_selected(game.live, game.pending, live, lanes)
-    store_selected(game.active, game.pending, active, lanes)
-    store_selected(game.untried, game.pending, untried, lanes)
-    game.pending += popcount(lanes)
+def _push(game: Endgame, live: Lanes, active: Lanes, untried: Lanes, chosen: int) -> None:
+    """Those of the chosen lanes' nodes that have a branch left."""
+    chosen &= nonzero(untried)
+    lanes.store_selected(game.live, game.pending, live, chosen)
+    lanes.store_selected(game.active, game.pending, active, chosen)
+    lanes.store_selected(game.untried, game.pending, untried, chosen)
+    game.pending += popcount(chosen)
 
 
 @inline
@@ -92,5 +79,5 @@ def _fewest_options(game: Endgame, live: Lanes, active: Lanes) -> Lanes:
     best = splat(SIZE * (SIZE + 1))
     for item in range(game.items):
         key = (popcounts(live & game.column[item]) << 6) | item
-        best = where(nonzero(active & (1 << item)), minimum(best, key), best)
+        best = lanes.where(nonzero(active & (1 << item)), lanes.minimum(best, key), best)
     return live & gather(game.column, best & (SIZE - 1))

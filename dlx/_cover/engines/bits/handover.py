@@ -4,6 +4,7 @@ import numpy as np
 
 from dlx._cover.engines.bits import walk as bits
 from dlx._cover.engines.interface import Sample, Walk
+from dlx._cover.engines.links import DancingLinks
 from dlx._cover.engines.links.kernel import Links, search
 from dlx._cover.engines.tree import TreeWalk
 from dlx._cover.model.matrix import Matrix
@@ -13,10 +14,17 @@ from dlx._cover.model.parts import Ledger, Part, Solution
 PATIENCE = 300
 
 
+class Handover(DancingLinks):
+    method = "fewest options, then bits"
+
+    def walk(self, part: Part) -> Walk:
+        rest = self.rest(part)
+        return bits.BitsWalk(rest, part) if bits.suits_bits(rest) else HandoverWalk(rest, part)
+
+
 class HandoverWalk(Walk):
     def __init__(self, matrix: Matrix, part: Part):
-        self.part, self.done = part, False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part)
         self._links = TreeWalk(matrix, part, Links(matrix), search)
         self._due = PATIENCE * len(matrix.items)
         self._shrunk = matrix
@@ -63,7 +71,7 @@ class HandoverWalk(Walk):
 
     def _hand_over(self) -> None:
         """Take from the links all that is left below the highest node that is small enough."""
-        links, matrix, depth = self._links, self._links.matrix, self._links.depth
+        links, matrix, depth = self._links, self._links.matrix, self._links.state.level
         options = matrix.height - links.state.opened_at[:depth]
         items = np.minimum(matrix.width, options * len(matrix.items) // matrix.height)
         small_enough = (items <= bits.MAX_PRIMARY) | (matrix.primary <= bits.MAX_PRIMARY)

@@ -7,45 +7,14 @@ fewer words, and at last into one word for the endgame.
 
 import numpy as np
 
-from dlx._cover.engines.bits.columns import (
-    SHRINK,
-    Columns,
-    column_at,
-    count_common,
-    fill,
-    list_live,
-    pack,
-    pack_endgame,
-)
+from dlx._cover.engines import tree
+from dlx._cover.engines.bits import columns
+from dlx._cover.engines.bits.columns import SHRINK, Columns, column_at, count_common
 from dlx._cover.engines.bits.endgame import GAVE_UP, SIZE, Endgame, count_endgame
-from dlx._cover.engines.tree import (
-    NO_OPTION,
-    Stack,
-    bounded_degree,
-    descend,
-    has_branch,
-    is_running,
-    is_spent,
-    note_branch,
-    open_level,
-    record_solution,
-)
+from dlx._cover.engines.tree import NO_OPTION, Stack
 from dlx._cover.model.matrix import Indices, Matrix, Words
-from dlx.jit import Constant, inline, kernel, popcount, routine, trailing_zeros
-from dlx.jit.lanes import (
-    LANES,
-    aligned,
-    but_not,
-    least,
-    load,
-    minimum,
-    nonzero,
-    popcounts,
-    splat,
-    store,
-    total,
-    where,
-)
+from dlx.jit import Constant, inline, kernel, lanes, popcount, routine, trailing_zeros
+from dlx.jit.lanes import LANES, aligned, load, popcounts, splat, store
 from dlx.jit.words import without_lowest
 
 # A needy item's key is (options - need) << shift | item: negative at a dead end, least if forced.
@@ -82,7 +51,7 @@ class Bits(Stack):
     def __init__(self, matrix: Matrix):
         super().__init__(matrix.height, matrix.max_depth)
         self.columns, self.endgame = Columns(matrix), Endgame()
-        levels, groups, lanes = len(self.mark), self.columns.groups, self.columns.needy_lanes
+        levels, groups, needy = len(self.mark), self.columns.groups, self.columns.needy_lanes
         self.pitch = int(self.columns.stride[0])
 
         is_exact = matrix.items < matrix.exact
@@ -90,18 +59,15 @@ class Bits(Stack):
         self.covers = np.zeros((matrix.height + 1) * groups, np.int64)
         places = (matrix.owners[is_exact] + 1) * groups + (exact_items >> 6)
         np.add.at(self.covers, places, 1 << (exact_items & 63))
-        self.numbers, self.shift = aligned(2 * lanes).reshape(2, -1)
-        self.numbers[:], self.shift[:] = np.arange(lanes), ITEM_BITS
+        self.numbers, self.shift = aligned(2 * needy).reshape(2, -1)
+        self.numbers[:], self.shift[:] = np.arange(needy), ITEM_BITS
         self.failures = np.zeros(matrix.primary, np.int64)
         self.need, self.slack = aligned(matrix.width + LANES), np.ones(matrix.width, np.int64)
         self.need[: matrix.primary] = matrix.low
         self.slack[: matrix.primary] = matrix.high - matrix.low
         self.units = np.where(~is_exact & (matrix.items < matrix.primary), matrix.values, 0)
-        self.spared, self.has_weights = (
-            self.columns.spared.copy(),
-            bool((matrix.heaviest > 1).any()),
-        )
-        self.heaviest = matrix.heaviest
+        self.spared = self.columns.spared.copy()
+        self.heaviest, self.has_weights = matrix.heaviest, bool((matrix.heaviest > 1).any())
         self.sums = np.flatnonzero(matrix.heaviest[: matrix.needy] > 1)
 
         self.live, self.active = aligned(levels * self.pitch), np.zeros(levels * groups, np.int64)
@@ -112,14 +78,13 @@ class Bits(Stack):
 
 @kernel
 def search(s: Bits) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
-    while is_running(s):
+    while tree.is_running(s):
         if s.level == 0:
             begin_at_root(s)
         enter_node(s)
-        while is_spent(s):
+        while tree.is_spent(s):
             leave_node(s)
-        if has_branch(s):
+        if tree.has_branch(s):
             take_next_option(s)
 
 
@@ -127,8 +92,8 @@ def search(s: Bits) -> None:
 def begin_at_root(s: Bits) -> None:
     c = s.columns
     if c.words[0] == 0:
-        pack(c, 0, c.options, s.live, 0)
-    fill(c, 0, c.options, s.live, 0)
+        columns.pack(c, 0, c.options, s.live, 0)
+    columns.fill(c, 0, c.options, s.live, 0)
     s.tier[0] = 0
 
 
@@ -140,14 +105,14 @@ def enter_node(s: Bits) -> None:
     s.nodes += 1
     s.work += node_work(s, s.columns.words[s.tier[level]])
     if item == SOLVED:
-        record_solution(s, s.current, level)
+        tree.record_solution(s, s.current, level)
     elif degree == 0:
         s.failures[item] += 1
         if item >= s.columns.exact and level:  # a sum came out wrong: blame the last move too
             s.failures[s.branch[level - 1]] += 1
     elif degree > 1 and s.below[level] >= 4 * 16 and not s.probes and shrink(s):
         degree = 0
-    for _ in range(open_level(s, degree)):
+    for _ in range(tree.open_level(s, degree)):
         drop_slot(s, level, next_slot(s))
 
 
@@ -165,10 +130,10 @@ def leave_node(s: Bits) -> None:
 def take_next_option(s: Bits) -> None:
     level, c, slot = s.level, s.columns, next_slot(s)
     option = c.option[c.first_slot[s.tier[level]] + slot] if slot != NO_OPTION else NO_OPTION
-    note_branch(s, option)
+    tree.note_branch(s, option)
     if slot != NO_OPTION:
         drop_slot(s, level, slot)
-    descend(s)
+    tree.descend(s)
     inherit_items(s, option)
     if option != NO_OPTION and c.primary > c.exact:
         spend(s, option)
@@ -212,11 +177,11 @@ def fewest_narrow(s: Bits) -> int:
                 column = load(c.across, across + word * c.needy_lanes + item)
                 counts = counts + popcounts(column & s.live[at + word])
             keys = ((counts - load(s.need, item)) << load(s.shift, item)) | load(s.numbers, item)
-            best = where(active >> offset, minimum(best, keys), best)
+            best = lanes.where(active >> offset, lanes.minimum(best, keys), best)
             active &= ~(0xFF << offset)
-            if c.needy > _MANY and nonzero(best & _SIGN):  # a dead end
-                return int(least(best))
-    return int(least(best))
+            if c.needy > _MANY and lanes.nonzero(best & _SIGN):  # a dead end
+                return int(lanes.least(best))
+    return int(lanes.least(best))
 
 
 @inline
@@ -248,7 +213,7 @@ def sum_branches(s: Bits, item: int) -> int:
     supply = options = live_options(s, item)
     for kind in range(c.first_kind[item], c.first_kind[item + 1]):
         supply += live_options(s, kind) * (c.weight[kind] - 1)
-    return bounded_degree(options, need, s.heaviest[item]) if supply >= need else 0
+    return tree.bounded_degree(options, need, s.heaviest[item]) if supply >= need else 0
 
 
 @routine
@@ -275,8 +240,8 @@ def shrink(s: Bits) -> bool:
     elif words <= SHRINK * c.words[tier]:
         setup = packing_work(s, options)
         if expected * (effort - node_work(s, words)) > 2 * setup:
-            list_live(c, tier, s.live, at)
-            pack(c, tier + 1, options, s.live, at)
+            columns.list_live(c, tier, s.live, at)
+            columns.pack(c, tier + 1, options, s.live, at)
             s.tier[level] = tier + 1
             s.work += setup
     return False
@@ -286,8 +251,8 @@ def shrink(s: Bits) -> bool:
 def play_endgame(s: Bits, options: int) -> bool:
     """When listing, the endgame only says whether the subtree is worth entering."""
     c, game, level, enough = s.columns, s.endgame, s.level, 1 if s.wanted else NO_KEY
-    list_live(c, s.tier[level], s.live, level * s.pitch)
-    pack_endgame(c, game, s.tier[level] + 1, options, s.active, level * c.groups)
+    columns.list_live(c, s.tier[level], s.live, level * s.pitch)
+    columns.pack_endgame(c, game, s.tier[level] + 1, options, s.active, level * c.groups)
     found = count_endgame(game, trailing_zeros(c.local[s.branch[level]]), enough)
     s.nodes += game.nodes
     s.work += game.nodes * (20 + game.items) // 3
@@ -306,7 +271,7 @@ def count_sets(s: Bits) -> tuple[int, int]:
         options = options + popcounts(load(s.live, s.level * s.pitch + word))
     for group in range(c.groups):
         items += popcount(s.active[s.level * c.groups + group])
-    return total(options), items
+    return lanes.total(options), items
 
 
 @inline
@@ -331,7 +296,7 @@ def next_slot(s: Bits) -> int:
     c, tier, at = s.columns, s.tier[s.level], s.level * s.pitch
     column = column_at(c, tier, s.branch[s.level])
     for start in range(0, c.stride[tier], LANES):
-        filled = nonzero(load(s.live, at + start) & load(c.bits, column + start))
+        filled = lanes.nonzero(load(s.live, at + start) & load(c.bits, column + start))
         if filled:
             word = start + trailing_zeros(filled)
             return 64 * word + trailing_zeros(s.live[at + word] & c.bits[column + word])
@@ -364,7 +329,7 @@ def inherit_options(s: Bits, option: int) -> None:
         for entry in range(first, end):
             users = load(c.bits, base + c.items[entry] * stride + word)
             spared = load(c.bits, base + s.spared[entry] * stride + word)
-            live = but_not(live, but_not(users, spared))
+            live = live & ~(users & ~spared)
         store(s.live, at + word, live)
 
 
@@ -397,7 +362,7 @@ def drop_column(s: Bits, column: int) -> None:
     c, tier, at = s.columns, s.tier[s.level], s.level * s.pitch
     first = column_at(c, tier, column)
     for word in range(0, c.stride[tier], LANES):
-        store(s.live, at + word, but_not(load(s.live, at + word), load(c.bits, first + word)))
+        store(s.live, at + word, load(s.live, at + word) & ~load(c.bits, first + word))
 
 
 @inline

@@ -4,27 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx._cover.engines.bounding.prices import (
-    HUGE,
-    Prices,
-    cheapest_option,
-    gather,
-    highest_price,
-    sweep,
-)
+from dlx._cover.engines import tree
+from dlx._cover.engines.bounding import prices
+from dlx._cover.engines.bounding.prices import HUGE, Prices, cheapest_option, highest_price
 from dlx._cover.engines.interface import Can, Engine, Walk
-from dlx._cover.engines.tree import (
-    Stack,
-    TreeWalk,
-    descend,
-    is_running,
-    is_spent,
-    note_branch,
-    record_solution,
-)
+from dlx._cover.engines.tree import Stack, TreeWalk
 from dlx._cover.model.matrix import Matrix, Reals, Words
 from dlx._cover.model.parts import Part, Solution
-from dlx._cover.reasoning.live import NONE, Propagator, back_to, hide, propagate, take
+from dlx._cover.reasoning.propagation import NONE, Live, back_to, hide, propagate, take
 from dlx.jit import inline, kernel
 from dlx.limits import Memory
 
@@ -34,7 +21,7 @@ _SIBLINGS = 4
 
 
 class Bounded(Stack):
-    propagator: Propagator
+    live: Live
     prices: Prices
     cutoff: int  # no dearer solution is wanted
     paid: Words  # the cost of the first so many options taken
@@ -47,8 +34,8 @@ class Bounded(Stack):
 
     def __init__(self, matrix: Matrix, cost: Words, price: Words, highest: int):
         super().__init__(matrix.height, matrix.max_depth)
-        self.propagator = Propagator(matrix)
-        self.prices = Prices(matrix, self.propagator.live, cost, price, highest)
+        self.live = Live(matrix)
+        self.prices = Prices(matrix, self.live, cost, price, highest)
         self.paid = np.zeros(matrix.height + 1, np.int64)
         self.height, self.saved_from, self.branch = np.zeros((3, len(self.mark)), np.int64)
         self.saved = np.empty(min(2 * matrix.width * len(self.mark), _MOST_SAVED), np.int64)
@@ -56,9 +43,8 @@ class Bounded(Stack):
 
 @kernel
 def search(s: Bounded) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
-    live = s.propagator.live
-    while is_running(s):
+    live = s.live
+    while tree.is_running(s):
         sibling = next_sibling(s)
         if sibling != NONE:
             take_option(s, sibling)
@@ -67,7 +53,7 @@ def search(s: Bounded) -> None:
         elif s.prices.option_count:
             open_item(s, scarcest_item(s.prices))
         else:
-            record_solution(s, live.taken, live.taken_count)
+            tree.record_solution(s, live.taken, live.taken_count)
             omit_last_option(s)
         s.nodes += 1
         s.work += 50 + live.work
@@ -78,8 +64,8 @@ def search(s: Bounded) -> None:
 def settle(s: Bounded) -> bool:
     """Returns whether a solution within the cutoff may still be below."""
     p = s.prices
-    while propagate(s.propagator) == NONE:
-        gather(p, cost_so_far(s))
+    while propagate(s.live) == NONE:
+        prices.gather(p, cost_so_far(s))
         raise_bound(s)
         if p.bound > s.cutoff:
             break
@@ -90,7 +76,7 @@ def settle(s: Bounded) -> bool:
 
 @inline
 def cost_so_far(s: Bounded) -> int:
-    live = s.propagator.live
+    live = s.live
     for index in range(s.paid_count, live.taken_count):
         s.paid[index + 1] = s.paid[index] + s.prices.cost[live.taken[index]]
     s.paid_count = live.taken_count
@@ -103,14 +89,14 @@ def raise_bound(s: Bounded) -> None:
     p, gain, sweeps = s.prices, HUGE, 0
     while 0 <= s.cutoff - p.bound < gain * _HOPE and sweeps < _MOST_SWEEPS:
         before = p.bound
-        sweep(p, s.cutoff)
+        prices.sweep(p, s.cutoff)
         gain, sweeps = p.bound - before, sweeps + 1
 
 
 @inline
 def drop_dear_options(s: Bounded) -> bool:
     """Returns whether there were any."""
-    p, live = s.prices, s.propagator.live
+    p, live = s.prices, s.live
     gap, height = s.cutoff - p.bound, live.hidden_count
     for index in range(p.option_count):
         if p.reduced[p.options[index]] > gap:
@@ -133,10 +119,10 @@ def scarcest_item(p: Prices) -> int:
 @inline
 def next_sibling(s: Bounded) -> int:
     """One omission changes the bound little, so it is reckoned afresh only after a few."""
-    level, live = s.level, s.propagator.live
+    level, live = s.level, s.live
     if (s.mark[level + 1] - s.mark[level]) % _SIBLINGS == 0:
         return NONE
-    if live.least_spare < 0 or live.queue_end or s.propagator.has_sums:
+    if live.least_spare < 0 or live.queue_end or live.has_sums:
         return NONE
     return cheapest_option(s.prices, s.branch[level])
 
@@ -153,22 +139,16 @@ def open_item(s: Bounded, item: int) -> None:
 
 @inline
 def take_option(s: Bounded, option: int) -> None:
-    live, level = s.propagator.live, s.level
-    s.height[level] = live.hidden_count
-    s.degree[level] = s.left[level] = 2
-    note_branch(s, option)
-    descend(s)
-    take(live, option, NONE)
+    s.height[s.level] = s.live.hidden_count
+    tree.branch_on(s, option)
+    take(s.live, option, NONE)
 
 
 @inline
 def omit_last_option(s: Bounded) -> None:
-    s.level -= 1
-    while is_spent(s):  # it was given away
-        s.level -= 1
-    if s.level >= 0:
-        live, level = s.propagator.live, s.level
-        back_to(s.propagator, s.height[level])
+    if tree.back_to_choice(s):
+        live, level = s.live, s.level
+        back_to(live, s.height[level])
         hide(live, s.current[level])
         s.paid_count = min(s.paid_count, live.taken_count)
         for at in range(s.saved_from[level], s.saved_from[level + 1], 2):
@@ -185,8 +165,8 @@ class Pricing(NamedTuple):
 
 def _all_free(matrix: Matrix) -> Pricing:
     sizes = (each.max(initial=0) + 1 for each in (matrix.option_numbers, matrix.item_numbers))
-    costs, prices = (np.zeros(size, np.int64) for size in sizes)
-    return Pricing(costs, prices, highest_price(matrix))
+    costs, price = (np.zeros(size, np.int64) for size in sizes)
+    return Pricing(costs, price, highest_price(matrix))
 
 
 class Bounding(Engine):
@@ -205,8 +185,8 @@ class Bounding(Engine):
 
 class _BoundedWalk(TreeWalk[Bounded]):
     def __init__(self, engine: Bounding, part: Part):
-        rest, (costs, prices, highest) = engine.rest(part), engine.pricing
-        state = Bounded(rest, costs[rest.option_numbers], prices[rest.item_numbers], highest)
+        rest, (costs, price, highest) = engine.rest(part), engine.pricing
+        state = Bounded(rest, costs[rest.option_numbers], price[rest.item_numbers], highest)
         state.paid[0] = costs[part.take].sum()
         super().__init__(rest, part, state, search)
         self._engine = engine
@@ -217,10 +197,7 @@ class _BoundedWalk(TreeWalk[Bounded]):
 
     def _fractions(self) -> tuple[Reals, Reals]:
         """Each branch is taken to be half of what its level has left."""
-        tried = np.diff(self.state.mark[: self.depth + 2])
-        tried[: self.depth] -= 1
+        tried = np.diff(self.state.mark[: self.state.level + 2])
+        tried[: self.state.level] -= 1
         left = 0.5**tried
-        return 1 - left, left[: self.depth] / 2
-
-
-ENGINE = Bounding
+        return 1 - left, left[: self.state.level] / 2

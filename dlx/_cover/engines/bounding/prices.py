@@ -12,7 +12,7 @@ neighbouring options' costs; one near the middle leaves most room to the items t
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Words
-from dlx._cover.reasoning.live import NONE, Live, live_bits, next_live
+from dlx._cover.reasoning.propagation import NONE, Live, live_bits, next_live
 from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 

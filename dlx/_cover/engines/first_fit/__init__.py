@@ -69,10 +69,9 @@ def compare_orders(matrix: Matrix, budget: float, limits: Limits) -> tuple[list[
     """The orders tried so far, which are none if the matrix is too large; and this call's work."""
     known = _findings.get(matrix) or _findings.setdefault(matrix, _Findings(matrix))
     spent, step = 0, building_work(matrix)
+    long_search = _REORDERING_PAYS * step
     with known.lock:
-        while not known.candidates or (
-            spent + step < budget and known.best > _REORDERING_PAYS * step
-        ):
+        while not known.candidates or (spent + step < budget and known.best > long_search):
             limits.check()
             order = next(known.untried, None)
             if order is None or (tables := build_tables(matrix, order)) is None:
@@ -159,6 +158,3 @@ class FirstFit(Engine):
         ranks = np.full(max(own.max(initial=0), numbers.max(initial=0)) + 1, len(order))
         ranks[own[order]] = np.arange(len(order))
         return ranks[numbers]
-
-
-ENGINE = FirstFit

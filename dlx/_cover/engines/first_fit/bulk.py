@@ -109,7 +109,7 @@ def _work_off(b: Buckets, stage: int, first: int, count: int) -> int:
     t, solutions = b.tables, 0
     if stage == t.stages:
         for index in range(first, first + count):
-            solutions += within_bounds(t, b.pool, index * t.words, 0, t.closed[stage])
+            solutions += within_bounds(t, b.pool, index * t.words)
         return solutions
     for chunk in range(t.first_chunk[stage], t.first_chunk[stage + 1]):
         fit = _find_fitting(b, chunk, first, count)

@@ -4,18 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dlx._cover.engines import tree
 from dlx._cover.engines.first_fit.bulk import GAVE_UP, Buckets, count_below
 from dlx._cover.engines.first_fit.tables import Tables, first_uncovered, within_bounds
-from dlx._cover.engines.tree import (
-    Stack,
-    descend,
-    has_branch,
-    is_running,
-    is_spent,
-    note_branch,
-    open_level,
-    record_solution,
-)
+from dlx._cover.engines.tree import Stack
 from dlx._cover.model.matrix import Ints, Matrix, Words
 from dlx._cover.model.parts import Part
 from dlx.jit import Constant, inline, kernel, popcount, routine, trailing_zeros
@@ -30,18 +22,23 @@ _WORTH_A_LOOK = 200  # nodes; a listing enters a smaller subtree without asking 
 _WORK_PER_PROBED_NODE = 12
 
 
-class Path(Stack):
+class Batched(Stack):
     """It keeps the whole matrix's tables, with a part's options taken and left out."""
 
     tables: Tables
     members: Words  # by chunk: the options that the part does not omit
+    buckets: Buckets
+    bulk_work: Constant  # a node
+    handy: Constant  # nodes
     # By level:
     state: Words
     fitting: Words  # the options still to try, a word a chunk
     stage: Words
     chunk: Words  # how many of the stage's chunks are spent
+    entered: Words  # the node count on entering
+    below: Words  # the nodes of the last subtree that branched here, or 0 before the first
 
-    def __init__(self, matrix: Matrix, part: Part, tables: Tables):
+    def __init__(self, matrix: Matrix, part: Part, tables: Tables, memory: float = 2**40):
         super().__init__(matrix.height, tables.stages)
         levels, words, self.tables = len(self.mark), tables.words, tables
 
@@ -59,11 +56,14 @@ class Path(Stack):
             chunks = np.searchsorted(tables.first_slot, omitted, side="right") - 1
             np.bitwise_and.at(self.members, chunks, ~(1 << omitted - tables.first_slot[chunks]))
         self.fitting = np.zeros(levels * tables.most_chunks, np.int64)
-        self.stage, self.chunk = np.zeros((2, levels), np.int64)
+        self.stage, self.chunk, self.entered, self.below = np.zeros((4, levels), np.int64)
+        self.buckets = Buckets(tables, self.members, memory)
+        self.bulk_work = bulk_work(tables)
+        self.handy = HANDY // self.bulk_work if self.buckets.capacity else 0
 
 
 @inline
-def find_fitting(s: Path) -> int:
+def find_fitting(s: Batched) -> int:
     """Find the node's stage and the options that fit it, and return their number."""
     t, level = s.tables, s.level
     at, degree = level * t.words, 0
@@ -83,7 +83,7 @@ def find_fitting(s: Path) -> int:
 
 
 @inline
-def next_slot(s: Path) -> int:
+def next_slot(s: Batched) -> int:
     t, level = s.tables, s.level
     at, chunk = level * t.most_chunks, s.chunk[level]
     while s.fitting[at + chunk] == 0:
@@ -94,30 +94,14 @@ def next_slot(s: Path) -> int:
 
 
 @inline
-def take_next_option(s: Path) -> None:
+def take_next_option(s: Batched) -> None:
     t, slot = s.tables, next_slot(s)
     at = s.level * t.words
-    note_branch(s, t.option[slot])
+    tree.note_branch(s, t.option[slot])
     for word in range(t.words):
         covered = s.state[at + word] | t.sets[slot * t.words + word]
         s.state[at + t.words + word] = covered + t.adds[slot * t.words + word]
-    descend(s)
-
-
-class Batched(Path):
-    buckets: Buckets
-    bulk_work: Constant  # a node
-    handy: Constant  # nodes
-    # By level:
-    entered: Words  # the node count on entering
-    below: Words  # the nodes of the last subtree that branched here, or 0 before the first
-
-    def __init__(self, matrix: Matrix, part: Part, tables: Tables, memory: float = 2**40):
-        super().__init__(matrix, part, tables)
-        self.buckets = Buckets(tables, self.members, memory)
-        self.bulk_work = bulk_work(tables)
-        self.handy = HANDY // self.bulk_work if self.buckets.capacity else 0
-        self.entered, self.below = np.zeros((2, len(self.mark)), np.int64)
+    tree.descend(s)
 
 
 def bulk_work(tables: Tables) -> int:
@@ -128,15 +112,14 @@ def bulk_work(tables: Tables) -> int:
 
 @kernel
 def search(s: Batched) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
     if s.probes and s.handy:
         probe_in_bulk(s)
         return
-    while is_running(s):
+    while tree.is_running(s):
         enter_node(s)
-        while is_spent(s):
+        while tree.is_spent(s):
             leave_node(s)
-        if has_branch(s):
+        if tree.has_branch(s):
             take_next_option(s)
 
 
@@ -145,11 +128,11 @@ def enter_node(s: Batched) -> None:
     t, level = s.tables, s.level
     s.entered[level], degree = s.nodes, find_fitting(s)
     if s.stage[level] == t.stages:
-        if within_bounds(t, s.state, level * t.words, 0, t.closed[t.stages]):
-            record_solution(s, s.current, level)
+        if within_bounds(t, s.state, level * t.words):
+            tree.record_solution(s, s.current, level)
     elif degree > 1 and (_WORTH_A_LOOK if s.wanted else 1) < s.below[level] < s.handy:
         degree = 0 if count_in_bulk(s) else degree
-    for _ in range(open_level(s, degree)):
+    for _ in range(tree.open_level(s, degree)):
         next_slot(s)
 
 

@@ -20,6 +20,3 @@ class DancingLinks(Engine):
     def walk(self, part: Part) -> Walk:
         rest = self.rest(part)
         return TreeWalk(rest, part, Links(rest), search)
-
-
-ENGINE = DancingLinks

@@ -8,18 +8,8 @@ trail, and backtracking replays the trail in reverse.
 import numpy as np
 from numpy.typing import NDArray
 
-from dlx._cover.engines.tree import (
-    NO_OPTION,
-    Stack,
-    bounded_degree,
-    descend,
-    has_branch,
-    is_running,
-    is_spent,
-    note_branch,
-    open_level,
-    record_solution,
-)
+from dlx._cover.engines import tree
+from dlx._cover.engines.tree import NO_OPTION, Stack
 from dlx._cover.model.matrix import Indices, Matrix, Words
 from dlx.jit import Constant, inline, kernel, routine
 from dlx.jit.lanes import LANES, aligned, least, load, minimum, splat
@@ -84,14 +74,13 @@ class Links(Stack):
 
 @kernel
 def search(s: Links) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
     if s.nodes == 0:
         link(s)
-    while is_running(s):
+    while tree.is_running(s):
         enter_node(s)
-        while is_spent(s):
+        while tree.is_spent(s):
             leave_node(s)
-        if has_branch(s):
+        if tree.has_branch(s):
             take_next_option(s)
 
 
@@ -118,10 +107,10 @@ def link_option(s: Links, option: int) -> None:
 @inline
 def enter_node(s: Links) -> None:
     item, degree = choose(s)
-    skip, level = open_level(s, degree), s.level
+    skip, level = tree.open_level(s, degree), s.level
     s.nodes += 1
     if item == SOLVED:
-        record_solution(s, s.current, level)
+        tree.record_solution(s, s.current, level)
     if degree:
         s.branch[level], s.cursor[level], s.opened_at[level] = item, item * NODE, s.top
         if item < s.exact:
@@ -149,7 +138,7 @@ def take_next_option(s: Links) -> None:
     level = s.level
     move_cursor(s)
     s.tried_at[level], cursor = s.top, s.cursor[level]
-    note_branch(s, s.owners[entry_of(s, cursor)] if cursor >= s.width * NODE else NO_OPTION)
+    tree.note_branch(s, s.owners[entry_of(s, cursor)] if cursor >= s.width * NODE else NO_OPTION)
     book_option(s, 1)
     node, more = first_to_commit(s)
     while more:
@@ -162,7 +151,7 @@ def take_next_option(s: Links) -> None:
         if more and LANES * (s.top - height) > s.exact and fewest_exact(s) < ONE:
             break
     s.work += s.work_per_option * (s.top - s.tried_at[level])
-    descend(s)
+    tree.descend(s)
 
 
 @inline
@@ -173,7 +162,7 @@ def choose(s: Links) -> tuple[int, int]:
     for item in range(s.exact, s.primary):
         options, need = (s.key[item] - DORMANT) // ONE, s.room[item] - s.slack[item]
         if s.room[item] > 0 and (options > 0 or need > 0):
-            branches = bounded_degree(options, need, s.heaviest[item])
+            branches = tree.bounded_degree(options, need, s.heaviest[item])
             if s.heaviest[item] > 1 and not can_supply(s, item, need):
                 branches = 0
             if branches < degree:

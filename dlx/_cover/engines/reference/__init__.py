@@ -19,8 +19,7 @@ class Reference(Engine):
 
 class _Walk(Walk):
     def __init__(self, matrix: Matrix, part: Part):
-        self.part, self.done = part, False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part)
         items = [*map(Item, matrix.low.tolist(), matrix.high.tolist())]
         items += [Item() for _ in range(matrix.primary, matrix.width)]
         starts, values = matrix.starts.tolist(), matrix.values.tolist()
@@ -41,6 +40,3 @@ class _Walk(Walk):
                 return solutions
         self.done = True
         return solutions
-
-
-ENGINE = Reference

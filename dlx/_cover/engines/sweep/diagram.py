@@ -58,7 +58,8 @@ class Diagram:
     """`names` has each option's number in the whole problem."""
 
     def __init__(self, nodes: Indices, root: int, names: Ints, limits: Limits):
-        self._walk, self._root = _Walk(nodes[: FIELDS * max(root + 1, 2)]), root
+        self._walk, self._root = _Walk(), root
+        self._walk.nodes = nodes[: FIELDS * max(root + 1, 2)]
         self._names, self._limits = names, limits
 
     def can_count(self, total: int) -> bool:
@@ -142,10 +143,6 @@ class _Walk(Struct):
     rank: Words
     chosen: Indices
 
-    def __init__(self, nodes: Indices):
-        super().__init__()
-        self.nodes = nodes
-
 
 @kernel
 def _count_below(w: _Walk, start: int, stop: int) -> None:
@@ -165,9 +162,8 @@ def _count_above(w: _Walk, start: int, stop: int) -> None:
         for limb in range(limbs if option != NO_OPTION else 0):
             ways = w.above[node * limbs + limb]
             if ways:
-                add_multiple(
-                    w.uses, option * limbs + limb, w.below, taken * limbs, limbs - limb, ways
-                )
+                to = option * limbs + limb
+                add_multiple(w.uses, to, w.below, taken * limbs, limbs - limb, ways)
 
 
 @kernel

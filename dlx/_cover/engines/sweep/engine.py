@@ -98,7 +98,6 @@ class Sweeping(Engine):
 def _ranked_orders(matrix: Matrix) -> tuple[list[Ints], int]:
     """Those with the thinnest frontiers first; and the work that this took."""
     before = (orders := orders_of(matrix)).work
-
     found, work = list(orders.distinct(*_RULES)), 0
     for order in found:
         if id(order) not in orders.bulks:

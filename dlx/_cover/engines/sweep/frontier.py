@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from dlx._cover.engines.fields import MAX_WORDS, Fields, fields_of
-from dlx._cover.engines.sweep.diagram import NOTHING, is_full, new_node
+from dlx._cover.engines.sweep.diagram import NOTHING, new_node
 from dlx._cover.engines.sweep.engine import Sweeping
-from dlx._cover.engines.sweep.layers import Worker, append, copy_count, give_up_layer, next_states
+from dlx._cover.engines.sweep.layers import Worker, append, copy_count, next_states
 from dlx._cover.engines.sweep.walk import Plan
 from dlx._cover.engines.tree import NO_OPTION
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
@@ -100,9 +100,8 @@ def _checks(
     is_bounded = (matrix.items >= matrix.exact) & (matrix.items < matrix.primary)
     bounded = np.arange(matrix.exact, matrix.primary)
     codes = matrix.items[is_bounded].astype(np.int64) * stages + stage[matrix.owners[is_bounded]]
-    touches, which = np.unique(
-        np.append(codes, bounded * stages + last[bounded]), return_inverse=True
-    )
+    endings = bounded * stages + last[bounded]
+    touches, which = np.unique(np.append(codes, endings), return_inverse=True)
     heaviest, (item, when) = np.zeros(len(touches), np.int64), np.divmod(touches, stages)
     np.maximum.at(heaviest, which[: len(codes)], matrix.values[is_bounded].astype(np.int64))
     sums = heaviest.cumsum()
@@ -139,7 +138,6 @@ def _allocate(a: _Allocation) -> None:
 class _Expanding(Struct):
     worker: Worker
     moves: Moves
-    numbers: Words  # 0, 1, 2, ...
     pitch: Constant
     uncovered: Words  # the states of a batch that the stage's options may extend
     columns: Words  # and their keys, word by word
@@ -149,7 +147,7 @@ class _Expanding(Struct):
     def __init__(self, worker: Worker, moves: Moves):
         super().__init__()
         self.worker, self.moves, self.pitch = worker, moves, _BATCH + LANES
-        self.numbers, self.child = np.arange(LANES), np.empty(worker.layers.words, np.int64)
+        self.child = np.empty(worker.layers.words, np.int64)
         self.uncovered, self.chosen = np.zeros((2, self.pitch), np.int64)
         self.columns = np.zeros(self.pitch * worker.layers.words, np.int64)
 
@@ -169,8 +167,6 @@ def _sweep(e: _Expanding) -> None:
                 _expand(e, first, end, 1, 2, True)
             else:
                 _expand(e, first, end, 1, 3, True)
-        if is_full(layers.drawing):
-            give_up_layer(w)
 
 
 @inline
@@ -241,6 +237,3 @@ def _is_within_bounds(e: _Expanding, stage: int) -> bool:
         surplus = max(value - m.checks[at + _MET], 0) * (value <= m.checks[at + _SAFE])
         e.child[word] -= surplus << shift
     return bool(is_within)
-
-
-ENGINE = Frontier

@@ -10,7 +10,7 @@ the last one opens the next layer.
 import numpy as np
 
 from dlx._cover.engines import limbs
-from dlx._cover.engines.sweep.diagram import Drawing, union
+from dlx._cover.engines.sweep.diagram import Drawing, is_full, union
 from dlx._cover.model.matrix import Indices, Ints, Words
 from dlx.jit import Constant, Struct, inline, kernel, routine
 from dlx.jit.memory import exchange, fetch_add, paged_zeros, prefetch
@@ -156,6 +156,8 @@ def copy_count(w: Worker, to: int, counts: Words, at: int, length: int) -> None:
 def next_states(w: Worker) -> bool:
     """Fill `keys` and `counts` with distinct states, unless it is time to return to Python."""
     layers = w.layers
+    if is_full(layers.drawing):
+        exchange(layers.shared, _STATUS, FULL)
     while w.chunk == _NO_CHUNK or layers.shared[_STATUS] != RUNNING:
         if w.has_shard:
             _finish_shard(w)
@@ -175,11 +177,6 @@ def next_states(w: Worker) -> bool:
         _merge(w, 1, 3, False)
     w.merged, w.nodes = w.merged + w.count, w.nodes + w.count
     return True
-
-
-@inline
-def give_up_layer(w: Worker) -> None:
-    exchange(w.layers.shared, _STATUS, FULL)
 
 
 @inline
@@ -236,7 +233,7 @@ def _new_chunk(w: Worker, shard: int) -> int:
     layers = w.layers
     number, end = fetch_add(layers.shared, _CHUNKS, 1), layers.stage + 1 & 1
     if number >= layers.room:
-        give_up_layer(w)
+        exchange(layers.shared, _STATUS, FULL)
         return _NO_CHUNK
     chunk = _FIRST_CHUNK + layers.chunk_words * (layers.chunks - 1 - number if end else number)
     layers.pool[chunk + _NEXT] = exchange(layers.newest, end * len(w.open) + shard, chunk)

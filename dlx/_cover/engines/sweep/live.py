@@ -6,9 +6,9 @@ and merges states that differ only in what no longer matters, as happens most wi
 
 import numpy as np
 
-from dlx._cover.engines.sweep.diagram import NOTHING, is_full, new_node
+from dlx._cover.engines.sweep.diagram import NOTHING, new_node
 from dlx._cover.engines.sweep.engine import Sweeping
-from dlx._cover.engines.sweep.layers import Worker, append, copy_count, give_up_layer, next_states
+from dlx._cover.engines.sweep.layers import Worker, append, copy_count, next_states
 from dlx._cover.engines.sweep.walk import Plan
 from dlx._cover.engines.tree import NO_OPTION
 from dlx._cover.model.matrix import Ints, Matrix, Words
@@ -44,9 +44,8 @@ class LiveOptions(Sweeping):
         def expanding(worker: Worker) -> _Expanding:
             return _Expanding(worker, Subproblem(columns, tallies.shape[1]), branches, tallies)
 
-        return Plan(
-            matrix, order, start, forced.tolist(), effort, np.zeros(len(effort)), expanding, _sweep
-        )
+        widths = np.zeros(len(effort))
+        return Plan(matrix, order, start, forced.tolist(), effort, widths, expanding, _sweep)
 
 
 class _Expanding(Struct):
@@ -75,8 +74,6 @@ def _sweep(e: _Expanding) -> None:
             if not _expand(e, state):
                 _add_row(e, w.keys, state * w.layers.words, state)
         w.work, e.child.work = w.work + 3 * e.child.work // 4, 0
-        if is_full(w.layers.drawing):
-            give_up_layer(w)
 
 
 @inline
@@ -131,6 +128,3 @@ def _add_row(e: _Expanding, keys: Words, at: int, state: int) -> int:
         copy_count(w, to, w.counts, state * layers.limbs, layers.limbs)
     w.work += 5 + layers.words
     return to
-
-
-ENGINE = LiveOptions

@@ -48,12 +48,16 @@ class Plan(NamedTuple):
     kernel: Callable[[Any], None]
 
 
+def _layer_of(part: Part) -> Layer:
+    assert part.layer is not None
+    return part.layer
+
+
 class Sweep(Walk):
     """Several threads may advance it at once."""
 
     def __init__(self, plan: Plan, part: Part, layer: Layer, memory: Memory):
-        self.part, self.done = part._replace(layer=None), False
-        self.found = self.nodes = self.work = 0
+        super().__init__(part._replace(layer=None))
         self.totals: Counter[tuple[int, ...]] = Counter()
         """By the key at the end, which holds nothing but the tallies."""
         self._plan, self._memory, self._words = plan, memory, plan.start.shape[1]
@@ -109,25 +113,20 @@ class Sweep(Walk):
 
     @property
     def share_done(self) -> float:
-        stage = self._layers.stage - self._layer.stage if self._layers else 0
-        stages = len(self._plan.effort) - self._layer.stage
-        return self._share_done + self._current.share * stage / stages
+        first = _layer_of(self._current).stage
+        passed = self._layers.stage - first if self._layers else 0
+        return self._share_done + self._current.share * passed / (len(self._plan.effort) - first)
 
     def ledger(self) -> Ledger:
         parts = self._waiting.copy()
         if self._layers:
-            parts.append(self._unloaded())
+            parts.append(self._unloaded(self._layers))
         return Ledger(self.part.weight * self.found, parts[::-1])
 
     def donate(self) -> Part | None:
         """Only what has had to be split off."""
         with self._lock:
             return self._waiting.pop(0) if self._waiting and self._layers else None
-
-    @property
-    def _layer(self) -> Layer:
-        assert self._current.layer is not None
-        return self._current.layer
 
     def _join(self) -> Any:
         """What a thread needs to take part, or None if there is nothing for it to do."""
@@ -146,7 +145,7 @@ class Sweep(Walk):
             self._idle.append(expanding)
             self._busy -= 1
             if self._layers and self._layers.status == layers.FINISHED and not self._busy:
-                self._finish()
+                self._finish(self._layers)
             return not self._is_running
 
     @property
@@ -157,15 +156,13 @@ class Sweep(Walk):
         self.work, self.nodes = self.work + worker.work, self.nodes + worker.nodes
         worker.work = worker.nodes = 0
 
-    def _unloaded(self) -> Part:
-        assert self._layers is not None
-        layer = self._layer._replace(stage=self._layers.stage, rows=Worker(self._layers).unload())
+    def _unloaded(self, now: Layers) -> Part:
+        layer = _layer_of(self._current)._replace(stage=now.stage, rows=Worker(now).unload())
         left = self._current.share + self._share_done - self.share_done
         return self._current._replace(layer=layer, share=max(left, 0.0))
 
-    def _finish(self) -> None:
-        assert self._layers is not None
-        for row in Worker(self._layers).unload().tolist():
+    def _finish(self, now: Layers) -> None:
+        for row in Worker(now).unload().tolist():
             self._add_result(tuple(row[: self._words]), value_of(row[self._words :]))
         self._share_done += self._current.share
         self._layers, self._idle, self.done = None, [], not self._waiting
@@ -181,11 +178,11 @@ class Sweep(Walk):
         """Load the deepest layer that waits, or the current one again in a better fitting form."""
         words = len(self._pool) or _FIRST_POOL
         if self._layers and self._layers.status == layers.FINISHED:
-            self._finish()
+            self._finish(self._layers)
             return
         is_full = self._layers is not None and self._layers.status == layers.FULL
         if self._layers:
-            part, self._share_done = self._unloaded(), self.share_done
+            part, self._share_done = self._unloaded(self._layers), self.share_done
             self._waiting.append(part)
             self._layers, self._idle = None, []
         if is_full:
@@ -210,20 +207,17 @@ class Sweep(Walk):
     def _split(self) -> bool:
         """Halve the deepest layer, unless it is one state. The halves merge no more."""
         part = self._waiting[-1]
-        assert part.layer is not None
-        if len(part.layer.rows) < 2:
+        layer = _layer_of(part)
+        if len(layer.rows) < 2:
             return False
         self._pool = np.empty(0, np.int64)  # to make room for the copies
-        halves = (
-            part.layer._replace(rows=rows.copy()) for rows in np.array_split(part.layer.rows, 2)
-        )
+        halves = (layer._replace(rows=rows.copy()) for rows in np.array_split(layer.rows, 2))
         self._waiting[-1:] = [part._replace(layer=each, share=part.share / 2) for each in halves]
         return True
 
     def _load(self, words: int) -> None:
         words = words if len(self._waiting) == 1 and words > _FIRST_POOL else self._granted(words)
-        layer = self._waiting[-1].layer
-        assert layer is not None
+        layer = _layer_of(self._waiting[-1])
         rows = layer.rows
         if layers.needs_a_limb(rows):
             rows = np.pad(rows, [(0, 0), (0, 1 + (rows.shape[1] - self._words) // 8)])
@@ -239,9 +233,8 @@ class Sweep(Walk):
                 if not self._split():
                     raise
                 return
-        now = Layers(
-            self._pool, self._words, rows.shape[1] - self._words, self._plan.effort, self._drawing
-        )
+        limbs = rows.shape[1] - self._words
+        now = Layers(self._pool, self._words, limbs, self._plan.effort, self._drawing)
         now.read, now.merged, now.spent = self._rows, self._merged, self._spent
         (worker := Worker(now)).load(layer.stage, rows)
         self._book(worker)

@@ -11,7 +11,7 @@ from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
 from dlx._cover.engines.tables.finding import NO_TABLE, Network, Scopes
 from dlx._cover.engines.tables.kernel import Filtering, search
 from dlx._cover.engines.tree import TreeWalk
-from dlx._cover.model.matrix import Ints, Matrix, Reals
+from dlx._cover.model.matrix import Matrix, Reals
 from dlx._cover.model.parts import Part, Solution
 from dlx.limits import Limits, Memory
 
@@ -80,7 +80,7 @@ class _FilteringWalk(TreeWalk[Filtering]):
         self.weight[self._items] = s.weight
 
     def _fractions(self) -> tuple[Reals, Reals]:
-        return self.state.passed[: self.depth + 1], self.state.portion[: self.depth]
+        return self.state.passed[: self.state.level + 1], self.state.portion[: self.state.level]
 
     def _trail(self, level: int) -> tuple[tuple[int, ...], list[int]]:
         s, trail, lengths = self.state, list(self.part.decisions), []
@@ -101,14 +101,8 @@ class _FilteringWalk(TreeWalk[Filtering]):
         if move < self.matrix.height:
             return self.matrix.named([move if is_made else ~move])
         n, (variable, color) = self.state.network, divmod(move - self.matrix.height, 64)
-        entries = self._entries(int(n.item[variable]))
+        first, item = self.matrix.columns[0], n.item[variable]
+        entries = self.matrix.by_item[first[item] : first[item + 1]]
         entries = entries[n.table[self.matrix.owners[entries]] == n.tables[n.first_table[variable]]]
         omitted = self.matrix.owners[entries[(n.codes[entries] == color) != is_made]]
         return self.matrix.named((~omitted).tolist())
-
-    def _entries(self, item: int) -> Ints:
-        first = self.matrix.columns[0]
-        return self.matrix.by_item[first[item] : first[item + 1]]
-
-
-ENGINE = Tables

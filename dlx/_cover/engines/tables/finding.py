@@ -8,6 +8,7 @@ import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Ints, Matrix, Words, offsets
 from dlx._cover.reasoning.bitsets import Columns
+from dlx._cover.reasoning.entries import Entries
 from dlx.jit import Constant, Struct, inline, kernel
 from dlx.jit.words import mix
 
@@ -15,12 +16,9 @@ MOST_COLORS = 62  # so that a domain is one word
 NO_TABLE = -1
 
 
-class Scopes(Struct):
+class Scopes(Entries):
     """A *use* is one variable of one table."""
 
-    exact: Constant
-    starts: Indices
-    items: Indices
     codes: Words  # by entry
     first: Indices  # of each item's options
     options: Indices
@@ -33,8 +31,7 @@ class Scopes(Struct):
     colors: Words  # by item
 
     def __init__(self, matrix: Matrix):
-        super().__init__()
-        self.exact, self.starts, self.items = matrix.exact, matrix.starts, matrix.items
+        super().__init__(matrix)
         self.table = np.full(matrix.height, NO_TABLE)
         self.first_use = np.zeros(matrix.exact + 1, np.int32)
         self.codes, self.colors = matrix.color_codes
@@ -73,9 +70,8 @@ class Network(Struct):
 
     def __init__(self, matrix: Matrix, scopes: Scopes):
         super().__init__()
-        uses = np.append(
-            np.diff(scopes.first_use), np.zeros(matrix.primary - matrix.exact, np.int32)
-        )
+        uses = np.zeros(matrix.primary, np.int32)
+        uses[: matrix.exact] = np.diff(scopes.first_use)
         place, first_word = _places(matrix, scopes.table)
         self.columns = c = Columns(matrix, place)
         self.first_use, self.is_pure = offsets(uses), _are_pure(matrix, scopes, uses)
@@ -91,10 +87,8 @@ class Network(Struct):
 
         table = np.repeat(np.arange(matrix.primary), uses)
         pieces = np.repeat(np.arange(matrix.width), np.diff(c.first)) * c.live_words + c.word
-        self.first_piece, self.end_piece = (
-            pieces.searchsorted(scopes.used * c.live_words + first_word[each])
-            for each in (table, table + 1)
-        )
+        self.first_piece = pieces.searchsorted(scopes.used * c.live_words + first_word[table])
+        self.end_piece = pieces.searchsorted(scopes.used * c.live_words + first_word[table + 1])
         self.first_table = offsets(np.bincount(self.variable, minlength=len(self.item)))
         self.tables = table[self.variable.argsort(kind="stable")]
 

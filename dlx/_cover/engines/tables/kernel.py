@@ -7,29 +7,13 @@ that is left is closed, and when all are, the domains' sizes are multiplied.
 
 import numpy as np
 
+from dlx._cover.engines import tree
 from dlx._cover.engines.tables.finding import Network
-from dlx._cover.engines.tree import (
-    Stack,
-    descend,
-    is_running,
-    is_spent,
-    note_branch,
-    record_solution,
-)
+from dlx._cover.engines.tree import Stack
 from dlx._cover.model.matrix import Matrix, Reals, Words
-from dlx._cover.reasoning.bitsets import (
-    Subproblem,
-    close,
-    drop,
-    first_option,
-    is_open,
-    next_dirty,
-    omit,
-    settle,
-    size_of,
-    take,
-)
-from dlx._cover.reasoning.live import NONE
+from dlx._cover.reasoning import bitsets
+from dlx._cover.reasoning.bitsets import Subproblem, is_open, size_of
+from dlx._cover.reasoning.propagation import NONE
 from dlx.jit import Constant, inline, kernel, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 
@@ -69,11 +53,10 @@ class Filtering(Stack):
 
 @kernel
 def search(s: Filtering) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
     if s.has_large_product:
         s.has_large_product = False
         deny_last_move(s)
-    while is_running(s) and s.found < LARGE:
+    while tree.is_running(s) and s.found < LARGE:
         s.nodes, s.work, s.now.work = s.nodes + 1, s.work + s.now.work + 30, 0
         failed = propagate(s)
         if failed != NONE:
@@ -93,12 +76,12 @@ def propagate(s: Filtering) -> int:
         while s.noticed < now.taken_count:
             _fix_variables(s, now.taken[s.noticed])
             s.noticed += 1
-        item = next_dirty(now)
+        item = bitsets.next_dirty(now)
         if item == NONE:
             return NONE
         if n.first_use[item] < n.first_use[item + 1] and _revise(s, item):
-            close(now, item)
-        elif not settle(now, item):
+            bitsets.close(now, item)
+        elif not bitsets.settle(now, item):
             return item
 
 
@@ -158,7 +141,9 @@ def narrow(s: Filtering, variable: int, kept: int) -> None:
             s.lost[piece] |= c.alike[row + piece]
         colors = without_lowest(colors)
     for piece in range(pieces):
-        drop(s.now, c.word[first + piece], s.lost[piece] ^ c.mask[first + piece] * is_by_kept)
+        bitsets.drop(
+            s.now, c.word[first + piece], s.lost[piece] ^ c.mask[first + piece] * is_by_kept
+        )
 
 
 @inline
@@ -170,13 +155,12 @@ def make_best_move(s: Filtering) -> bool:
         return False
     for word in range(len(now.state)):
         s.states[level * len(now.state) + word] = now.state[word]
-    s.taken_counts[level], s.left[level] = now.taken_count, 2
+    s.taken_counts[level] = now.taken_count
     s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
     s.work += len(now.state) // 4
-    note_branch(s, move)
-    descend(s)
+    tree.branch_on(s, move)
     if move < s.options:
-        take(now, move)
+        bitsets.take(now, move)
     else:
         narrow(s, move - s.options >> 6, 1 << (move - s.options & 63))
     return True
@@ -185,10 +169,7 @@ def make_best_move(s: Filtering) -> bool:
 @inline
 def deny_last_move(s: Filtering) -> None:
     now = s.now
-    s.level -= 1
-    while is_spent(s):  # it was given away
-        s.level -= 1
-    if s.level < 0:
+    if not tree.back_to_choice(s):
         return
     for word in range(len(now.state)):
         now.state[word] = s.states[s.level * len(now.state) + word]
@@ -198,7 +179,7 @@ def deny_last_move(s: Filtering) -> None:
     s.passed[s.level] += s.portion[s.level]
     move = s.current[s.level]
     if move < s.options:
-        omit(now, move)
+        bitsets.omit(now, move)
     else:
         narrow(s, move - s.options >> 6, ~(1 << (move - s.options & 63)))
 
@@ -218,7 +199,7 @@ def _choose(s: Filtering) -> tuple[int, int]:
         if not n.is_pure[item] and is_open(now, item) and s.weight[item] > 2 * best:
             size = size_of(now, item)
             if size and s.weight[item] > size * best:
-                best, move, degree = s.weight[item] / size, first_option(now, item), size
+                best, move, degree = s.weight[item] / size, bitsets.first_option(now, item), size
     s.work += len(n.item) + len(s.weight) // 2
     return (_unconstrained_option(s), 2) if move == NONE else (move, max(degree, 2))
 
@@ -251,6 +232,6 @@ def count_solutions(s: Filtering) -> bool:
         if product >= LARGE:
             s.has_large_product = True
             return False
-    record_solution(s, s.now.taken, s.now.taken_count)
+    tree.record_solution(s, s.now.taken, s.now.taken_count)
     s.found += product - 1
     return True

@@ -113,9 +113,8 @@ class _Module(Struct):
         self.modulus, self.width, residues = modulus, matrix.width, np.arange(modulus)
         self.starts, self.items, self.units = matrix.starts, matrix.items, matrix.values % modulus
         self.divisor, self.quotient = np.gcd(residues, modulus), np.zeros(modulus**2, np.int64)
-        self.quotient[residues[:, None] * modulus + np.outer(residues, residues) % modulus] = (
-            residues
-        )
+        products = np.outer(residues, residues) % modulus
+        self.quotient[residues[:, None] * modulus + products] = residues
         self.table, self.first = np.zeros(0, np.uint8), np.zeros(0, np.int64)
 
     def widen(self) -> None:

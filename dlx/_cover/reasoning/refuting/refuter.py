@@ -3,7 +3,7 @@
 import numpy as np
 
 from dlx._cover.model.matrix import Matrix
-from dlx._cover.reasoning.refuting.weights import Attempt, Weighing
+from dlx._cover.reasoning.refuting.weights import Attempt, Weighing, as_linear, linear
 from dlx.limits import Limits
 
 
@@ -30,7 +30,6 @@ class Refuter:
 
 def _attempt(whole: Matrix, limits: Limits) -> Attempt:
     from dlx._cover.reasoning.refuting.modular import modular
-    from dlx._cover.reasoning.refuting.weights import as_linear, linear
 
     matrix = whole.linear()
     bare = np.flatnonzero((matrix.sizes == 0) & (matrix.low > 0))

@@ -7,18 +7,10 @@ import numpy as np
 
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Part
+from dlx._cover.reasoning.symmetry import table
 from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import COLOR, Graph
-from dlx._cover.reasoning.symmetry.table import (
-    Element,
-    Factors,
-    Group,
-    cycle_lengths,
-    has_order,
-    merge_orbits,
-    orbits,
-    random_elements,
-)
+from dlx._cover.reasoning.symmetry.table import Element, Factors, Group, cycle_lengths
 from dlx.limits import Limits
 
 _SAMPLES = 8  # of each centraliser, in each round
@@ -64,13 +56,14 @@ class FoundGroup:
         """Those that exchange identical items too."""
 
     @classmethod
-    def generated_by(cls, table: Group, limits: Limits) -> "FoundGroup | None":
+    def generated_by(cls, declared: Group, limits: Limits) -> "FoundGroup | None":
         """A declared group that is too large for a table, if its orbits are enough to define it."""
-        generators = [element.options for element in table.generators]
-        keeps_colors = table.items.shape[1] == table.matrix.width
-        group = cls(table.matrix, limits, orbits(generators, table.matrix.height), keeps_colors)
-        group.signature = table.signature
-        return group if has_order(generators, group.order, limits) else None
+        generators = [element.options for element in declared.generators]
+        keeps_colors = declared.items.shape[1] == declared.matrix.width
+        marks = table.orbits(generators, declared.matrix.height)
+        group = cls(declared.matrix, limits, marks, keeps_colors)
+        group.signature = declared.signature
+        return group if table.has_order(generators, group.order, limits) else None
 
     @property
     def search_work(self) -> int:
@@ -120,7 +113,7 @@ class FoundGroup:
         return not factors or sorted(factors) == list(range(self.matrix.height))
 
     def fixed_by(self, factors: Factors) -> Matrix:
-        return merge_orbits(self.matrix, np.array(factors, np.int32))
+        return table.merge_orbits(self.matrix, np.array(factors, np.int32))
 
     def conjugacy_classes(self) -> Iterator[tuple[Factors, int]]:
         """A member and the size of each class; and a size of 0 for each look that finds none.
@@ -148,7 +141,7 @@ class FoundGroup:
                         if not (missing := missing - size):
                             return
                         generators = [each[: len(identity)] for each in centraliser.generators()]
-                        samplers.append(random_elements(generators, rng))
+                        samplers.append(table.random_elements(generators, rng))
                 yield (), 0
             if len(forms) == known:  # some class hides behind another's sketch
                 trusts_sketches = False

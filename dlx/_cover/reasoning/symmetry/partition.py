@@ -14,15 +14,19 @@ from dlx.jit import Struct, inline, routine
 _SINGLED_OUT = -1  # in a trace, in place of a number of neighbours
 
 
-class Trace(Struct):
-    """An earlier trace, and how far the present one agrees with it."""
+class Leaf(Struct):
+    """An earlier partition whose cells were all single, and how far the present one agrees."""
 
-    codes: Words
+    order: Indices
+    form: Indices  # the places of each place's neighbours
+    codes: Words  # its trace
     agreed: int
+    fork: int  # the deepest level that the path to it shares with the present one
 
-    def __init__(self, size: int):
+    def __init__(self, graph: Graph):
         super().__init__()
-        self.codes = np.zeros(size + 1, np.int64)
+        self.order, self.form = np.empty(graph.size, np.int32), np.empty_like(graph.neighbours)
+        self.codes = np.zeros(graph.size + 1, np.int64)
 
 
 class Partition(Struct):
@@ -45,8 +49,8 @@ class Partition(Struct):
     cells: int
     splits: Indices  # the cells, as they came to be
     codes: Words  # and the trace
-    of_first: Trace  # the first leaf's
-    of_best: Trace  # the greatest so far
+    earliest: Leaf
+    best: Leaf  # the greatest so far
 
     waiting: Indices  # cells by which the others are still to be split
     waiting_count: int
@@ -65,7 +69,7 @@ class Partition(Struct):
         self.end, self.splits, self.waiting, self.hit_count, self.hit_cells = rows[6:]
         self.codes, self.hits = np.zeros((2, graph.size + 1), np.int64)
         self.is_waiting = np.zeros(graph.size + 1, np.bool_)
-        self.of_first, self.of_best = Trace(graph.size), Trace(graph.size)
+        self.earliest, self.best = Leaf(graph), Leaf(graph)
 
 
 @inline
@@ -76,7 +80,7 @@ def begin(p: Partition) -> None:
         p.order[vertex], p.cell[vertex], p.hits[vertex] = vertex, 0, p.labels[p.original[vertex]]
         p.is_waiting[vertex] = False
     p.end[0], p.cells, p.hit_count[0], p.waiting_count = p.size, min(p.size, 1), p.size, 0
-    p.of_first.agreed = p.of_best.agreed = p.size + 1  # there is nothing to differ from yet
+    p.earliest.agreed = p.best.agreed = p.size + 1  # there is nothing to differ from yet
     if p.size:
         _wait(p, 0)
         _split_by_hits(p, 0)
@@ -111,8 +115,8 @@ def single_out(p: Partition, vertex: int) -> None:
 @inline
 def is_hopeless(p: Partition) -> bool:
     """Whether no leaf below can be like the first, or as great as the best."""
-    at = p.of_best.agreed
-    return bool(max(p.of_first.agreed, at) < p.cells and p.codes[at] < p.of_best.codes[at])
+    at = p.best.agreed
+    return bool(max(p.earliest.agreed, at) < p.cells and p.codes[at] < p.best.codes[at])
 
 
 @inline
@@ -153,10 +157,8 @@ def merge_back(p: Partition, cells: int) -> None:
         p.end[earlier] = end
         p.work += 3 + end - start
     p.cells = cells
-    p.of_first.agreed, p.of_best.agreed = (
-        min(p.of_first.agreed, cells),
-        min(p.of_best.agreed, cells),
-    )
+    p.earliest.agreed = min(p.earliest.agreed, cells)
+    p.best.agreed = min(p.best.agreed, cells)
 
 
 @inline
@@ -210,13 +212,13 @@ def _split(p: Partition, start: int, middle: int, hits: int) -> None:
         p.cell[p.order[place]] = middle
     p.end[start], p.end[middle], code = middle, end, hits * p.size + middle
     p.splits[p.cells], p.codes[p.cells] = middle, code
-    _compare(p.of_first, p.cells, code)
-    _compare(p.of_best, p.cells, code)
+    _compare(p.earliest, p.cells, code)
+    _compare(p.best, p.cells, code)
     p.cells += 1
 
 
 @inline
-def _compare(earlier: Trace, at: int, code: int) -> None:
+def _compare(earlier: Leaf, at: int, code: int) -> None:
     earlier.agreed += (earlier.agreed == at) & (earlier.codes[at] == code)
 
 

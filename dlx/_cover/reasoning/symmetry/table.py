@@ -1,4 +1,4 @@
-"""Permutations as arrays, with `after[before]` for a product, and small groups of them as tables."""
+"""Permutations as arrays, with `after[before]` for a product; and small groups as tables."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -110,9 +110,8 @@ def item_permutations(
         try:
             image[[numbers[item] for item in renaming]] = [numbers[i] for i in renaming.values()]
         except KeyError as error:
-            raise ModelError(
-                f"symmetry {index} names the unknown item {shown(error.args[0])}"
-            ) from None
+            unknown = shown(error.args[0])
+            raise ModelError(f"symmetry {index} names the unknown item {unknown}") from None
         if len(set(image.tolist())) < len(image):
             raise ModelError(f"symmetry {index} sends two items to the same one")
         permutations.append(image)
@@ -125,9 +124,8 @@ class Element(NamedTuple):
     options: Ints
 
     def then(self, other: "Element") -> "Element":
-        return Element(
-            self.factors + other.factors, other.items[self.items], other.options[self.options]
-        )
+        factors = self.factors + other.factors
+        return Element(factors, other.items[self.items], other.options[self.options])
 
 
 class Group:
@@ -302,13 +300,5 @@ def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
     numbers, lengths = np.unique(owners[kept], return_counts=True)
     values = np.where(is_primary, summed.clip(max=MAX_UNITS), most)[kept]  # which meets any low
     origin = numbers.astype(np.int32), matrix.item_numbers
-    items = items[kept].astype(np.int32)
-    return Matrix(
-        offsets(lengths),
-        items,
-        values.astype(np.int32),
-        matrix.low,
-        matrix.high,
-        matrix.width,
-        origin,
-    )
+    items, values = items[kept].astype(np.int32), values.astype(np.int32)
+    return Matrix(offsets(lengths), items, values, matrix.low, matrix.high, matrix.width, origin)

@@ -13,7 +13,8 @@ options that are too light or too heavy.
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Ints, Matrix, Words, offsets
-from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
+from dlx._cover.reasoning.entries import Entries
+from dlx.jit import Constant, inline, routine, trailing_zeros
 from dlx.jit.lanes import padded
 from dlx.jit.words import first_bits, without_lowest
 
@@ -23,19 +24,13 @@ DORMANT, DORMANT_BIT = 3 << 29, 1 << 30
 NONE = -1
 
 _ENTRIES_IN_CACHE = 300_000
-
 _WORK_PER_SLOT = 5
 
 
-class Live(Struct):
-    exact: Constant
-    primary: Constant
+class Live(Entries):
     options: Constant
     option_work: Constant  # of hiding one and bringing it back
-    starts: Indices
     # By entry:
-    items: Indices
-    values: Indices
     slot: Indices
     alike: Indices  # for a colour, where the item's slots of that colour begin and end
     # By slot:
@@ -61,15 +56,24 @@ class Live(Struct):
     least_spare: int  # negative once some item has too few options
     work: int
 
-    def __init__(self, matrix: Matrix, by_slot: Ints):
-        """`by_slot` lists the entries, sorted by item and then by colour."""
-        super().__init__()
-        self.exact, self.primary, self.options = matrix.exact, matrix.primary, matrix.height
-        self.starts, self.items, self.values = matrix.starts, matrix.items, matrix.values
-        entries = len(matrix.items)
+    has_sums: Constant
+    weight: Indices  # by slot
+    group: Indices  # by slot: the exact item, or if its option has none a negative of its own
+    group_end: Words  # by group of the sum at hand
+    group_low: Words  # its lightest option, or 0 if the group may add nothing
+    group_high: Words
+    waiting: Indices  # the sums that have lost options
+    waiting_count: int
+    is_waiting: Flags
+    noticed: int  # the trail's height up to which they have been listed
+
+    def __init__(self, matrix: Matrix):
+        super().__init__(matrix)
+        entries, self.options = len(matrix.items), matrix.height
         per_entry = 2 if entries < _ENTRIES_IN_CACHE else 8
         self.option_work = 8 + per_entry * entries // max(matrix.height, 1)
 
+        by_slot = self._sort_entries(matrix)
         self.slot = np.empty(entries, np.int32)
         self.slot[by_slot] = np.arange(entries, dtype=np.int32)
         self.option, self.first_slot = matrix.owners[by_slot], offsets(matrix.sizes)
@@ -87,6 +91,23 @@ class Live(Struct):
         self.queue = np.empty(entries + matrix.primary + 1, np.int32)
         forced = np.flatnonzero(self.spare <= 0)
         self.queue[: len(forced)], self.queue_end = forced, len(forced)
+
+    def _sort_entries(self, matrix: Matrix) -> Ints:
+        """By item, and then by colour or group. It also sets up the sums."""
+        sums = np.flatnonzero(matrix.heaviest > 1)
+        self.has_sums = len(sums) > 0
+        if not self.has_sums and not matrix.has_colors:
+            return matrix.by_item
+        group = matrix.groups()[matrix.owners] if self.has_sums else 0
+        rank = np.where(np.isin(matrix.items, sums), group, matrix.values).astype(np.int64)
+        by_slot = np.argsort(matrix.items.astype(np.int64) << 32 | rank + (1 << 31), kind="stable")
+        if self.has_sums:
+            self.weight, self.group = matrix.values[by_slot], np.asarray(group)[by_slot]
+            longest = int(matrix.sizes[sums].max())
+            self.group_end, self.group_low, self.group_high = np.empty((3, longest), np.int64)
+            self.waiting, self.waiting_count = sums.astype(np.int32), len(sums)
+            self.is_waiting = matrix.heaviest > 1
+        return by_slot
 
 
 def _alike(matrix: Matrix, by_slot: Ints, slot: Ints) -> Indices:
@@ -188,7 +209,7 @@ def _book(s: Live, option: int, sign: int) -> None:
 
 
 @inline
-def make_forced_moves(s: Live) -> int:
+def _make_forced_moves(s: Live) -> int:
     """Returns an item that has too few options, or NONE."""
     while s.queue_start < s.queue_end and s.least_spare >= 0:
         item = s.queue[s.queue_start]
@@ -205,7 +226,7 @@ def make_forced_moves(s: Live) -> int:
 
 
 @routine
-def undo(s: Live, height: int) -> None:
+def _undo(s: Live, height: int) -> None:
     """Go back to where the trail had this height, and nothing was waiting."""
     s.work += s.option_work * (s.hidden_count - height)
     for index in range(height, s.hidden_count):
@@ -222,115 +243,77 @@ def undo(s: Live, height: int) -> None:
     s.queue_start = s.queue_end = s.least_spare = 0
 
 
-class Propagator(Struct):
-    live: Live
-    has_sums: Constant
-    # By slot, for sums:
-    weight: Indices
-    group: Indices  # the exact item, or for an option that has none a negative number of its own
-    # By group of the sum at hand:
-    group_end: Words
-    lightest: Words  # 0 if the group may add nothing
-    heaviest: Words
-
-    waiting: Indices  # the sums that have lost options
-    waiting_count: int
-    is_waiting: Flags
-    noticed: int  # the trail's height up to which they have been listed
-
-    def __init__(self, matrix: Matrix):
-        super().__init__()
-        sums = np.flatnonzero(matrix.heaviest > 1)
-        by_slot, self.has_sums = matrix.by_item, len(sums) > 0
-        if len(sums) or matrix.has_colors:
-            group = matrix.groups()[matrix.owners] if len(sums) else 0
-            is_sum = np.isin(matrix.items, sums)
-            rank = np.where(is_sum, group, matrix.values).astype(np.int64) + (1 << 31)
-            by_slot = np.argsort(matrix.items.astype(np.int64) << 32 | rank, kind="stable").astype(
-                np.int32
-            )
-        self.live = Live(matrix, by_slot)
-        if len(sums):
-            self.weight, self.group = matrix.values[by_slot], np.asarray(group)[by_slot]
-            longest = int(matrix.sizes[sums].max())
-            self.group_end, self.lightest, self.heaviest = np.empty((3, longest), np.int64)
-            self.waiting, self.waiting_count = sums.astype(np.int32), len(sums)
-            self.is_waiting = matrix.heaviest > 1
-
-
 @routine
-def propagate(p: Propagator) -> int:
+def propagate(s: Live) -> int:
     """Returns an item that can no longer be satisfied, or NONE."""
     while True:
-        failed = make_forced_moves(p.live)
-        if failed != NONE or not p.has_sums:
+        failed = _make_forced_moves(s)
+        if failed != NONE or not s.has_sums:
             return failed
-        _notice_losses(p)
-        if p.waiting_count == 0:
+        _notice_losses(s)
+        if s.waiting_count == 0:
             return NONE
-        p.waiting_count -= 1
-        item = p.waiting[p.waiting_count]
-        p.is_waiting[item] = False
-        if not _prune_sum(p, item):
+        s.waiting_count -= 1
+        item = s.waiting[s.waiting_count]
+        s.is_waiting[item] = False
+        if not _prune_sum(s, item):
             return int(item)
 
 
 @inline
-def back_to(p: Propagator, height: int) -> None:
+def back_to(s: Live, height: int) -> None:
     """Undo all since the trail had this height, and propagation had come to its end."""
-    undo(p.live, height)
-    for index in range(p.waiting_count):
-        p.is_waiting[p.waiting[index]] = False
-    p.waiting_count, p.noticed = 0, height
+    _undo(s, height)
+    for index in range(s.waiting_count):
+        s.is_waiting[s.waiting[index]] = False
+    s.waiting_count, s.noticed = 0, height
 
 
 @inline
-def start_over(p: Propagator) -> None:
+def start_over(s: Live) -> None:
     """Undo everything, even what was forced from the first. It will be forced again."""
-    s = p.live
-    back_to(p, 0)
+    back_to(s, 0)
     for item in range(s.primary):
         s.queue[s.queue_end] = item
         s.queue_end += s.spare[item] <= 0
         if s.heaviest[item] > 1:
-            _wait(p, item)
+            _wait(s, item)
 
 
 @inline
-def _wait(p: Propagator, item: int) -> None:
-    p.waiting[p.waiting_count], p.is_waiting[item] = item, True
-    p.waiting_count += 1
+def _wait(s: Live, item: int) -> None:
+    s.waiting[s.waiting_count], s.is_waiting[item] = item, True
+    s.waiting_count += 1
 
 
 @inline
-def _notice_losses(p: Propagator) -> None:
-    s = p.live
-    for index in range(p.noticed, s.hidden_count):
+def _notice_losses(s: Live) -> None:
+    for index in range(s.noticed, s.hidden_count):
         option = s.hidden[index]
         for entry in range(s.starts[option], s.starts[option + 1]):
             item = s.items[entry]
-            if item < s.primary and s.heaviest[item] > 1 and not p.is_waiting[item]:
-                _wait(p, item)
-    p.noticed = s.hidden_count
+            if item < s.primary and s.heaviest[item] > 1 and not s.is_waiting[item]:
+                _wait(s, item)
+    s.noticed = s.hidden_count
 
 
 @routine
-def _prune_sum(p: Propagator, item: int) -> bool:
+def _prune_sum(s: Live, item: int) -> bool:
     """Returns whether it can still be met."""
-    s = p.live
-    groups, least, most = _weigh_groups(p, item)
+    groups, least, most = _weigh_groups(s, item)
     # How far a group may go above its lightest option, and below its heaviest.
     above, below = s.room[item] - least, most - (s.room[item] - s.slack[item])
     if above < 0 or below < 0:
         return False
     start = s.first_slot[item]
     for group in range(groups):
-        low, high, end = p.heaviest[group] - below, p.lightest[group] + above, p.group_end[group]
-        if low > p.lightest[group] or high < p.heaviest[group]:
+        low, high = s.group_high[group] - below, s.group_low[group] + above
+        end = s.group_end[group]
+        if low > s.group_low[group] or high < s.group_high[group]:
             kept = last = 0
             for slot in range(start, end):
                 if is_live_slot(s, slot):
-                    if low <= p.weight[slot] <= high:
+                    if low <= s.weight[slot] <= high:
                         kept, last = kept + 1, slot
                     else:
                         hide(s, s.option[slot])
@@ -342,20 +325,20 @@ def _prune_sum(p: Propagator, item: int) -> bool:
 
 
 @inline
-def _weigh_groups(p: Propagator, item: int) -> tuple[int, int, int]:
+def _weigh_groups(s: Live, item: int) -> tuple[int, int, int]:
     """How many groups have live options, and the least and the most that they add."""
-    s, groups, least, most = p.live, 0, 0, 0
+    groups = least = most = 0
     end = s.first_slot[item + 1]
     slot = next_live(s, s.first_slot[item], end)
     while slot < end:
-        group, lightest, heaviest, size = p.group[slot], p.weight[slot], 0, 0
-        while slot < end and p.group[slot] == group:
-            lightest, heaviest = min(lightest, p.weight[slot]), max(heaviest, p.weight[slot])
-            size, p.group_end[groups] = size + 1, slot + 1
+        group, lightest, heaviest, size = s.group[slot], s.weight[slot], 0, 0
+        while slot < end and s.group[slot] == group:
+            lightest, heaviest = min(lightest, s.weight[slot]), max(heaviest, s.weight[slot])
+            size, s.group_end[groups] = size + 1, slot + 1
             slot = next_live(s, slot + 1, end)
         if group < 0 or size <= s.spare[group]:
             lightest = 0
-        p.lightest[groups], p.heaviest[groups] = lightest, heaviest
+        s.group_low[groups], s.group_high[groups] = lightest, heaviest
         groups, least, most = groups + 1, least + lightest, most + heaviest
         s.work += _WORK_PER_SLOT * size
     s.work += 4 * _WORK_PER_SLOT
