@@ -27,7 +27,7 @@ class Routes(Generic[State, Move]):
     def __init__(self, space: StateSpace[State, Move], limits: Limits):
         self.states = [protocol.start_of(space)]
         self.node_of = {self.states[START]: START}
-        self._limits = limits
+        self.space, self.limits = space, limits
         self._max_states = protocol.state_limit(space)
         self._max_edges = _EDGES_PER_STATE * max(self._max_states, protocol.MAX_STATES)
         self._first_edge = array("q", [_NO_EDGE])
@@ -58,11 +58,11 @@ class Routes(Generic[State, Move]):
         node = goal
         while True:
             while node != START:
-                self._limits.check()
+                self.limits.check()
                 trail.append(self._first_edge[node])
                 node = self._parent[trail[-1]]
             yield tuple(self._move[edge] for edge in reversed(trail))
-            self._limits.check()
+            self.limits.check()
             while trail and self._next_edge[trail[-1]] == _NO_EDGE:
                 trail.pop()
             if not trail:
@@ -104,7 +104,7 @@ class Routes(Generic[State, Move]):
     def _parents(self, node: int) -> Iterator[int]:
         edge = self._first_edge[node]
         while edge != _NO_EDGE:
-            self._limits.check()
+            self.limits.check()
             yield self._parent[edge]
             edge = self._next_edge[edge]
 
@@ -125,7 +125,7 @@ def engine_name(space: StateSpace[Any, Any]) -> str:
 def shortest_paths(space: StateSpace[Any, Move], limits: Limits) -> Iterator[tuple[Move, ...]]:
     """Each shortest path once. The first comes as soon as it is known to be shortest."""
     routes = Routes(space, limits)
-    search = _nearest_goals(space, routes, limits)
+    search = _nearest_goals(routes)
     first = next(search, None)
     if first is None:
         return
@@ -141,26 +141,22 @@ def count_shortest_paths(space: StateSpace[Any, Any], limits: Limits) -> int:
     routes = Routes(space, limits)
     goals: list[int] = []
     try:
-        goals.extend(_nearest_goals(space, routes, limits))
+        goals.extend(_nearest_goals(routes))
         return routes.count(goals) if goals else 0
     except Stopped as stop:
         stop.count = len(goals)
         raise
 
 
-def _nearest_goals(
-    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
-) -> Iterator[int]:
+def _nearest_goals(routes: Routes[State, Move]) -> Iterator[int]:
     """Once this is exhausted, `routes` holds every shortest path to the nodes that it gave."""
-    if space.is_goal(routes.states[START]):
+    if routes.space.is_goal(routes.states[START]):
         return iter([START])
-    search = _breadth_first if engine_name(space) == "bfs" else _a_star
-    return search(space, routes, limits)
+    return _breadth_first(routes) if engine_name(routes.space) == "bfs" else _a_star(routes)
 
 
-def _breadth_first(
-    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
-) -> Iterator[int]:
+def _breadth_first(routes: Routes[State, Move]) -> Iterator[int]:
+    space, limits = routes.space, routes.limits
     layer = range(START, START + 1)
     found = False
     while layer and not found:
@@ -178,10 +174,9 @@ def _breadth_first(
         layer = range(layer.stop, len(routes.states))
 
 
-def _a_star(
-    space: StateSpace[State, Move], routes: Routes[State, Move], limits: Limits
-) -> Iterator[int]:
+def _a_star(routes: Routes[State, Move]) -> Iterator[int]:
     """A state that is reached more cheaply is searched again, so consistency is not needed."""
+    space, limits = routes.space, routes.limits
     cost, heuristic = protocol.checked_cost(space), protocol.checked_heuristic(space)
     spent: list[float] = [0]
     # Among equal estimates the node that has come furthest goes first: it is nearest a goal.

@@ -5,7 +5,6 @@ They are imported one by one as they are needed, since most searches end on the 
 
 import functools
 import importlib
-from abc import ABCMeta
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def load(module: str) -> "type[Engine]":
     from dlx._cover.engines.interface import Engine
 
     home = importlib.import_module(f"{__name__}.{module}")
-    classes = (each for each in vars(home).values() if isinstance(each, ABCMeta))
+    classes = (each for each in vars(home).values() if isinstance(each, type))
     [engine] = (it for it in classes if issubclass(it, Engine) and it.__module__ == home.__name__)
     return engine
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from dlx._cover.engines import tree
 from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
-from dlx._cover.engines.tree import Stack, TreeWalk
+from dlx._cover.engines.tree import Choices, TreeWalk
 from dlx._cover.model.matrix import Indices, Matrix, Reals, Words
 from dlx._cover.model.parts import Part
 from dlx._cover.reasoning import propagation
@@ -34,7 +34,7 @@ _LONGEST_TRACED = 200  # options of an item
 _WAVEFRONT, _WAVEFRONT_EVERY = 64, 4  # one restart in so many looks only at so many items of one
 
 
-class Learning(Stack):
+class Learning(Choices):
     live: Live
     scanned: Constant  # items, in whole vectors
     blame: Reals  # by primary item
@@ -49,8 +49,6 @@ class Learning(Stack):
     # By level:
     height: Words  # the trail's, before the current option was taken
     opened: Words  # `first_open` at that time
-    passed: Reals  # the share of the node that is done
-    portion: Reals  # and that which is below the current option
 
     def __init__(self, matrix: Matrix, blame: Reals, window: int):
         super().__init__(matrix.height, matrix.max_depth)
@@ -60,7 +58,6 @@ class Learning(Stack):
         self.window, self.culprit = window, NONE
         self.suspects = np.empty(matrix.height + 2, np.int32)
         self.traced_at = np.zeros(matrix.height + 1, np.int64)
-        self.passed, self.portion = np.zeros((2, len(self.mark)))
 
 
 @kernel
@@ -94,9 +91,8 @@ def take_best_option(s: Learning) -> bool:
         first, end, degree = live.first_slot[item], live.first_slot[item + 1], live.spare[item] + 1
     option = live.option[next_live(live, first, end)]
     s.height[level], s.opened[level] = live.hidden_count, s.first_open
-    s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
     s.first_move = live.taken_count
-    tree.branch_on(s, option)
+    tree.branch_on(s, option, degree)
     propagation.take(live, option, item)
     return True
 
@@ -110,7 +106,6 @@ def omit_last_option(s: Learning) -> None:
         s.first_open, s.first_move = s.opened[level], live.taken_count
         if s.culprit == NONE:
             s.culprit = live.taken_for[live.taken_count]
-        s.passed[level] += s.portion[level]
 
 
 @inline
@@ -227,6 +222,3 @@ class _SparseWalk(TreeWalk[Learning]):
     def _search_and_share(self, s: Learning) -> None:
         search(s)
         self.blame[self._items] = s.blame / s.bump
-
-    def _fractions(self) -> tuple[Reals, Reals]:
-        return self.state.passed[: self.state.level + 1], self.state.portion[: self.state.level]

@@ -115,12 +115,6 @@ def _insert_best(t: Tabu, options: Indices, first: int, end: int) -> None:
 
 
 @inline
-def _clashes(t: Tabu, entry: int) -> bool:
-    item, value = t.items[entry], t.values[entry]
-    return bool(item < t.exact or value == 0 or value != t.load[item])
-
-
-@inline
 def _loss_to_bounds(t: Tabu, option: int) -> float:
     """A full item loses one holder, unless the option clashes with some, which may free it."""
     loss = 0.0
@@ -155,8 +149,9 @@ def _victim(t: Tabu, item: int) -> int:
 @inline
 def _make_room(t: Tabu, option: int) -> None:
     for entry in range(t.starts[option], t.starts[option + 1]):
-        item = t.items[entry]
-        while not t.exact <= item < t.primary and t.holder_count[item] and _clashes(t, entry):
+        item, color = t.items[entry], t.values[entry]
+        clashes = item < t.exact or (item >= t.primary and (color == 0 or color != t.load[item]))
+        while clashes and t.holder_count[item]:
             _remove(t, _victim(t, item))
     for entry in range(t.starts[option], t.starts[option + 1]):
         item = t.items[entry]

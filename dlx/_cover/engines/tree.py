@@ -50,6 +50,13 @@ class Stack(Struct):
         self.out, self.scale = np.empty(0, np.int32), np.empty(levels)
         self.scale[0] = 1
 
+    def fractions(self) -> tuple[Reals, Reals]:
+        """Of each level's node: the share that is done, and that in its current branch."""
+        depth = self.level
+        passed, current = np.zeros(depth + 1), 1 / self.degree[:depth]
+        passed[:depth] = (self.mark[1 : depth + 1] - self.mark[:depth] - 1) * current
+        return passed, current
+
 
 @inline
 def is_running(s: Stack) -> bool:
@@ -99,23 +106,6 @@ def is_spent(s: Stack) -> bool:
 
 
 @inline
-def branch_on(s: Stack, option: int) -> None:
-    """Go below a node of two branches: with this option, and later without it."""
-    s.left[s.level] = 2
-    note_branch(s, option)
-    descend(s)
-
-
-@inline
-def back_to_choice(s: Stack) -> bool:
-    """Go up to the last choice whose second branch was not given away, if there is one."""
-    s.level -= 1
-    while is_spent(s):
-        s.level -= 1
-    return s.level >= 0
-
-
-@inline
 def has_branch(s: Stack) -> bool:
     """Called when no level is spent. Past the root, it starts the next probe if one is due."""
     if s.level >= 0:
@@ -157,6 +147,41 @@ def bounded_degree(options: int, need: int, heaviest: int) -> int:
     """
     fewest = (need + heaviest - 1) // heaviest if need > 0 else 0
     return max(options + 1 - fewest, 0)
+
+
+class Choices(Stack):
+    """For a search that takes an option, and then omits it and chooses afresh on that level."""
+
+    passed: Reals  # by level: the share of the node that is done
+    portion: Reals  # and that which is below the current option
+
+    def __init__(self, options: int, depth: int):
+        super().__init__(options, depth)
+        self.passed, self.portion = np.zeros((2, len(self.mark)))
+
+    def fractions(self) -> tuple[Reals, Reals]:
+        return self.passed[: self.level + 1], self.portion[: self.level]
+
+
+@inline
+def branch_on(s: Choices, option: int, degree: int) -> None:
+    """Go below an option, which is one of so many that are as likely."""
+    level = s.level
+    s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
+    s.left[level] = 2
+    note_branch(s, option)
+    descend(s)
+
+
+@inline
+def back_to_choice(s: Choices) -> bool:
+    """Go up to the last choice whose second branch was not given away, if there is one."""
+    s.level -= 1
+    while is_spent(s):
+        s.level -= 1
+    if s.level >= 0:
+        s.passed[s.level] += s.portion[s.level]
+    return s.level >= 0
 
 
 State = TypeVar("State", bound=Stack)
@@ -214,14 +239,14 @@ class TreeWalk(Walk, Generic[State]):
     def share_done(self) -> float:
         if self.done:
             return max(self.part.share - self._share_given, 0.0)
-        passed, current = self._fractions()
+        passed, current = self.state.fractions()
         return float(self._shares(current) @ passed)
 
     @property
     def log_done(self) -> float:
         if self.done or self.part.share <= 0:
             return super().log_done
-        passed, current = self._fractions()
+        passed, current = self.state.fractions()
         with np.errstate(divide="ignore"):
             shares = np.log(np.concatenate([[self.part.share], current])).cumsum()
             return float(np.logaddexp.reduce(shares + np.log(passed.clip(0))))
@@ -229,8 +254,9 @@ class TreeWalk(Walk, Generic[State]):
     def ledger(self) -> Ledger:
         if self._before_sifting:
             return self._before_sifting
-        level = self.state.level
-        parts = [] if self.done else [*self._unbegun(self._open_levels()), self.node_at(level)]
+        if self.done:
+            return super().ledger()
+        parts = [*self._unbegun(self._open_levels()), self.node_at(self.state.level)]
         return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
 
     def donate(self) -> Part | None:
@@ -247,16 +273,9 @@ class TreeWalk(Walk, Generic[State]):
     def node_at(self, level: int) -> Part:
         """The subtree that the walk is in at a level, which holds all that is left below it."""
         trail, _ = self._trail(level)
-        passed, current = self._fractions()
+        passed, current = self.state.fractions()
         share = float(self._shares(current)[level] * (1 - passed[level]))
         return Part(trail, len(trail), (), self.part.weight, share)
-
-    def _fractions(self) -> tuple[Reals, Reals]:
-        """Of each level's node, down to the last: the shares passed, and in its current branch."""
-        s, depth = self.state, self.state.level
-        passed, current = np.zeros(depth + 1), 1 / s.degree[:depth]
-        passed[:depth] = (s.mark[1 : depth + 1] - s.mark[:depth] - 1) * current
-        return passed, current
 
     def _shares(self, current: Reals) -> Reals:
         """For each level, its node's share of the whole search."""
@@ -270,7 +289,7 @@ class TreeWalk(Walk, Generic[State]):
         if not levels:
             return []
         trail, lengths = self._trail(levels[-1] + 1)
-        passed, current = self._fractions()
+        passed, current = self.state.fractions()
         shares = (self._shares(current)[:-1] * (1 - passed[:-1] - current).clip(0)).tolist()
         weight, parts = self.part.weight, []
         for level in levels:

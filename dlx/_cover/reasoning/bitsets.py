@@ -9,7 +9,7 @@ import numpy as np
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
 from dlx._cover.reasoning.entries import Entries
 from dlx._cover.reasoning.propagation import NONE
-from dlx.jit import Constant, Struct, inline, popcount, routine, trailing_zeros
+from dlx.jit import Constant, Struct, inline, kernel, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 
 
@@ -217,7 +217,7 @@ def settle(s: Subproblem, item: int) -> bool:
     return supply >= need
 
 
-@routine
+@kernel
 def settle_all(s: Subproblem) -> bool:
     item = next_dirty(s)
     while item != NONE and settle(s, item):

@@ -20,13 +20,6 @@ _WORK_PER_DROPPED = 200  # times that of hiding it
 _STRIDE = 7919  # a prime
 
 
-def implied_items(matrix: Matrix) -> Flags:
-    """Exact items with an earlier twin, and secondary ones on which no solution could conflict."""
-    columns = _Columns(matrix)
-    _mark_implied(columns)
-    return columns.is_implied
-
-
 class _Columns(Entries):
     first: Indices  # by item, an index into the next two
     options: Indices
@@ -41,6 +34,7 @@ class _Columns(Entries):
 
 @kernel
 def _mark_implied(c: _Columns) -> None:
+    """Exact items with an earlier twin, and secondary ones on which no solution could conflict."""
     for item in range(len(c.is_implied)):
         if _size(c, item) and not c.exact <= item < c.primary:
             c.is_implied[item] = _has_one_color(c, item) or _is_within_another(c, item)
@@ -91,11 +85,6 @@ class Reduction(NamedTuple):
     is_finished: bool
 
 
-def reduction_work(matrix: Matrix) -> int:
-    """About what it takes where little can be dropped."""
-    return 200_000 + 40 * len(matrix.items)
-
-
 def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
     """As far as the budget of work allows, and further for as long as that bears fruit."""
     r = _Reducer(matrix)
@@ -114,9 +103,12 @@ def reduce(matrix: Matrix, budget: float, limits: Limits) -> Reduction:
     if dropped.any():
         matrix = matrix.without(dropped, np.zeros(matrix.width, np.bool_))
     limits.check()
-    if (implied := implied_items(matrix)).any():
-        matrix = matrix.without(np.zeros(matrix.height, np.bool_), implied)
-    return Reduction(matrix, 2 * live.work + reduction_work(matrix), is_finished)
+    columns = _Columns(matrix)
+    _mark_implied(columns)
+    if columns.is_implied.any():
+        matrix = matrix.without(np.zeros(matrix.height, np.bool_), columns.is_implied)
+    set_up_work = 200_000 + 40 * len(matrix.items)
+    return Reduction(matrix, 2 * live.work + set_up_work, is_finished)
 
 
 class _Reducer(Struct):

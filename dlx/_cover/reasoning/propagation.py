@@ -226,8 +226,8 @@ def _make_forced_moves(s: Live) -> int:
 
 
 @routine
-def _undo(s: Live, height: int) -> None:
-    """Go back to where the trail had this height, and nothing was waiting."""
+def back_to(s: Live, height: int) -> None:
+    """Undo all since the trail had this height, and propagation had come to its end."""
     s.work += s.option_work * (s.hidden_count - height)
     for index in range(height, s.hidden_count):
         option = s.hidden[index]
@@ -239,8 +239,10 @@ def _undo(s: Live, height: int) -> None:
         s.taken_count -= 1
         _book(s, s.taken[s.taken_count], -1)
         s.work += 2 * s.option_work
-    s.hidden_count = height
-    s.queue_start = s.queue_end = s.least_spare = 0
+    for index in range(s.waiting_count):
+        s.is_waiting[s.waiting[index]] = False
+    s.hidden_count = s.noticed = height
+    s.queue_start = s.queue_end = s.least_spare = s.waiting_count = 0
 
 
 @routine
@@ -258,15 +260,6 @@ def propagate(s: Live) -> int:
         s.is_waiting[item] = False
         if not _prune_sum(s, item):
             return int(item)
-
-
-@inline
-def back_to(s: Live, height: int) -> None:
-    """Undo all since the trail had this height, and propagation had come to its end."""
-    _undo(s, height)
-    for index in range(s.waiting_count):
-        s.is_waiting[s.waiting[index]] = False
-    s.waiting_count, s.noticed = 0, height
 
 
 @inline

@@ -8,9 +8,9 @@ from dlx._cover.engines import tree
 from dlx._cover.engines.bounding import prices
 from dlx._cover.engines.bounding.prices import HUGE, Prices, cheapest_option, highest_price
 from dlx._cover.engines.interface import Can, Engine, Walk
-from dlx._cover.engines.tree import Stack, TreeWalk
-from dlx._cover.model.matrix import Matrix, Reals, Words
-from dlx._cover.model.parts import Part, Solution
+from dlx._cover.engines.tree import Choices, TreeWalk
+from dlx._cover.model.matrix import Matrix, Words
+from dlx._cover.model.parts import Part
 from dlx._cover.reasoning.propagation import NONE, Live, back_to, hide, propagate, take
 from dlx.jit import inline, kernel
 from dlx.limits import Memory
@@ -20,7 +20,7 @@ _MOST_SWEEPS, _HOPE = 20, 32.0  # they go on while so many more like the last wo
 _SIBLINGS = 4
 
 
-class Bounded(Stack):
+class Bounded(Choices):
     live: Live
     prices: Prices
     cutoff: int  # no dearer solution is wanted
@@ -140,7 +140,7 @@ def open_item(s: Bounded, item: int) -> None:
 @inline
 def take_option(s: Bounded, option: int) -> None:
     s.height[s.level] = s.live.hidden_count
-    tree.branch_on(s, option)
+    tree.branch_on(s, option, 2)
     take(s.live, option, NONE)
 
 
@@ -180,24 +180,11 @@ class Bounding(Engine):
         self.cutoff = HUGE // 2
 
     def walk(self, part: Part) -> Walk:
-        return _BoundedWalk(self, part)
-
-
-class _BoundedWalk(TreeWalk[Bounded]):
-    def __init__(self, engine: Bounding, part: Part):
-        rest, (costs, price, highest) = engine.rest(part), engine.pricing
+        rest, (costs, price, highest) = self.rest(part), self.pricing
         state = Bounded(rest, costs[rest.option_numbers], price[rest.item_numbers], highest)
         state.paid[0] = costs[part.take].sum()
-        super().__init__(rest, part, state, search)
-        self._engine = engine
+        return TreeWalk(rest, part, state, self._search_below_cutoff)
 
-    def advance(self, work: int, wanted: int = 0) -> list[Solution]:
-        self.state.cutoff = self._engine.cutoff
-        return super().advance(work, wanted)
-
-    def _fractions(self) -> tuple[Reals, Reals]:
-        """Each branch is taken to be half of what its level has left."""
-        tried = np.diff(self.state.mark[: self.state.level + 2])
-        tried[: self.state.level] -= 1
-        left = 0.5**tried
-        return 1 - left, left[: self.state.level] / 2
+    def _search_below_cutoff(self, s: Bounded) -> None:
+        s.cutoff = self.cutoff
+        search(s)

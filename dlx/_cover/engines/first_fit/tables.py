@@ -1,8 +1,8 @@
 """Tables that tell at a glance which options fit a state. They serve all of a problem's parts.
 
-The whole state is a few words. A *stage* is an exact item together with the options
-that have no earlier one, in chunks of 64. For each byte of the state that a chunk cares about, a
-table maps the byte's value to the options that it allows.
+The whole state is a few words. A *stage* is an exact item together with the options that have no
+earlier one, in chunks of 64. For each byte of the state that a chunk cares about, a table maps the
+byte's value to the options that it allows.
 
 From bit 0 up, a state has a bit for each stage, then one that stays clear, to end the scan, and
 then the other items' fields. An option that has no exact item is a stage of two choices: it or not.

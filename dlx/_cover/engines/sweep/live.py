@@ -36,7 +36,7 @@ class LiveOptions(Sweeping):
         columns = Columns(matrix, stage.argsort(kind="stable").argsort())
         branches = np.append(np.arange(matrix.exact), ~matrix.loose)[order]
         root = Subproblem(columns, tallies.shape[1])
-        start = root.state[None] if _settle_root(root) else root.state[None][:0]
+        start = root.state[None] if settle_all(root) else root.state[None][:0]
         forced = root.taken[: root.taken_count]
         start[:, len(columns.start) :] = tallies[forced].sum(axis=0)
         effort = (100 + 10 * len(root.state)) * (1 + np.bincount(stage, minlength=len(order) + 1))
@@ -59,11 +59,6 @@ class _Expanding(Struct):
         super().__init__()
         self.worker, self.child, self.branches = worker, child, branches
         self.tallies, self.tally_words = tallies.ravel(), tallies.shape[1]
-
-
-@kernel
-def _settle_root(s: Subproblem) -> bool:
-    return settle_all(s)
 
 
 @kernel

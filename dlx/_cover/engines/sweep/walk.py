@@ -11,7 +11,7 @@ import numpy as np
 from dlx._cover.engines.interface import Walk
 from dlx._cover.engines.limbs import value_of
 from dlx._cover.engines.sweep import layers
-from dlx._cover.engines.sweep.diagram import EMPTY_SOLUTION, FIELDS, NOTHING, Diagram, Drawing
+from dlx._cover.engines.sweep.diagram import FIELDS, NOTHING, Diagram, Drawing, new_node
 from dlx._cover.engines.sweep.layers import Layers, Worker
 from dlx._cover.model.matrix import Ints, Matrix, Reals
 from dlx._cover.model.parts import Layer, Ledger, Part, Solution
@@ -66,7 +66,7 @@ class Sweep(Walk):
         self._current, self._share_done = self._waiting[0], 0.0
         self._layers: Layers | None = None
         self._pool, self._drawing = np.empty(0, np.int64), Drawing()
-        self._rows, self._merged, self._spent = np.zeros((3, len(plan.effort)), np.int64)
+        self._read, self._merged, self._spent = np.zeros((3, len(plan.effort)), np.int64)
         self._lock, self._idle, self._busy = threading.Lock(), list[Any](), 0
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
@@ -107,7 +107,7 @@ class Sweep(Walk):
     @property
     def promise(self) -> float | None:
         """A sweep that merges little is only a slow search, and a wide frontier seldom wins."""
-        gain, widths = np.log((self._rows + 1) / (self._merged + 1)).sum(), self._plan.widths
+        gain, widths = np.log((self._read + 1) / (self._merged + 1)).sum(), self._plan.widths
         merging = min(gain / _FULL_GAIN + _TRIAL / (self.work + _TRIAL) + self._is_resumed, 1)
         return float(2.3 * merging**2 * (min(_THIN / self._bulk, 1.5) ** 3 if widths.any() else 1))
 
@@ -235,7 +235,7 @@ class Sweep(Walk):
                 return
         limbs = rows.shape[1] - self._words
         now = Layers(self._pool, self._words, limbs, self._plan.effort, self._drawing)
-        now.read, now.merged, now.spent = self._rows, self._merged, self._spent
+        now.read, now.merged, now.spent = self._read, self._merged, self._spent
         (worker := Worker(now)).load(layer.stage, rows)
         self._book(worker)
         self.work += _WORK_PER_START
@@ -247,14 +247,11 @@ class DrawingSweep(Sweep):
     """It draws a diagram, on one thread. It raises MemoryError where a count would split."""
 
     def __init__(self, plan: Plan, part: Part, layer: Layer, memory: Memory):
-        drawing, self.root = Drawing(_FIRST_NODES + len(plan.forced)), NOTHING
-        for option in plan.forced:
-            at = FIELDS * drawing.size
-            drawing.nodes[at : at + FIELDS] = option, max(drawing.size - 1, EMPTY_SOLUTION), NOTHING
-            drawing.size += 1
-        layer.rows[:, -1] = drawing.size - 1
         super().__init__(plan, part, layer, memory)
-        self._drawing = drawing
+        self._drawing, self.root = Drawing(_FIRST_NODES + len(plan.forced)), NOTHING
+        for option in plan.forced:  # each on top of the one before, from the empty solution
+            new_node(self._drawing, option, self._drawing.size - 1, NOTHING)
+        layer.rows[:, -1] = self._drawing.size - 1
 
     @property
     def capacity(self) -> int:

@@ -25,7 +25,7 @@ class Tables(Engine):
 
     def __init__(self, matrix: Matrix, memory: Memory):
         super().__init__(matrix, memory)
-        self.weight = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
+        self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
         """By the whole problem's item: what the walk that ran last has learnt, for the next."""
 
     @classmethod
@@ -47,17 +47,17 @@ class Tables(Engine):
         return cls(matrix, limits.memory) if stack + rows <= _MAX_WORDS else None, 0
 
     def walk(self, part: Part) -> Walk:
-        return _FilteringWalk(self.rest(part), part, self.weight)
+        return _FilteringWalk(self.rest(part), part, self.blame)
 
     def restart(self, shuffled: Matrix, run: int, last: Walk | None) -> Walk:
-        weight = last.weight if isinstance(last, _FilteringWalk) else self.weight.copy()
-        return _FilteringWalk(shuffled, Part(), weight)
+        blame = last.blame if isinstance(last, _FilteringWalk) else self.blame.copy()
+        return _FilteringWalk(shuffled, Part(), blame)
 
 
 class _FilteringWalk(TreeWalk[Filtering]):
-    def __init__(self, matrix: Matrix, part: Part, weight: Reals):
-        self.weight, self._items = weight, matrix.item_numbers[: matrix.primary]
-        state = Filtering(matrix, Network(matrix, Scopes(matrix)), weight[self._items])
+    def __init__(self, matrix: Matrix, part: Part, blame: Reals):
+        self.blame, self._items = blame, matrix.item_numbers[: matrix.primary]
+        state = Filtering(matrix, Network(matrix, Scopes(matrix)), blame[self._items])
         super().__init__(matrix, part, state, self._search_and_add)
         self._total = 0
 
@@ -77,10 +77,7 @@ class _FilteringWalk(TreeWalk[Filtering]):
                 s.work += 10_000
             elif s.level < 0 or s.work >= s.pause_at:
                 break
-        self.weight[self._items] = s.weight
-
-    def _fractions(self) -> tuple[Reals, Reals]:
-        return self.state.passed[: self.state.level + 1], self.state.portion[: self.state.level]
+        self.blame[self._items] = s.blame
 
     def _trail(self, level: int) -> tuple[tuple[int, ...], list[int]]:
         s, trail, lengths = self.state, list(self.part.decisions), []

@@ -9,7 +9,7 @@ import numpy as np
 
 from dlx._cover.engines import tree
 from dlx._cover.engines.tables.finding import Network
-from dlx._cover.engines.tree import Stack
+from dlx._cover.engines.tree import Choices
 from dlx._cover.model.matrix import Matrix, Reals, Words
 from dlx._cover.reasoning import bitsets
 from dlx._cover.reasoning.bitsets import Subproblem, is_open, size_of
@@ -20,7 +20,7 @@ from dlx.jit.words import without_lowest
 LARGE = 1 << 55  # Python adds up counts past this
 
 
-class Filtering(Stack):
+class Filtering(Choices):
     """A *move* is an option, or else `options + 64 * variable + colour`."""
 
     network: Network
@@ -29,26 +29,23 @@ class Filtering(Stack):
     domains: Constant  # the word of the state at which they begin
     is_listing: int  # then no table is closed before it has one option
     has_large_product: int  # the state is a solved one, whose count Python must work out
-    weight: Reals  # by primary item: 1, and its dead ends
+    blame: Reals  # by primary item: 1, and its dead ends
     lost: Words  # by piece of a variable
     noticed: int  # how many of the options taken have narrowed their variables
     # By level:
     states: Words
     taken_counts: Words
-    passed: Reals  # the share of the node that is done
-    portion: Reals  # and that which is below the current move
 
-    def __init__(self, matrix: Matrix, network: Network, weight: Reals):
+    def __init__(self, matrix: Matrix, network: Network, blame: Reals):
         moves = matrix.height + int(network.colors.sum())
         super().__init__(moves, matrix.max_depth + len(network.item))
-        self.network, self.options, self.weight = network, matrix.height, weight
+        self.network, self.options, self.blame = network, matrix.height, blame
         self.now = Subproblem(network.columns, len(network.item))
         self.domains = len(network.columns.start)
         self.now.state[self.domains :] = (1 << network.colors) - 1
         self.lost = np.empty(network.columns.live_words, np.int64)
         self.states = np.empty(len(self.mark) * len(self.now.state), np.int64)
         self.taken_counts = np.empty(len(self.mark), np.int64)
-        self.passed, self.portion = np.zeros((2, len(self.mark)))
 
 
 @kernel
@@ -60,7 +57,7 @@ def search(s: Filtering) -> None:
         s.nodes, s.work, s.now.work = s.nodes + 1, s.work + s.now.work + 30, 0
         failed = propagate(s)
         if failed != NONE:
-            s.weight[failed] += 1
+            s.blame[failed] += 1
         elif make_best_move(s):
             continue
         elif not count_solutions(s):
@@ -141,9 +138,8 @@ def narrow(s: Filtering, variable: int, kept: int) -> None:
             s.lost[piece] |= c.alike[row + piece]
         colors = without_lowest(colors)
     for piece in range(pieces):
-        bitsets.drop(
-            s.now, c.word[first + piece], s.lost[piece] ^ c.mask[first + piece] * is_by_kept
-        )
+        lost = s.lost[piece] ^ c.mask[first + piece] * is_by_kept
+        bitsets.drop(s.now, c.word[first + piece], lost)
 
 
 @inline
@@ -156,9 +152,8 @@ def make_best_move(s: Filtering) -> bool:
     for word in range(len(now.state)):
         s.states[level * len(now.state) + word] = now.state[word]
     s.taken_counts[level] = now.taken_count
-    s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
     s.work += len(now.state) // 4
-    tree.branch_on(s, move)
+    tree.branch_on(s, move, degree)
     if move < s.options:
         bitsets.take(now, move)
     else:
@@ -176,7 +171,6 @@ def deny_last_move(s: Filtering) -> None:
     for word in range(len(now.dirty)):
         now.dirty[word] = 0
     s.noticed = now.taken_count = s.taken_counts[s.level]
-    s.passed[s.level] += s.portion[s.level]
     move = s.current[s.level]
     if move < s.options:
         bitsets.omit(now, move)
@@ -191,26 +185,26 @@ def _choose(s: Filtering) -> tuple[int, int]:
     for variable in range(len(n.item)):
         domain = now.state[s.domains + variable]
         if without_lowest(domain):
-            score = _weight_of(s, variable) / popcount(domain)
+            score = _blame_of(s, variable) / popcount(domain)
             if score > best:
                 best, degree = score, popcount(domain)
                 move = s.options + 64 * variable + trailing_zeros(domain)
-    for item in range(len(s.weight) * (not n.is_all_pure)):
-        if not n.is_pure[item] and is_open(now, item) and s.weight[item] > 2 * best:
+    for item in range(len(s.blame) * (not n.is_all_pure)):
+        if not n.is_pure[item] and is_open(now, item) and s.blame[item] > 2 * best:
             size = size_of(now, item)
-            if size and s.weight[item] > size * best:
-                best, move, degree = s.weight[item] / size, bitsets.first_option(now, item), size
-    s.work += len(n.item) + len(s.weight) // 2
+            if size and s.blame[item] > size * best:
+                best, move, degree = s.blame[item] / size, bitsets.first_option(now, item), size
+    s.work += len(n.item) + len(s.blame) // 2
     return (_unconstrained_option(s), 2) if move == NONE else (move, max(degree, 2))
 
 
 @inline
-def _weight_of(s: Filtering, variable: int) -> float:
-    n, weight = s.network, 0.0
+def _blame_of(s: Filtering, variable: int) -> float:
+    n, blame = s.network, 0.0
     for at in range(n.first_table[variable], n.first_table[variable + 1]):
-        weight += s.weight[n.tables[at]] * is_open(s.now, n.tables[at])
+        blame += s.blame[n.tables[at]] * is_open(s.now, n.tables[at])
     s.work += (n.first_table[variable + 1] - n.first_table[variable]) // 2
-    return weight
+    return blame
 
 
 @inline

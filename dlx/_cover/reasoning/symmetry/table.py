@@ -148,6 +148,7 @@ class Group:
             if items.tobytes() not in self._elements:
                 self.generators.append(element(index))
                 self.is_whole = self.is_whole and self._close(most)
+        self.order = self.renamings = len(self._elements)
         self.items = np.stack([element.items for element in self._elements.values()])
         self.options = np.stack([element.options for element in self._elements.values()])
 
@@ -165,14 +166,6 @@ class Group:
             return Element((index,), given[index], options)
 
         return cls(matrix, given, element, most)
-
-    @property
-    def order(self) -> int:
-        return len(self._elements)
-
-    @property
-    def renamings(self) -> int:
-        return self.order
 
     def orbit_size(self, solution: list[int]) -> int:
         return len({each.tobytes() for each in np.sort(self.options[:, solution])})
@@ -291,14 +284,11 @@ def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
     owners, items = codes >> 32, codes & 0xFFFFFFFF
     summed, least, most = (op.reduceat(values, first) for op in (np.add, np.minimum, np.maximum))
     is_primary = items < matrix.primary
-    clash = np.where(
-        is_primary,
-        summed > np.pad(matrix.high, (0, matrix.width - matrix.primary))[items],
-        (uses > 1) & ((least == 0) | (least != most)),
-    )
+    high = np.pad(matrix.high, (0, matrix.width - matrix.primary))[items]
+    clash = np.where(is_primary, summed > high, (uses > 1) & ((least == 0) | (least != most)))
     kept = ~np.isin(owners, owners[clash])
     numbers, lengths = np.unique(owners[kept], return_counts=True)
     values = np.where(is_primary, summed.clip(max=MAX_UNITS), most)[kept]  # which meets any low
     origin = numbers.astype(np.int32), matrix.item_numbers
-    items, values = items[kept].astype(np.int32), values.astype(np.int32)
-    return Matrix(offsets(lengths), items, values, matrix.low, matrix.high, matrix.width, origin)
+    entries = offsets(lengths), items[kept].astype(np.int32), values.astype(np.int32)
+    return Matrix(*entries, matrix.low, matrix.high, matrix.width, origin)
