@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Reals, Words
-from dlx.jit import Constant, Struct, inline, kernel, routine
+from dlx._cover.reasoning.entries import Entries
+from dlx.jit import inline, kernel, routine
 from dlx.jit.words import mix
 
 _TENURE, _TENURE_SPREAD = 3, 10  # steps
@@ -21,12 +22,7 @@ _TIE = 1e-3
 _NONE, _NEVER = -1, 1 << 62
 
 
-class Tabu(Struct):
-    exact: Constant
-    primary: Constant
-    starts: Indices
-    items: Indices
-    values: Indices
+class Tabu(Entries):
     first: Indices  # by item: where its options begin, and its holders
     options: Indices
     colors: Indices  # beside the options
@@ -57,9 +53,8 @@ class Tabu(Struct):
     cutoff: float  # a solution must cost less
 
     def __init__(self, matrix: Matrix, seed: int, costs: Reals | None = None):
-        super().__init__()
-        self.exact, self.primary, self.seed = matrix.exact, matrix.primary, seed
-        self.starts, self.items, self.values, self.low, self.high = matrix.arrays
+        super().__init__(matrix)
+        self.seed, self.low, self.high = seed, matrix.low, matrix.high
         self.first, self.options = matrix.columns
         self.load = np.zeros(matrix.width, np.int64)
         self.colors = np.where(matrix.colored, matrix.values, 0)[matrix.by_item]
@@ -120,12 +115,6 @@ def _insert_best(t: Tabu, options: Indices, first: int, end: int) -> None:
 
 
 @inline
-def _clashes(t: Tabu, entry: int) -> bool:
-    item, value = t.items[entry], t.values[entry]
-    return bool(item < t.exact or value == 0 or value != t.load[item])
-
-
-@inline
 def _loss_to_bounds(t: Tabu, option: int) -> float:
     """A full item loses one holder, unless the option clashes with some, which may free it."""
     loss = 0.0
@@ -160,8 +149,9 @@ def _victim(t: Tabu, item: int) -> int:
 @inline
 def _make_room(t: Tabu, option: int) -> None:
     for entry in range(t.starts[option], t.starts[option + 1]):
-        item = t.items[entry]
-        while not t.exact <= item < t.primary and t.holder_count[item] and _clashes(t, entry):
+        item, color = t.items[entry], t.values[entry]
+        clashes = item < t.exact or (item >= t.primary and (color == 0 or color != t.load[item]))
+        while clashes and t.holder_count[item]:
             _remove(t, _victim(t, item))
     for entry in range(t.starts[option], t.starts[option + 1]):
         item = t.items[entry]

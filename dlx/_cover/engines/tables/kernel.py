@@ -7,36 +7,20 @@ that is left is closed, and when all are, the domains' sizes are multiplied.
 
 import numpy as np
 
+from dlx._cover.engines import tree
 from dlx._cover.engines.tables.finding import Network
-from dlx._cover.engines.tree import (
-    Stack,
-    descend,
-    is_running,
-    is_spent,
-    note_branch,
-    record_solution,
-)
+from dlx._cover.engines.tree import Choices
 from dlx._cover.model.matrix import Matrix, Reals, Words
-from dlx._cover.reasoning.bitsets import (
-    Subproblem,
-    close,
-    drop,
-    first_option,
-    is_open,
-    next_dirty,
-    omit,
-    settle,
-    size_of,
-    take,
-)
-from dlx._cover.reasoning.live import NONE
+from dlx._cover.reasoning import bitsets
+from dlx._cover.reasoning.bitsets import Subproblem, is_open, size_of
+from dlx._cover.reasoning.propagation import NONE
 from dlx.jit import Constant, inline, kernel, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 
 LARGE = 1 << 55  # Python adds up counts past this
 
 
-class Filtering(Stack):
+class Filtering(Choices):
     """A *move* is an option, or else `options + 64 * variable + colour`."""
 
     network: Network
@@ -45,39 +29,35 @@ class Filtering(Stack):
     domains: Constant  # the word of the state at which they begin
     is_listing: int  # then no table is closed before it has one option
     has_large_product: int  # the state is a solved one, whose count Python must work out
-    weight: Reals  # by primary item: 1, and its dead ends
+    blame: Reals  # by primary item: 1, and its dead ends
     lost: Words  # by piece of a variable
     noticed: int  # how many of the options taken have narrowed their variables
     # By level:
     states: Words
     taken_counts: Words
-    passed: Reals  # the share of the node that is done
-    portion: Reals  # and that which is below the current move
 
-    def __init__(self, matrix: Matrix, network: Network, weight: Reals):
+    def __init__(self, matrix: Matrix, network: Network, blame: Reals):
         moves = matrix.height + int(network.colors.sum())
         super().__init__(moves, matrix.max_depth + len(network.item))
-        self.network, self.options, self.weight = network, matrix.height, weight
+        self.network, self.options, self.blame = network, matrix.height, blame
         self.now = Subproblem(network.columns, len(network.item))
         self.domains = len(network.columns.start)
         self.now.state[self.domains :] = (1 << network.colors) - 1
         self.lost = np.empty(network.columns.live_words, np.int64)
         self.states = np.empty(len(self.mark) * len(self.now.state), np.int64)
         self.taken_counts = np.empty(len(self.mark), np.int64)
-        self.passed, self.portion = np.zeros((2, len(self.mark)))
 
 
 @kernel
 def search(s: Filtering) -> None:
-    """Go on until the work allowed is done, enough solutions are out, or the tree is spent."""
     if s.has_large_product:
         s.has_large_product = False
         deny_last_move(s)
-    while is_running(s) and s.found < LARGE:
+    while tree.is_running(s) and s.found < LARGE:
         s.nodes, s.work, s.now.work = s.nodes + 1, s.work + s.now.work + 30, 0
         failed = propagate(s)
         if failed != NONE:
-            s.weight[failed] += 1
+            s.blame[failed] += 1
         elif make_best_move(s):
             continue
         elif not count_solutions(s):
@@ -93,12 +73,12 @@ def propagate(s: Filtering) -> int:
         while s.noticed < now.taken_count:
             _fix_variables(s, now.taken[s.noticed])
             s.noticed += 1
-        item = next_dirty(now)
+        item = bitsets.next_dirty(now)
         if item == NONE:
             return NONE
         if n.first_use[item] < n.first_use[item + 1] and _revise(s, item):
-            close(now, item)
-        elif not settle(now, item):
+            bitsets.close(now, item)
+        elif not bitsets.settle(now, item):
             return item
 
 
@@ -158,7 +138,8 @@ def narrow(s: Filtering, variable: int, kept: int) -> None:
             s.lost[piece] |= c.alike[row + piece]
         colors = without_lowest(colors)
     for piece in range(pieces):
-        drop(s.now, c.word[first + piece], s.lost[piece] ^ c.mask[first + piece] * is_by_kept)
+        lost = s.lost[piece] ^ c.mask[first + piece] * is_by_kept
+        bitsets.drop(s.now, c.word[first + piece], lost)
 
 
 @inline
@@ -170,13 +151,11 @@ def make_best_move(s: Filtering) -> bool:
         return False
     for word in range(len(now.state)):
         s.states[level * len(now.state) + word] = now.state[word]
-    s.taken_counts[level], s.left[level] = now.taken_count, 2
-    s.portion[level], s.passed[level + 1] = (1 - s.passed[level]) / degree, 0.0
+    s.taken_counts[level] = now.taken_count
     s.work += len(now.state) // 4
-    note_branch(s, move)
-    descend(s)
+    tree.branch_on(s, move, degree)
     if move < s.options:
-        take(now, move)
+        bitsets.take(now, move)
     else:
         narrow(s, move - s.options >> 6, 1 << (move - s.options & 63))
     return True
@@ -185,20 +164,16 @@ def make_best_move(s: Filtering) -> bool:
 @inline
 def deny_last_move(s: Filtering) -> None:
     now = s.now
-    s.level -= 1
-    while is_spent(s):  # it was given away
-        s.level -= 1
-    if s.level < 0:
+    if not tree.back_to_choice(s):
         return
     for word in range(len(now.state)):
         now.state[word] = s.states[s.level * len(now.state) + word]
     for word in range(len(now.dirty)):
         now.dirty[word] = 0
     s.noticed = now.taken_count = s.taken_counts[s.level]
-    s.passed[s.level] += s.portion[s.level]
     move = s.current[s.level]
     if move < s.options:
-        omit(now, move)
+        bitsets.omit(now, move)
     else:
         narrow(s, move - s.options >> 6, ~(1 << (move - s.options & 63)))
 
@@ -210,26 +185,26 @@ def _choose(s: Filtering) -> tuple[int, int]:
     for variable in range(len(n.item)):
         domain = now.state[s.domains + variable]
         if without_lowest(domain):
-            score = _weight_of(s, variable) / popcount(domain)
+            score = _blame_of(s, variable) / popcount(domain)
             if score > best:
                 best, degree = score, popcount(domain)
                 move = s.options + 64 * variable + trailing_zeros(domain)
-    for item in range(len(s.weight) * (not n.is_all_pure)):
-        if not n.is_pure[item] and is_open(now, item) and s.weight[item] > 2 * best:
+    for item in range(len(s.blame) * (not n.is_all_pure)):
+        if not n.is_pure[item] and is_open(now, item) and s.blame[item] > 2 * best:
             size = size_of(now, item)
-            if size and s.weight[item] > size * best:
-                best, move, degree = s.weight[item] / size, first_option(now, item), size
-    s.work += len(n.item) + len(s.weight) // 2
+            if size and s.blame[item] > size * best:
+                best, move, degree = s.blame[item] / size, bitsets.first_option(now, item), size
+    s.work += len(n.item) + len(s.blame) // 2
     return (_unconstrained_option(s), 2) if move == NONE else (move, max(degree, 2))
 
 
 @inline
-def _weight_of(s: Filtering, variable: int) -> float:
-    n, weight = s.network, 0.0
+def _blame_of(s: Filtering, variable: int) -> float:
+    n, blame = s.network, 0.0
     for at in range(n.first_table[variable], n.first_table[variable + 1]):
-        weight += s.weight[n.tables[at]] * is_open(s.now, n.tables[at])
+        blame += s.blame[n.tables[at]] * is_open(s.now, n.tables[at])
     s.work += (n.first_table[variable + 1] - n.first_table[variable]) // 2
-    return weight
+    return blame
 
 
 @inline
@@ -251,6 +226,6 @@ def count_solutions(s: Filtering) -> bool:
         if product >= LARGE:
             s.has_large_product = True
             return False
-    record_solution(s, s.now.taken, s.now.taken_count)
+    tree.record_solution(s, s.now.taken, s.now.taken_count)
     s.found += product - 1
     return True

@@ -1,4 +1,4 @@
-"""Permutations as arrays, with `after[before]` for a product, and small groups of them as tables."""
+"""Permutations as arrays, with `after[before]` for a product; and small groups as tables."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -110,9 +110,8 @@ def item_permutations(
         try:
             image[[numbers[item] for item in renaming]] = [numbers[i] for i in renaming.values()]
         except KeyError as error:
-            raise ModelError(
-                f"symmetry {index} names the unknown item {shown(error.args[0])}"
-            ) from None
+            unknown = shown(error.args[0])
+            raise ModelError(f"symmetry {index} names the unknown item {unknown}") from None
         if len(set(image.tolist())) < len(image):
             raise ModelError(f"symmetry {index} sends two items to the same one")
         permutations.append(image)
@@ -125,9 +124,8 @@ class Element(NamedTuple):
     options: Ints
 
     def then(self, other: "Element") -> "Element":
-        return Element(
-            self.factors + other.factors, other.items[self.items], other.options[self.options]
-        )
+        factors = self.factors + other.factors
+        return Element(factors, other.items[self.items], other.options[self.options])
 
 
 class Group:
@@ -150,6 +148,7 @@ class Group:
             if items.tobytes() not in self._elements:
                 self.generators.append(element(index))
                 self.is_whole = self.is_whole and self._close(most)
+        self.order = self.renamings = len(self._elements)
         self.items = np.stack([element.items for element in self._elements.values()])
         self.options = np.stack([element.options for element in self._elements.values()])
 
@@ -167,14 +166,6 @@ class Group:
             return Element((index,), given[index], options)
 
         return cls(matrix, given, element, most)
-
-    @property
-    def order(self) -> int:
-        return len(self._elements)
-
-    @property
-    def renamings(self) -> int:
-        return self.order
 
     def orbit_size(self, solution: list[int]) -> int:
         return len({each.tobytes() for each in np.sort(self.options[:, solution])})
@@ -293,22 +284,11 @@ def merge_orbits(matrix: Matrix, image: Ints) -> Matrix:
     owners, items = codes >> 32, codes & 0xFFFFFFFF
     summed, least, most = (op.reduceat(values, first) for op in (np.add, np.minimum, np.maximum))
     is_primary = items < matrix.primary
-    clash = np.where(
-        is_primary,
-        summed > np.pad(matrix.high, (0, matrix.width - matrix.primary))[items],
-        (uses > 1) & ((least == 0) | (least != most)),
-    )
+    high = np.pad(matrix.high, (0, matrix.width - matrix.primary))[items]
+    clash = np.where(is_primary, summed > high, (uses > 1) & ((least == 0) | (least != most)))
     kept = ~np.isin(owners, owners[clash])
     numbers, lengths = np.unique(owners[kept], return_counts=True)
     values = np.where(is_primary, summed.clip(max=MAX_UNITS), most)[kept]  # which meets any low
     origin = numbers.astype(np.int32), matrix.item_numbers
-    items = items[kept].astype(np.int32)
-    return Matrix(
-        offsets(lengths),
-        items,
-        values.astype(np.int32),
-        matrix.low,
-        matrix.high,
-        matrix.width,
-        origin,
-    )
+    entries = offsets(lengths), items[kept].astype(np.int32), values.astype(np.int32)
+    return Matrix(*entries, matrix.low, matrix.high, matrix.width, origin)
