@@ -1,7 +1,7 @@
 """Clues, and what follows from them without a search."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -74,17 +74,20 @@ class Clues(NamedTuple):
     def line_name(self, line: int) -> str:
         return f"row {line + 1}" if line < self.height else f"column {line - self.height + 1}"
 
-    def broken_line(self, picture: Sequence[str]) -> str | None:
-        """The first line whose clue a picture of the right size and letters does not meet."""
-        letters, text = self.letters, "".join(picture)
+    def cell_name(self, cell: int) -> str:
+        return f"row {cell // self.width + 1}, column {cell % self.width + 1}"
+
+    def broken_line(self, picture: str) -> str | None:
+        """The first line whose clue is not met. `picture` has a letter for each cell."""
+        letters = self.letters
         for line, (clue, cells) in enumerate(self.lines()):
-            if runs(text[cells.start : cells.stop : cells.step], letters) != clue:
+            if runs(picture[cells.start : cells.stop : cells.step], letters) != clue:
                 return self.line_name(line)
         return None
 
-    def keeps_givens(self, picture: Sequence[str]) -> bool:
-        letters, text = self.letters, "".join(picture)
-        return all(given.allows(letters.index(text[given.cell])) for given in self.givens)
+    def keeps_givens(self, picture: str) -> bool:
+        letters = self.letters
+        return all(given.allows(letters.index(picture[given.cell])) for given in self.givens)
 
     def obstacle(self) -> str | None:
         for line, (clue, cells) in enumerate(self.lines()):
@@ -95,18 +98,24 @@ class Clues(NamedTuple):
         for number, color in enumerate(self.palette):
             if across[number] != down[number]:
                 kind = "filled" if len(self.palette) == 2 else color.name
-                return (
-                    f"the row clues add up to {across[number]} {kind} cells, "
-                    f"but the column clues to {down[number]}"
-                )
-        return self._clash_with_givens() if self.givens else None
-
-    def _clash_with_givens(self) -> str | None:
+                cause = f"the row clues add up to {across[number]} {kind} cells"
+                return f"{cause}, but the column clues to {down[number]}"
         known = dict(self.givens)
-        for line, (clue, cells) in enumerate(self.lines()):
+        for line, (clue, cells) in enumerate(self.lines() if known else ()):
             if not fits(clue, [known.get(cell, -1) for cell in cells]):
                 return f"the given cells do not fit the clue of {self.line_name(line)}"
         return None
+
+
+class Entry(NamedTuple):
+    """One puzzle of a file."""
+
+    clues: Clues
+    title: str = ""
+    author: str = ""
+    rights: str = ""  # the copyright and the licence
+    goal: bytes | None = None  # each cell's colour in a picture that is known to meet the clues
+    drawn: bool = False  # whether the goal is all that the author gave, and wants it judged
 
 
 def runs(line: Iterable[str], letters: str) -> tuple[tuple[int, int], ...]:

@@ -3,7 +3,7 @@
 import re
 
 from dlx import File, Format, Puzzle
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Entry
 from dlx_plugins.nonogram._puzzle import Nonogram
 
 _HEAD = 1 << 16  # bytes that are looked at to tell a format
@@ -24,7 +24,7 @@ class NonFile(Format):
     def write(cls, puzzle: Puzzle) -> bytes:
         from dlx_plugins.nonogram._formats import writers
 
-        return writers.non(_entry(puzzle))
+        return writers.non(_entry(puzzle)).encode()
 
 
 class Webpbn(Format):
@@ -38,7 +38,7 @@ class Webpbn(Format):
     def write(cls, puzzle: Puzzle) -> bytes:
         from dlx_plugins.nonogram._formats import writers
 
-        return writers.xml(_entry(puzzle))
+        return writers.xml(_entry(puzzle)).encode()
 
 
 class PixelArt(Format):
@@ -60,13 +60,13 @@ class PixelArt(Format):
     def read(cls, file: File) -> list[Nonogram]:
         from dlx_plugins.nonogram._formats import pixels
 
-        return [Nonogram(*pixels.read(file, cls._may_be_enlarged))]
+        return [Nonogram(pixels.read(file, cls._may_be_enlarged))]
 
     @classmethod
     def adapt(cls, file: File, size: tuple[int, ...], colors: int | None) -> Nonogram:
         from dlx_plugins.nonogram._formats import pixels
 
-        return Nonogram(*pixels.adapted(file, size, colors))
+        return Nonogram(pixels.adapted(file, size, colors))
 
 
 class Pixels(PixelArt):

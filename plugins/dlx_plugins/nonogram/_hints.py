@@ -22,36 +22,31 @@ def steps(clues: Clues, solution: list[int]) -> Iterator[Step]:
     known, lines = [(1 << len(clues.palette)) - 1] * len(solution), clues.lines()
     for cell, colors in clues.givens:
         known[cell] &= colors
-    news: dict[int, dict[int, int]] = {}  # by line: the colours that it leaves to some cells
+    news: list[dict[int, int]] = [{} for _ in lines]  # the colours that each leaves to some cells
     changed = set(range(len(lines)))
     while True:
         for line in changed:
             clue, cells = lines[line]
             left = zip(cells, narrowed(clue, [known[cell] for cell in cells]), strict=True)
             news[line] = {cell: colors for cell, colors in left if colors != known[cell]}
-        counts = {
-            line: sum(it.bit_count() == 1 for it in new.values()) for line, new in news.items()
-        }
-        best = max(sorted(news), key=lambda line: (counts[line], len(news[line])))
-        if new := news[best]:
-            count = f"{counts[best] or len(new):,} cell{'s' * ((counts[best] or len(new)) > 1)}"
-            verb = "decides" if counts[best] else "rules out colours in"
-            sentence = f"The clue of {clues.line_name(best)} {verb} {count}"
-            effort = 1 / sum(map(bool, news.values()))
-        elif (cell := next((at for at, it in enumerate(known) if it & it - 1), -1)) >= 0:
-            (row, column), new, effort = (
-                divmod(cell, clues.width),
-                {cell: 1 << solution[cell]},
-                _TRIAL,
-            )
-            sentence = (
-                f"No one line decides a cell. A trial settles row {row + 1}, column {column + 1}"
-            )
+        new = max(news, key=lambda each: (len(_decided(each)), len(each)))
+        if new:
+            count = len(_decided(new) or new)
+            verb = "decides" if _decided(new) else "rules out colours in"
+            name = clues.line_name(news.index(new))
+            sentence = f"The clue of {name} {verb} {count:,} cell{'s' * (count > 1)}"
+            effort = 1 / sum(map(bool, news))
+        elif (cell := next((at for at, it in enumerate(known) if it.bit_count() > 1), -1)) >= 0:
+            new, effort = {cell: 1 << solution[cell]}, _TRIAL
+            sentence = f"No one line decides a cell. A trial settles {clues.cell_name(cell)}"
         else:
             return
+        changed = set()
         for cell, colors in new.items():
             known[cell] = colors
-        changed = {
-            line for at in new for line in (at // clues.width, clues.height + at % clues.width)
-        }
-        yield Step(known, {at for at, it in new.items() if it.bit_count() == 1}, sentence, effort)
+            changed |= {cell // clues.width, clues.height + cell % clues.width}
+        yield Step(known, _decided(new), sentence, effort)
+
+
+def _decided(cells: dict[int, int]) -> set[int]:
+    return {cell for cell, colors in cells.items() if colors.bit_count() == 1}

@@ -10,23 +10,28 @@ def fits(clue: Clue, cells: Sequence[int]) -> bool:
     return bool(_places(clue, cells)[0][-1] >> len(cells))
 
 
-def narrowed(clue: Clue, cells: Sequence[int]) -> list[int]:
-    """The colours that each cell has in some way of laying the clue."""
-    size = len(cells)
+def possible_places(clue: Clue, cells: Sequence[int]) -> tuple[int, list[int]]:
+    """Where there is a blank, and where each block starts, in some way of laying the clue."""
 
     def mirrored(places: int) -> int:
-        return int(f"{places:0{size + 1}b}"[::-1], 2)
+        return int(f"{places:0{len(cells) + 1}b}"[::-1], 2)
 
     (before, ends), (after, starts) = _places(clue, cells), _places(clue[::-1], cells[::-1])
-    covered = dict.fromkeys([0, *(color for _, color in clue)], 0)
+    gaps = 0
     for ahead, behind in zip(before, reversed(after), strict=True):
-        covered[0] |= ahead & mirrored(behind) >> 1
-    covered[0] &= _allowing(0, cells)
-    for (length, color), end, start in zip(clue, ends, reversed(starts), strict=True):
-        firsts = end >> length & mirrored(start)
+        gaps |= ahead & mirrored(behind) >> 1
+    blocks = zip(clue, ends, reversed(starts), strict=True)
+    return gaps & _allowing(0, cells), [end >> n & mirrored(start) for (n, _), end, start in blocks]
+
+
+def narrowed(clue: Clue, cells: Sequence[int]) -> list[int]:
+    """The colours that each cell has in some way of laying the clue."""
+    blanks, block_starts = possible_places(clue, cells)
+    covered = {0: blanks} | {color: 0 for _, color in clue}
+    for (length, color), starts in zip(clue, block_starts, strict=True):
         for offset in range(length):
-            covered[color] |= firsts << offset
-    return [sum((at >> k & 1) << color for color, at in covered.items()) for k in range(size)]
+            covered[color] |= starts << offset
+    return [sum((at >> k & 1) << c for c, at in covered.items()) for k in range(len(cells))]
 
 
 def _allowing(color: int, cells: Sequence[int]) -> int:

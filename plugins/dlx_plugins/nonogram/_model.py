@@ -29,16 +29,14 @@ class _Step(NamedTuple):
     gap: int  # 1 if it begins with the blank that parts two blocks of one colour
     length: int
     color: int
-    blocks_before: int
+    before: int  # how many blocks lie before it
 
 
 def exact_cover(clues: Clues) -> ExactCover:
     lines = clues.lines()
     if sum(_entries(clue, len(cells)) for clue, cells in lines) > MAX_ENTRIES:
-        raise SpecError(
-            f"as an exact cover, this nonogram is past the limit of {MAX_ENTRIES:,} items in all",
-            mend="solve it without --engine",
-        )
+        cause = f"this nonogram is past the limit of {MAX_ENTRIES:,} items in all"
+        raise SpecError(f"as an exact cover, {cause}", mend="solve it without --engine")
     primary: list[Hashable] = []
     secondary: list[Hashable] = [("cell", cell) for cell in range(clues.height * clues.width)]
     for line, (clue, cells) in enumerate(lines):

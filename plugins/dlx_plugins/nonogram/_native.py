@@ -7,59 +7,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Block, Clues, Color
-from dlx_plugins.nonogram._kernels import lines, state, tree
+from dlx_plugins.nonogram._kernels import lines, tree
+from dlx_plugins.nonogram._kernels.state import CURRENT, ROOT, Phase, State, Status
 
 
 class Native:
     """Line logic, probing and search, each done a given amount of work at a time."""
 
     def __init__(self, clues: Clues):
-        self.finished = False
-        self._state = s = state.State(clues)
+        self.clues, self.finished = clues, False
+        self.state = s = State(clues)
         masks = s.grids.view(np.uint8).reshape(len(s.choices_left), -1, s.grids.itemsize)
         self._rows = masks[:, : s.height * s.colors]
 
-    @property
-    def work(self) -> int:
-        return self._state.work
-
-    @property
-    def nodes(self) -> int:
-        return self._state.nodes
-
-    @property
-    def closest(self) -> int:
-        """The fewest choices that any node has had left."""
-        return self._state.closest
-
-    @property
-    def left_at_root(self) -> int:
-        return int(self._state.choices_left[state.ROOT])
-
     def settle(self, work: int) -> bool:
         """Apply line logic, and say whether it has come to its end. This precedes `advance`."""
-        self._state.deadline = self.work + work
-        status = lines.settle(self._state)
-        self.finished = status == state.CONTRADICTION
-        return status != state.PAUSED
+        self.state.deadline = self.state.work + work
+        status = lines.settle(self.state)
+        self.finished = status == Status.CONTRADICTION
+        return status != Status.PAUSED
 
     def advance(self, work: int) -> bytes | None:
         """Search on, and return the next picture if it comes within that much work."""
-        s = self._state
-        if self.nodes == 0 and self._state.phase == state.FRESH and self._is_decided():
+        s = self.state
+        if not s.nodes and s.phase == Phase.FRESH and s.choices_left[CURRENT] == s.height * s.width:
             self.finished = True  # without the search kernel, which may be yet to compile
             return self._picture()
-        self._state.deadline = self.work + work
+        s.deadline = s.work + work
         status = tree.advance(s)
-        self.finished = self._state.phase == state.FAILED and not self._depth
-        return self._picture() if status == state.SOLVED else None
+        self.finished = s.phase == Phase.FAILED and not s.depth
+        return self._picture() if status == Status.SOLVED else None
 
     def open_cells(self) -> int:
-        return int(np.count_nonzero(self._allowed(state.CURRENT).sum(axis=1) > 1))
+        return int(np.count_nonzero(self._allowed(CURRENT).sum(axis=1) > 1))
 
     def block_places(self) -> int:
         """The number of places that the blocks have in all, by their own clues."""
-        s = self._state
+        s = self.state
         blocks = np.diff(s.first_block)
         filled = np.diff(np.concatenate(([0], s.block_length.cumsum()))[s.first_block])
         sizes = np.repeat((s.width, s.height), (s.height, s.width))
@@ -68,34 +52,25 @@ class Native:
 
     def allowed_at_root(self) -> list[int]:
         """For each cell, a bit for each colour that the root had left when it last settled."""
-        allowed = self._allowed(state.ROOT)
-        bits = np.int64(1) << np.arange(self._state.colors)
-        colors: list[int] = (bits @ allowed).ravel().tolist()
+        bits = np.int64(1) << np.arange(self.state.colors)
+        colors: list[int] = (bits @ self._allowed(ROOT)).ravel().tolist()
         return colors
 
     def spent_branches(self) -> Iterator[tuple[int, ...]]:
         """Sets of choices below which every picture has been found."""
         made: list[int] = []
-        for choice in self._state.path[: self._depth].tolist():
+        for choice in self.state.path[: self.state.depth].tolist():
             if choice < 0:
                 yield (*made, ~choice)
             else:
                 made.append(choice)
 
-    @property
-    def _depth(self) -> int:
-        return self._state.depth
-
-    def _is_decided(self) -> bool:
-        s = self._state
-        return bool(s.choices_left[state.CURRENT] == s.height * s.width)
-
     def _picture(self) -> bytes:
-        return bytes(self._allowed(state.CURRENT).argmax(axis=1).astype(np.uint8).data)
+        return bytes(self._allowed(CURRENT).argmax(axis=1).astype(np.uint8).data)
 
     def _allowed(self, grid: int) -> NDArray[np.uint8]:
         """By row, colour and column."""
-        s = self._state
+        s = self.state
         bits = np.unpackbits(self._rows[grid], axis=1, count=s.width, bitorder="little")
         return bits.reshape(s.height, s.colors, s.width)
 

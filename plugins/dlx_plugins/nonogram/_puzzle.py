@@ -8,8 +8,7 @@ from typing import Any, Self
 
 from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
 from dlx_plugins.nonogram import _model
-from dlx_plugins.nonogram._clues import Clue, Clues, Given
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Clue, Entry, Given
 from dlx_plugins.nonogram._hints import Step, steps
 
 Answer = dict[str, list[str]]
@@ -45,21 +44,13 @@ class Nonogram(Puzzle):
     is_relaxed = False
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
-    def __init__(
-        self,
-        clues: Clues,
-        title: str = "",
-        author: str = "",
-        rights: str = "",
-        goal: bytes | None = None,
-        drawn: bool = False,
-    ):
-        self._clues, self._entry = clues, Entry(clues, title, author, rights, goal, drawn)
-        self._drawing = goal if drawn else None
+    def __init__(self, entry: Entry):
+        self._entry, self._clues = entry, entry.clues
+        self._drawing = entry.goal if entry.drawn else None
+        self.title = entry.title
+        if entry.author:
+            self.title += f", by {entry.author}" if entry.title else f"By {entry.author}"
         self._limits = Limits()  # of the last search
-        self.title = (
-            ", by ".join(filter(None, (title, author))) if title or not author else f"By {author}"
-        )
         self._left_by_line_logic: int | None = None  # cells; known once the search has begun
 
     @classmethod
@@ -80,7 +71,7 @@ class Nonogram(Puzzle):
     def parse_all(cls, spec: Spec) -> list[Self]:
         from dlx_plugins.nonogram._formats import text
 
-        return [cls(*entry) for entry in text.read(spec)]
+        return [cls(entry) for entry in text.read(spec)]
 
     @classmethod
     def parse(cls, spec: Spec) -> Self:
@@ -112,13 +103,13 @@ class Nonogram(Puzzle):
     def _answers(self, limits: Limits) -> Iterator[Answer]:
         if self.obstacle():
             return
-        from dlx_plugins.nonogram._search import Search
+        from dlx_plugins.nonogram._search import pictures, settled
 
-        search, self._limits = Search(self._clues, limits), limits
-        self._left_by_line_logic = search.apply_line_logic()
+        search, self._limits = settled(self._clues, limits), limits
+        self._left_by_line_logic = search.open_cells()
         if self._drawing:
             yield self._answer(self._drawing)
-        yield from (self._answer(found) for found in search.pictures() if found != self._drawing)
+        yield from (self._answer(it) for it in pictures(search, limits) if it != self._drawing)
 
     def check(self, answer: Any) -> bool:
         clues = self._clues
@@ -128,8 +119,8 @@ class Nonogram(Puzzle):
             and len(rows) == clues.height
             and all(isinstance(row, str) and len(row) == clues.width for row in rows)
             and set("".join(rows)) <= set(clues.letters)
-            and clues.broken_line(rows) is None
-            and clues.keeps_givens(rows)
+            and clues.broken_line("".join(rows)) is None
+            and clues.keeps_givens("".join(rows))
         )
 
     def draw(self, answer: Answer) -> Picture:
@@ -158,11 +149,10 @@ class Nonogram(Puzzle):
         clues = self._clues
         picture = self._picture(self._answer(bytes(clues.height * clues.width)))
         cells = dict.fromkeys(picture.cells, Cell())
-        for cell, colors in (given for given in clues.givens if given.colors.bit_count() == 1):
-            color = clues.palette[colors.bit_length() - 1]
-            cells[divmod(cell, clues.width)] = (
-                Cell("#", color=color.rgb) if colors > 1 else Cell("•")
-            )
+        inks = [Cell("•"), *(Cell("#", color=color.rgb) for color in clues.palette[1:])]
+        for cell, colors in clues.givens:
+            if colors.bit_count() == 1:
+                cells[divmod(cell, clues.width)] = inks[colors.bit_length() - 1]
         return replace(picture, cells=cells)
 
     def intended_answer(self) -> Answer | None:
@@ -177,16 +167,11 @@ class Nonogram(Puzzle):
 
         known = sorted((dict(self._clues.givens) | dict(givens)).items())
         clues = self._clues._replace(givens=tuple(Given(*each) for each in known))
-        return (
-            "puzzle: nonogram\n"
-            + writers.non(self._entry._replace(clues=clues, goal=None)).decode()
-        )
+        return "puzzle: nonogram\n" + writers.non(self._entry._replace(clues=clues, goal=None))
 
     def describe_item(self, item: Any) -> str:
         if item[0] == "cell":
-            return "row {}, column {}".format(
-                *(at + 1 for at in divmod(item[1], self._clues.width))
-            )
+            return self._clues.cell_name(item[1])
         return f"{item[0]} {item[2] + 1} of {self._clues.line_name(item[1])}"
 
     def remarks(self, answers: Sequence[Answer], complete: bool) -> Iterator[str | Picture]:
@@ -219,16 +204,14 @@ class Nonogram(Puzzle):
             yield "The solution is unique."
 
     def _verdict_of_line_logic(self) -> str:
-        if self._left_by_line_logic is None:  # another engine found the answers
-            from dlx_plugins.nonogram._search import Search
+        left, cells = self._left_by_line_logic, self._clues.height * self._clues.width
+        if left is None:  # another engine found the answers
+            from dlx_plugins.nonogram._search import settled
 
-            self._left_by_line_logic = Search(self._clues, Limits()).apply_line_logic()
-        if not self._left_by_line_logic:
-            return "Line logic alone solves it."
-        cells = self._clues.height * self._clues.width
-        return (
-            f"Line logic is not enough: it leaves {self._left_by_line_logic} of {cells} cells open."
-        )
+            left = self._left_by_line_logic = settled(self._clues, Limits()).open_cells()
+        if left:
+            return f"Line logic is not enough: it leaves {left} of {cells} cells open."
+        return "Line logic alone solves it."
 
     def _answer(self, colors: bytes) -> Answer:
         text, width = colors.decode().translate(self._clues.letters), self._clues.width
@@ -250,8 +233,5 @@ class Nonogram(Puzzle):
 
     def _labels(self, clue: Clue) -> list[Cell]:
         palette = self._clues.palette
-        labels = [
-            Cell(str(length), color=palette[color].rgb if len(palette) > 2 else None)
-            for length, color in clue
-        ]
-        return labels or [Cell("0")]
+        shades = [color.rgb if len(palette) > 2 else None for color in palette]
+        return [Cell(str(length), color=shades[color]) for length, color in clue] or [Cell("0")]

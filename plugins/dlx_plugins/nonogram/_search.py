@@ -7,10 +7,12 @@ pictures that CaDiCaL found. Turns are measured in work, not in time, so every r
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dlx import Limits, Schedule, Task
 from dlx_plugins.nonogram._clues import Clues
+from dlx_plugins.nonogram._kernels.state import ROOT
 from dlx_plugins.nonogram._native import Native
 
 if TYPE_CHECKING:
@@ -25,80 +27,76 @@ SOLUTION_CREDIT = 20.0
 """Earned by a solution, for each cell: about what CaDiCaL needs to report and forbid one."""
 SLICE = 20_000
 """Between looks at the clock and at the progress."""
+SLICE_PROPAGATIONS = 80_000
+"""The same for CaDiCaL."""
 MAX_SAT_PLACES = 1_000_000
 """With more places open, the clauses would take gigabytes, so CaDiCaL is not started."""
 
 
-class Search:
-    """One search of clues that have no `obstacle`."""
+def settled(clues: Clues, limits: Limits) -> Native:
+    """A search of clues that have no `obstacle`, with line logic applied."""
+    limits.check()
+    native = Native(clues)
+    while not native.settle(SLICE):
+        limits.check()
+    return native
 
-    def __init__(self, clues: Clues, limits: Limits):
-        self._clues, self._limits = clues, limits
-        self._native = Native(clues)
 
-    def apply_line_logic(self) -> int:
-        """Call this first. It returns the number of cells that are left open."""
-        self._limits.check()
-        while not self._native.settle(SLICE):
-            self._limits.check()
-        return self._native.open_cells()
-
-    def pictures(self) -> Iterator[bytes]:
-        """Each solution once, as each cell's colour in reading order."""
-        cells, places = self._clues.height * self._clues.width, self._native.block_places()
-        probing = _Probing(self._native, self._limits, SOLUTION_CREDIT * cells)
-        learning = _Learning(self._clues, self._limits, probing)
-        is_small = places * self._native.open_cells() <= MAX_SAT_PLACES * cells
-        learning.entry_work = HEAD_START * places if is_small else math.inf
-        schedule = Schedule([probing, learning], self._limits)
-        while not self._native.finished and not learning.is_over:
-            for task, picture in schedule.round():
-                if picture and (task is learning or picture not in learning.pictures):
-                    yield picture
+def pictures(native: Native, limits: Limits) -> Iterator[bytes]:
+    """Each solution of a settled search once, as each cell's colour in reading order."""
+    cells, places = native.clues.height * native.clues.width, native.block_places()
+    probing = _Probing(native, limits, SOLUTION_CREDIT * cells)
+    learning = _Learning(native, limits, SOLUTION_CREDIT * cells)
+    is_small = places * native.open_cells() <= MAX_SAT_PLACES * cells
+    learning.entry_work = HEAD_START * places if is_small else math.inf
+    schedule = Schedule([probing, learning], limits)
+    while not native.finished and not learning.is_over:
+        for task, picture in schedule.round():
+            if picture and (task is learning or picture not in learning.pictures):
+                yield picture
 
 
 class _Probing(Task):
     def __init__(self, native: Native, limits: Limits, credit: float):
-        self.native, self._limits, self.credit, self.found = native, limits, credit, 0
+        self._native, self._limits, self._credit = native, limits, credit
 
     def advance(self, work: int) -> bytes | None:
-        native = self.native
-        before, nodes, closest = native.work, native.nodes, native.closest
-        picture = native.advance(SLICE)
-        self._limits.nodes += native.nodes - nodes
-        self.work += (native.work - before) * (PROGRESS_PRICE if native.closest < closest else 1)
-        if picture is not None:
-            self.work, self.found = self.work - self.credit, self.found + 1
-        return picture or (b"" if native.finished else None)
+        state = self._native.state
+        before, nodes, closest = state.work, state.nodes, state.closest
+        picture = self._native.advance(SLICE)
+        self._limits.nodes += state.nodes - nodes
+        self.work += (state.work - before) * (PROGRESS_PRICE if state.closest < closest else 1)
+        if picture:
+            self.work -= self._credit
+        return picture or (b"" if self._native.finished else None)
 
 
 class _Learning(Task):
     """CaDiCaL. One of its propagations counts as a step."""
 
-    def __init__(self, clues: Clues, limits: Limits, probing: _Probing):
-        self._clues, self._limits, self._probing = clues, limits, probing
-        self.pictures, self._told, self._left = set[bytes](), -1, 0
-        self._sat: Sat | None = None
+    def __init__(self, native: Native, limits: Limits, credit: float):
+        self._native, self._limits, self._credit = native, limits, credit
+        self.pictures: set[bytes] = set()
+        self._found = self._left = -1  # the other search's solutions and choices, as last seen
 
     def advance(self, work: int) -> bytes | None:
-        native, sat = self._probing.native, self._sat or self._encoded()
-        if self._told < self._probing.found:
-            self._told = self._probing.found
-            sat.forbid(native.spent_branches())
-        if self._left != native.left_at_root:
-            self._left = native.left_at_root
-            sat.narrow(native.allowed_at_root())
-        before, found = sat.propagations, sat.advance()
-        self.work += sat.propagations - before + 1 + self._probing.credit * bool(found)
+        sat, state = self._sat, self._native.state
+        if self._found != state.found:
+            self._found = state.found
+            sat.forbid(self._native.spent_branches())
+        if self._left != state.choices_left[ROOT]:
+            self._left = state.choices_left[ROOT]
+            sat.narrow(self._native.allowed_at_root())
+        before, found = sat.clauses.propagations, sat.clauses.advance(SLICE_PROPAGATIONS)
+        self.work += sat.clauses.propagations - before + 1 + self._credit * bool(found)
         if found:
             self.pictures.add(picture := sat.take_picture())
             return picture
         self.is_over = found is False
         return b"" if self.is_over else None
 
-    def _encoded(self) -> "Sat":
+    @cached_property
+    def _sat(self) -> "Sat":
         from dlx_plugins.nonogram._sat import Sat
 
-        self._sat, self._left = Sat(self._clues, self._limits), self._probing.native.left_at_root
-        self._sat.encode(self._probing.native.allowed_at_root())
-        return self._sat
+        return Sat(self._native.clues, self._native.allowed_at_root(), self._limits)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import dlx
 from dlx_plugins.nonogram import Nonogram
-from dlx_plugins.nonogram._clues import Given
+from dlx_plugins.nonogram._clues import Entry, Given
 
 
 def clue(line):
@@ -35,7 +35,7 @@ def puzzle_with_givens(rows, columns, givens):
     plain = puzzle(rows, columns)._clues
     bits = {letter: 1 << color for color, letter in enumerate(plain.letters)}
     known = [Given(cell, sum(bits.get(c, 0) for c in letters)) for cell, letters in givens.items()]
-    return Nonogram(plain._replace(givens=tuple(sorted(known))))
+    return Nonogram(Entry(plain._replace(givens=tuple(sorted(known)))))
 
 
 def keeps(picture, givens):

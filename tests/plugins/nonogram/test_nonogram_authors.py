@@ -10,6 +10,7 @@ from PIL import Image
 
 import dlx
 from dlx_plugins.nonogram import Nonogram, _doubts, _puzzle
+from dlx_plugins.nonogram._clues import Entry
 from dlx_plugins.nonogram._files import NonFile, PixelArt, Webpbn
 from dlx_plugins.nonogram._formats import pixels
 from plugins.nonogram import nonogram_naive as naive
@@ -129,7 +130,7 @@ def test_the_doubtful_cells_are_those_in_which_any_solutions_differ(picture, win
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_doubts, "WINDOW", window)
         assert _doubts.find(clues, drawing, dlx.Limits()) == (cells, set())
-    found = pictures(Nonogram(clues, goal=drawing, drawn=True))
+    found = pictures(Nonogram(Entry(clues, goal=drawing, drawn=True)))
     assert ["".join(rows) for rows in found] == solutions
 
 
@@ -141,7 +142,8 @@ def essence(puzzle):
 
 @given(naive.clues_and_givens(5), st.text(st.sampled_from("aЯ \"'\\&<>#;,=猫"), max_size=6))
 def test_what_is_written_reads_back_the_same(case, title):
-    puzzle = Nonogram(naive.puzzle_with_givens(*case)._clues, " ".join(title.split()), "Me", "CC0")
+    clues = naive.puzzle_with_givens(*case)._clues
+    puzzle = Nonogram(Entry(clues, " ".join(title.split()), "Me", "CC0"))
     for form in Webpbn, NonFile:
         if form is NonFile and any(bin(g.colors).count("1") != 1 for g in puzzle._clues.givens):
             with pytest.raises(dlx.SpecError, match=r"write an \.xml file"):

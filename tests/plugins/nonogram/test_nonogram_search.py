@@ -127,7 +127,7 @@ def test_a_search_that_restarts_still_finds_its_one_solution(specs):
     assert native.settle(10**9)
     while not native.finished:
         pictures += filter(None, [native.advance(10**9)])
-    assert native._state.restarts > 0
+    assert native.state.restarts > 0
     assert [puzzle._answer(picture)["rows"] for picture in pictures] == found_by_sat(puzzle)
     assert len(pictures) == 1
 

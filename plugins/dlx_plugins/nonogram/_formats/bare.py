@@ -7,10 +7,10 @@ from functools import partial
 from itertools import pairwise
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import Clues
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Clues, Entry
 from dlx_plugins.nonogram._formats import common, readings
 from dlx_plugins.nonogram._formats.common import fields, is_comment, is_number
+from dlx_plugins.nonogram._formats.palettes import Draft
 
 _NUMBERED = re.compile(r"\$\s*([0-9]{1,9})[\s,;]*")
 _DIVIDER = re.compile(r"#[\s,;]*")
@@ -33,9 +33,8 @@ def resembles(lines: Sequence[Line], whole: bool) -> bool:
 def has_stated_count(lines: Sequence[Line], whole: bool = True) -> bool:
     size, rest = _split_size(lines)
     count = sum(map(int, size))
-    return sum(bool(fields(line.text)) for line in rest) <= count and (
-        count <= len(rest) or not whole
-    )
+    filled = sum(bool(fields(line.text)) for line in rest)
+    return filled <= count and (count <= len(rest) or not whole)
 
 
 def is_tournament(lines: Sequence[Line]) -> bool:
@@ -48,7 +47,7 @@ def starts_with_size(lines: Sequence[Line]) -> bool:
 
 
 def read_tournament(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
-    lines = [line for line in _content(lines) if not is_comment(line.text)]
+    lines = _uncommented(_content(lines))
     starts = [index for index, line in enumerate(lines) if _NUMBERED.fullmatch(line.text)]
     common.limit("puzzles", len(starts))
     entries = []
@@ -71,30 +70,30 @@ def read_sized(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     sides = {name: common.side(n, name, first.number) for name, n in zip(names, size, strict=True)}
     height, width = sides["height"], sides["width"]
     ways = {
-        f"as {h} rows × {w} columns": partial(_clues_of, rest, h, w, first)
+        f"as {h} rows × {w} columns": partial(_draft, rest, h, w, first)
         for h, w in ((height, width), (width, height))
     }
     mend = "write `rows` and `columns` above the clues, in place of the size"
-    if spec.ending in ENDINGS or _dividers(rest):  # the order is stated, unless only the other fits
-        stated = next(iter(ways.values()))
-        with suppress(SpecError):
-            if not (clues := stated()).obstacle():
-                return [Entry(clues)]
-        with suppress(SpecError):
-            return [Entry(ways[readings.choose(spec, ways, first.number, mend)]())]
-        return [Entry(stated())]
-    return [Entry(ways[readings.choose(spec, ways, first.number, mend)]())]
+    if spec.ending not in ENDINGS and not _dividers(rest):
+        return [Entry(readings.choose(spec, ways, first.number, mend).clues())]
+    stated = next(iter(ways.values()))  # it holds, unless only the other order fits
+    with suppress(SpecError):
+        if not (clues := stated().clues()).obstacle():
+            return [Entry(clues)]
+    with suppress(SpecError):
+        return [Entry(readings.choose(spec, ways, first.number, mend).clues())]
+    return [Entry(stated().clues())]
 
 
-def _clues_of(lines: Sequence[Line], height: int, width: int, size: Line) -> Clues:
+def _draft(lines: Sequence[Line], height: int, width: int, size: Line) -> Draft:
     if dividers := _dividers(lines):
         above, below = lines[: dividers[0]], lines[dividers[0] :]
         found = common.fitted(_uncommented(above), height, "rows", size.number)
         found += common.fitted(_uncommented(below), width, "columns", below[0].number)
     else:
         found = _undivided(_uncommented(lines), height, width, size)
-    clues = tuple(map(common.clue, found))
-    return Clues(clues[:height], clues[height:])
+    clues = [*map(common.clue, found)]
+    return Draft(clues[:height], clues[height:], {0: WHITE, 1: BLACK})
 
 
 def _dividers(lines: Sequence[Line]) -> list[int]:

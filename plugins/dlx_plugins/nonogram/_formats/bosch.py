@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import Clue, Clues
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Clue, Clues, Entry
 from dlx_plugins.nonogram._formats import common
 from dlx_plugins.nonogram._formats.common import quoted
 

@@ -18,7 +18,7 @@ _LIMITS = {
 }
 MAX_WORDS = 2 * MAX_SIDE  # a line is split no further, being too long for a clue already
 
-SEPARATORS = re.compile(r"[\s,;]+")
+_SEPARATORS = re.compile(r"[\s,;]+")
 _BLOCK = re.compile(r"([0-9]{1,9})([^\d\x00-\x1f\x7f-\x9f]?)")
 _ENCLOSED = re.compile(r"^[\[(]([^][()]*)[\])][\s,;]*$")
 _REMARK = re.compile("#|(?<![0-9:])//")
@@ -48,7 +48,7 @@ def fields(text: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    return [word for word in SEPARATORS.split(text, maxsplit=MAX_WORDS) if word]
+    return [word for word in _SEPARATORS.split(text, maxsplit=MAX_WORDS) if word]
 
 
 def side(text: str, name: str, line: int | None) -> int:
@@ -76,11 +76,8 @@ def signed(words: Sequence[str], line: int, has_signs: bool = True) -> list[tupl
 
 
 def not_a_heading(line: Line) -> SpecError:
-    return SpecError(
-        f"{quoted(line.text)} is neither a clue nor `rows` or `columns`",
-        line.number,
-        mend="mend it, or start a comment with #",
-    )
+    cause = f"{quoted(line.text)} is neither a clue nor `rows` or `columns`"
+    return SpecError(cause, line.number, mend="mend it, or start a comment with #")
 
 
 def limit(unit: str, count: int, line: int | None = None) -> None:
@@ -111,9 +108,7 @@ def fitted(lines: Sequence[Line], count: int, name: str, start: int | None) -> l
         return inner
     if count <= len(lines) and not any(line.text for line in lines[count:]):
         return list(lines[:count])
-    raise SpecError(
-        f"there should be {count} {name}, but there are clues for {len(filled)}"
-        + (f" and {len(lines) - len(filled)} blank lines" if len(inner) > len(filled) else ""),
-        start,
-        mend="give each one a line, with 0 for an empty one",
-    )
+    cause = f"there should be {count} {name}, but there are clues for {len(filled)}"
+    if len(inner) > len(filled):
+        cause += f" and {len(lines) - len(filled)} blank lines"
+    raise SpecError(cause, start, mend="give each one a line, with 0 for an empty one")

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Color
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Color, Entry
 from dlx_plugins.nonogram._formats import common, grids, palettes
 
 _BLANKS = " .·_0☐□⬜wW"  # the first of these that a picture has is its background
@@ -50,10 +49,8 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
             cause = f"this row has {len(text)} cells, but the first has {len(rows[0].text)}"
             raise SpecError(cause, number, mend="make the rows equally long")
     common.require_side(width, "columns", None)
-    colors = _colors(signs - {blank})
-    numbers = {sign: number for number, sign in enumerate([blank, *colors])}
-    picture = [[numbers[sign] for sign in row.text.ljust(width)] for row in rows]
-    entry = grids.entry_of(picture, [WHITE, *colors.values()])
+    colors = {blank: WHITE} | _colors(signs - {blank})
+    entry = grids.entry_of([row.text.ljust(width) for row in rows], colors)
     spec.note(f"read as a picture of {len(rows)} rows × {width} columns, with {blank!r} for blank")
     return [entry]
 

@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import Clue, Clues
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Clue, Clues, Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import quoted
 from dlx_plugins.nonogram._formats.non.outline import KEYS
@@ -65,10 +64,8 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _entry(spec: Spec, puzzle: Any) -> Entry:
     members = puzzle if isinstance(puzzle, dict) else {}
     rows, columns = _side(members, "rows", "height"), _side(members, "columns", "width")
-    unread = [
-        k for k, value in members.items() if k not in _USED and isinstance(value, list | dict)
-    ]
-    if unread:
+    nested = [key for key, value in members.items() if isinstance(value, list | dict)]
+    if unread := [key for key in nested if key not in _USED]:
         mend = 'given cells go under "content"'
         spec.warn(f"skipping {', '.join(map(quoted, unread[:5]))}; {mend}")
     cells = _content(members.get("content"))

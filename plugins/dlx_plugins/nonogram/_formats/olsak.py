@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import BLACK, WHITE, Block, Clue, Color
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Color, Entry
 from dlx_plugins.nonogram._formats import common, palettes
 from dlx_plugins.nonogram._formats.common import quoted
 
@@ -25,10 +24,8 @@ def recognises(lines: Sequence[Line]) -> bool:
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     colons = _marks(lines, ":")
     if len(colons) < 2:
-        raise SpecError(
-            f"the {'columns' if colons else 'rows'} are missing",
-            mend="begin the rows, and then the columns, with a line that starts with a colon",
-        )
+        mend = "begin the rows, and then the columns, with a line that starts with a colon"
+        raise SpecError(f"the {'columns' if colons else 'rows'} are missing", mend=mend)
     prologue = lines[: colons[0]]
     if len(colons) > 3 and (mark := _marks(prologue, "#t")):
         raise SpecError("only grids can be solved, not a triddler", prologue[mark[0]].number)
@@ -42,9 +39,8 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
         spec.warn("skipping these clues, which follow the end of the columns", more[0].number)
     common.require_side(len(groups[0]), "rows", lines[colons[0]].number)
     common.require_side(len(groups[1]), "columns", lines[colons[1]].number)
-    numbers = {key: number for number, key in enumerate(colors)}
-    rows, columns = ([_clue(line, numbers) for line in group] for group in groups[:2])
-    return [Entry(palettes.with_palette(rows, columns, list(colors.values())))]
+    rows, columns = ([_blocks(line, colors) for line in group] for group in groups[:2])
+    return [Entry(palettes.Draft(rows, columns, colors).clues())]
 
 
 def _marks(lines: Sequence[Line], start: str) -> list[int]:
@@ -81,12 +77,12 @@ def _shade(word: str, others: Sequence[Color], line: int) -> str:
     return "#" + bytes((2 * a + b) // 3 for a, b in zip(first, second, strict=True)).hex()
 
 
-def _clue(line: Line, numbers: dict[str, int]) -> Clue:
+def _blocks(line: Line, colors: dict[str, Color]) -> palettes.Blocks:
     words = line.text.replace(",", " ").split(maxsplit=common.MAX_WORDS)
     blocks = common.signed(words, line.number)
     for length, key in blocks:
-        if key not in numbers:
+        if key not in colors:
             word = f"{length}{key}" if key != _DEFAULT else str(length)
             mend = f"declare it below a line #d, as in `{key}:* red`"
             raise SpecError(f"the colour of {quoted(word)} is unknown", line.number, mend=mend)
-    return tuple(Block(length, numbers[key]) for length, key in blocks)
+    return blocks

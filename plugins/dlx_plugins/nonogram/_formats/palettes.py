@@ -2,13 +2,16 @@
 
 import colorsys
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import count
 from string import ascii_letters
+from typing import Any, NamedTuple
 
 from dlx import SpecError
-from dlx_plugins.nonogram._clues import BLACK, WHITE, Block, Clue, Clues, Color, Given
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Block, Clues, Color, Given
 from dlx_plugins.nonogram._formats.common import limit, quoted
+
+Blocks = Sequence[tuple[int, Hashable]]
 
 _RGB = re.compile(r"#?((?:[0-9a-f]{3}){1,2})", re.IGNORECASE)
 _BY_INITIAL = {
@@ -44,26 +47,28 @@ def shade_for(name: str, others: Iterable[Color]) -> str:
     return next(shade for shade in shades if shade not in taken)
 
 
-def with_palette(
-    rows: Sequence[Clue],
-    columns: Sequence[Clue],
-    colors: Sequence[Color],
-    givens: Iterable[Given] = (),
-) -> Clues:
-    """Keep the colours that blocks have, and number them afresh. `colors[0]` is the background."""
-    used = sorted({block.color for line in (*rows, *columns) for block in line})
-    limit("colours", len(used))
-    palette = _lettered(colors[0], [colors[number] for number in used] or [BLACK])
-    numbers = {old: new for new, old in enumerate([0, *used])}
+class Draft(NamedTuple):
+    """Clues as a file has them: a block is a length and a key of `colors`."""
 
-    def renumbered(lines: Sequence[Clue]) -> tuple[Clue, ...]:
-        return tuple(tuple(Block(n, numbers[color]) for n, color in line) for line in lines)
+    rows: Sequence[Blocks]
+    columns: Sequence[Blocks]
+    colors: Mapping[Any, Color]  # the background first
 
-    kept = (
-        Given(given.cell, sum(1 << new for old, new in numbers.items() if given.allows(old)))
-        for given in givens
-    )
-    return Clues(renumbered(rows), renumbered(columns), palette, tuple(kept))
+    def clues(self, givens: Iterable[Given] = ()) -> Clues:
+        """With only the colours that blocks have. A given's bits follow the order of `colors`."""
+        background = next(iter(self.colors))
+        used = {key for line in (*self.rows, *self.columns) for _, key in line}
+        limit("colours", len(used))
+        inks = {key: color for key, color in self.colors.items() if key in used}
+        numbers = {key: number for number, key in enumerate([background, *inks])}
+        rows, columns = (
+            tuple(tuple(Block(length, numbers[key]) for length, key in line) for line in side)
+            for side in (self.rows, self.columns)
+        )
+        bits = {old: 1 << numbers[key] for old, key in enumerate(self.colors) if key in numbers}
+        kept = (Given(it.cell, sum(bits[old] for old in bits if it.allows(old))) for it in givens)
+        palette = _lettered(self.colors[background], [*inks.values()] or [BLACK])
+        return Clues(rows, columns, palette, tuple(kept))
 
 
 def _lettered(background: Color, inks: Sequence[Color]) -> tuple[Color, ...]:

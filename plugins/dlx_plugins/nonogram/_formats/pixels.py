@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from dlx import File, SpecError
-from dlx_plugins.nonogram._clues import BLACK, MAX_COLORS, MAX_SIDE, WHITE, Color
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import BLACK, MAX_COLORS, MAX_SIDE, WHITE, Color, Entry
 from dlx_plugins.nonogram._formats import common, grids
 
 MAX_PIXELS = 25_000_000
@@ -31,9 +30,13 @@ def read(file: File, may_be_enlarged: bool) -> Entry:
 
 
 def adapted(file: File, size: tuple[int, ...], colors: int | None) -> Entry:
-    """Pixel art stays as it is, unless more is asked. One side is the longer; the lightest is blank."""
+    """Pixel art stays as it is, unless a size or colours are asked for. Other pictures are scaled.
+
+    A `size` of one number is the longer side. The lightest shade becomes the background.
+    """
     image = _decoded(file, may_blur=True)
-    cells = _reduced(pixels := _flattened(image, file))
+    pixels = _flattened(image, file)
+    cells = _reduced(pixels)
     if not (size or colors) and max(cells.shape) <= _LARGE and len(np.unique(cells)) <= MAX_COLORS:
         return _entry(file, cells, pixels)
     scale = (size or [_USUAL_SIDE])[0] / max(image.size)
@@ -41,12 +44,14 @@ def adapted(file: File, size: tuple[int, ...], colors: int | None) -> Entry:
     common.require_side(max(height, width), "cells in a line", None)
     photo = Image.frombytes("RGB", image.size, pixels.astype("<u4").tobytes(), "raw", "BGRX")
     small = photo.resize((width, height), Image.Resampling.LANCZOS)
-    small = small if (inks := colors or 1) > 1 else small.convert("L").convert("RGB")
+    inks = colors or 1
+    small = small if inks > 1 else small.convert("L").convert("RGB")
     small = small.quantize(inks + 1, Image.Quantize.MAXCOVERAGE, kmeans=1)
     shades = np.reshape(small.getpalette() or [], (-1, 3))
     codes = shades @ [1 << 16, 1 << 8, 1] * (inks > 1)
     codes[(shades @ [299, 587, 114]).argmax()] = _WHITE
-    return _entry(file, cells := codes.astype(np.uint32)[np.asarray(small)], cells)
+    cells = codes.astype(np.uint32)[np.asarray(small)]
+    return _entry(file, cells, cells)
 
 
 def _entry(file: File, cells: _Pixels, pixels: _Pixels) -> Entry:
@@ -55,14 +60,12 @@ def _entry(file: File, cells: _Pixels, pixels: _Pixels) -> Entry:
         cause = f"the picture has {_size(cells)} cells, past the limit of {MAX_SIDE:,} a side"
         raise SpecError(cause, mend="draw a pixel, or a square of pixels, for each cell")
     if cells.shape != pixels.shape:
-        file.note(
-            f"read {_size(pixels)} pixels as {_size(cells)} cells; "
-            "for a cell a pixel, pass --puzzle nonogram-pixels"
-        )
+        mend = "for a cell a pixel, pass --puzzle nonogram-pixels"
+        file.note(f"read {_size(pixels)} pixels as {_size(cells)} cells; {mend}")
     if picture.all():
         file.warn("no cell is white or transparent, so the puzzle has no background")
-    inks = [BLACK if shade == _BLACK else _color(shade) for shade in shades]
-    return grids.entry_of(picture.tolist(), [WHITE, *inks])
+    inks = [BLACK if rgb == BLACK.rgb else Color("", rgb, rgb) for rgb in shades]
+    return grids.entry_of(picture.tolist(), dict(enumerate([WHITE, *inks])))
 
 
 def _decoded(file: File, may_blur: bool = False) -> Image.Image:
@@ -134,23 +137,18 @@ def _middles(size: int, cells: int) -> _Places:
     return (2 * np.arange(cells, dtype=np.intp) + 1) * size // (2 * cells)
 
 
-def _numbered(cells: _Pixels) -> tuple[list[int], NDArray[np.uint8]]:
+def _numbered(cells: _Pixels) -> tuple[list[str], NDArray[np.uint8]]:
     """The shades other than white, darkest first, and for each cell its shade's number from 1."""
     seen = np.zeros(_WHITE + 1, np.bool_)
     seen[cells] = True
     shades = np.flatnonzero(seen[:_WHITE])
     if len(shades) > MAX_COLORS:
-        raise SpecError(
-            f"the picture has {len(shades):,} colours, past the limit of {MAX_COLORS}",
-            mend="draw and enlarge it without smoothing, or give it to `dlx make`",
-        )
+        cause = f"the picture has {len(shades):,} colours, past the limit of {MAX_COLORS}"
+        mend = "draw and enlarge it without smoothing, or give it to `dlx make`"
+        raise SpecError(cause, mend=mend)
     numbers = np.zeros(_WHITE + 1, np.uint8)
     numbers[shades] = np.arange(1, len(shades) + 1)
-    return shades.tolist(), numbers[cells]
-
-
-def _color(shade: int) -> Color:
-    return Color("", f"#{shade:06x}", f"#{shade:06x}")
+    return [f"#{shade:06x}" for shade in shades], numbers[cells]
 
 
 def _size(pixels: _Pixels) -> str:

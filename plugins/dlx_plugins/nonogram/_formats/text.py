@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Entry
 from dlx_plugins.nonogram._formats import bare, bosch, drawing, json_form, olsak
 from dlx_plugins.nonogram._formats.non import reader as non
 
@@ -69,11 +69,9 @@ def _reader(spec: Spec, lines: list[Line]) -> Callable[[Spec, list[Line]], list[
         return bare.read_sized
     if is_drawn:
         return drawing.read
-    raise SpecError(
-        "there are no clues in a format that dlx knows",
-        next((line.number for line in lines if line.text), None),
-        mend="write a line `rows`, one clue a line below it, and then the same for `columns`",
-    )
+    first = next((line.number for line in lines if line.text), None)
+    mend = "write a line `rows`, one clue a line below it, and then the same for `columns`"
+    raise SpecError("there are no clues in a format that dlx knows", first, mend=mend)
 
 
 def _head(spec: Spec) -> list[Line]:

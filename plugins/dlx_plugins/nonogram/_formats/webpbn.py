@@ -6,10 +6,18 @@ from operator import or_
 from xml.etree.ElementTree import Element
 
 from dlx import Spec, SpecError, read_xml
-from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Block, Clue, Clues, Color, Given
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import (
+    BLACK,
+    MAX_SIDE,
+    WHITE,
+    Clues,
+    Color,
+    Entry,
+    Given,
+)
 from dlx_plugins.nonogram._formats import common, grids, palettes
 from dlx_plugins.nonogram._formats.common import quoted
+from dlx_plugins.nonogram._formats.palettes import Blocks, Draft
 
 _CELL = re.compile(r"\[[^][]*\]|.", re.DOTALL)
 _TOO_WIDE = re.compile(rf"(?>{_CELL.pattern}){{{MAX_SIDE + 1}}}", re.DOTALL)
@@ -28,12 +36,7 @@ def read(spec: Spec) -> list[Entry]:
         raise SpecError("this XML has no <puzzle>", lines[root], mend="export it as webpbn XML")
     common.limit("puzzles", len(puzzles))
     shared = {tag: _text(root, tag) for tag in ("title", "author", "copyright")}
-    entries = []
-    for puzzle in puzzles:
-        clues, goal = _Puzzle(spec, puzzle, lines).read()
-        title, author, rights = (_text(puzzle, tag) or text for tag, text in shared.items())
-        entries.append(Entry(clues, title, author, rights, goal))
-    return entries
+    return [_Puzzle(spec, puzzle, lines).read(shared) for puzzle in puzzles]
 
 
 def _text(parent: Element, tag: str) -> str:
@@ -51,40 +54,37 @@ class _Puzzle:
             raise SpecError(f"only grids can be solved, not {quoted(kind)}", lines[element])
         self._default = element.get("defaultcolor", "black")
         self._by_letter = {".": "white", "X": "black"}
-        colors = self._palette()
-        background = element.get("backgroundcolor", "white")
-        if background not in colors:
-            raise self._undeclared(background, element)
-        self._colors = [colors.pop(background), *colors.values()]
-        self._numbers = {color.name: number for number, color in enumerate(self._colors)}
-
-    def read(self) -> tuple[Clues, bytes | None]:
-        """The clues, and the goal if it meets them."""
-        self._warn_of_unread()
-        goal, saved = next(iter(self._solutions("goal")), None), self._solutions("saved")
-        cells = [] if goal is None else self._goal(goal)
-        if goal is not None and self._element.find("clues") is None:
-            rows, columns = self._clues_of(cells, goal)
-        else:
-            rows, columns = self._side("rows"), self._side("columns")
-        grids.warn_of_later_givens(self._spec, [self._lines[each] for each in saved])
-        givens = self._givens(saved[0], len(rows), len(columns)) if saved else []
-        clues = palettes.with_palette(rows, columns, self._colors, givens)
-        self._refuse_blots(clues)
-        if goal is None:
-            return clues, None
-        colors = [None if n is None else self._colors[n] for row in cells for n in row]
-        return clues, grids.checked_goal(self._spec, clues, colors, self._lines[goal])
-
-    def _palette(self) -> dict[str, Color]:
+        self._background = element.get("backgroundcolor", "white")
         colors = {"white": WHITE, "black": BLACK}
-        for color in self._element.findall("color"):
-            name, letter, line = color.get("name", ""), color.get("char", ""), self._lines[color]
+        for color in element.findall("color"):
+            name, letter, line = color.get("name", ""), color.get("char", ""), lines[color]
             shade = palettes.rgb((color.text or "").strip(), line)
             colors[name] = Color(BLACK.letter if name == "black" else letter, name, shade)
             self._by_letter[letter] = name
             common.limit("declared colours", len(colors), line)
-        return colors
+        if self._background not in colors:
+            raise self._undeclared(self._background, element)
+        self._colors = {self._background: colors[self._background]} | colors
+
+    def read(self, shared: dict[str, str]) -> Entry:
+        """`shared` has the title, author and copyright of the whole file."""
+        self._warn_of_unread()
+        goals, saved = self._solutions("goal"), self._solutions("saved")
+        image = self._image(goals[0]) if goals else []
+        goal_line = self._lines[goals[0]] if goals else None
+        if goals and self._element.find("clues") is None:
+            draft = self._draft_of(image, goal_line)
+        else:
+            draft = Draft(self._side("rows"), self._side("columns"), self._colors)
+        grids.warn_of_later_givens(self._spec, [self._lines[each] for each in saved])
+        givens = self._givens(saved[0], len(draft.rows), len(draft.columns)) if saved else []
+        clues = draft.clues(givens)
+        self._refuse_blots(clues)
+        colors = {letter: self._colors[name] for letter, name in self._by_letter.items()}
+        cells = [*map(colors.get, "".join(image))]
+        goal = grids.checked_goal(self._spec, clues, cells, goal_line) if goals else None
+        title, author, rights = (_text(self._element, tag) or text for tag, text in shared.items())
+        return Entry(clues, title, author, rights, goal)
 
     def _sides(self, name: str) -> list[Element]:
         return [clues for clues in self._element.findall("clues") if _type(clues) == name]
@@ -92,16 +92,16 @@ class _Puzzle:
     def _solutions(self, kind: str) -> list[Element]:
         return [each for each in self._element.findall("solution") if _type(each, "goal") == kind]
 
-    def _side(self, name: str) -> list[Clue]:
+    def _side(self, name: str) -> list[Blocks]:
         found = self._sides(name)
         if len(found) != 1:
             cause = f'a puzzle needs one <clues type="{name}">, but this has {len(found)}'
             raise SpecError(cause, self._lines[self._element])
         lines = self._children(found[0], "line")
         common.side(str(len(lines)), f"number of {name}", self._lines[found[0]])
-        return [self._clue(line) for line in lines]
+        return [self._blocks(line) for line in lines]
 
-    def _clue(self, line: Element) -> Clue:
+    def _blocks(self, line: Element) -> Blocks:
         common.limit("blocks", len(line), self._lines[line])
         blocks = []
         for count in self._children(line, "count"):
@@ -110,16 +110,14 @@ class _Puzzle:
                 raise SpecError(f"{quoted(text)} is not a block length", self._lines[count])
             if not int(text):
                 continue
-            if name not in self._numbers:
+            if name not in self._colors:
                 raise self._undeclared(name, count)
-            if not self._numbers[name]:
-                raise SpecError(
-                    f"this block has the background's colour, {quoted(name)}",
-                    self._lines[count],
-                    mend="give it a `color`, or change the puzzle's `defaultcolor`",
-                )
-            blocks.append(Block(int(text), self._numbers[name]))
-        return tuple(blocks)
+            if name == self._background:
+                cause = f"this block has the background's colour, {quoted(name)}"
+                mend = "give it a `color`, or change the puzzle's `defaultcolor`"
+                raise SpecError(cause, self._lines[count], mend=mend)
+            blocks.append((int(text), name))
+        return blocks
 
     def _children(self, parent: Element, tag: str) -> list[Element]:
         loose = "".join([parent.text or "", *(child.tail or "" for child in parent)])
@@ -136,15 +134,11 @@ class _Puzzle:
             raise SpecError(cause, self._lines[solution])
         return rows
 
-    def _goal(self, solution: Element) -> list[list[int | None]]:
-        """Rows of colour numbers, with None for what is no colour."""
-        numbers = {letter: self._numbers[name] for letter, name in self._by_letter.items()}
-        return [[numbers.get(letter) for letter in row] for row in self._image(solution)]
-
     def _givens(self, saved: Element, height: int, width: int) -> list[Given]:
         """`?` is an unknown cell, and `[ab]` one that has either colour."""
         line, bits = self._lines[saved], {"?": grids.UNKNOWN}
-        bits |= {letter: 1 << self._numbers[name] for letter, name in self._by_letter.items()}
+        names = list(self._colors)
+        bits |= {letter: 1 << names.index(name) for letter, name in self._by_letter.items()}
         rows = [_CELL.findall(row) for row in self._image(saved)]
         outside = "".join(saved.findtext("image", "").split("|")[::2]).strip()
         if [*map(len, rows)] != [width] * height or outside or len(saved.findall("image")) > 1:
@@ -159,17 +153,13 @@ class _Puzzle:
             bits[cell] = reduce(or_, map(bits.__getitem__, letters), 0)
         return grids.givens(self._spec, [bits[cell] for cell in cells], height * width, line)
 
-    def _clues_of(
-        self, cells: list[list[int | None]], goal: Element
-    ) -> tuple[list[Clue], list[Clue]]:
+    def _draft_of(self, image: list[str], line: int | None) -> Draft:
         """The format lets a puzzle be given by its picture alone."""
-        if not cells or any(not row or None in row or len(row) != len(cells[0]) for row in cells):
-            raise SpecError(
-                "the puzzle has no clues, and its goal is not a whole picture",
-                self._lines[goal],
-                mend="give equally long rows of declared colours, each between two |",
-            )
-        return grids.clues_of([[number or 0 for number in row] for row in cells])
+        letters = set("".join(image))
+        if not letters or letters - self._by_letter.keys() or len(set(map(len, image))) > 1:
+            mend = "give equally long rows of declared colours, each between two |"
+            raise SpecError(grids.NO_PICTURE, line, mend=mend)
+        return grids.draft_of([[self._by_letter[it] for it in row] for row in image], self._colors)
 
     def _refuse_blots(self, clues: Clues) -> None:
         """webpbn can hide a block's length. A 0 beside other counts is that, or padding."""

@@ -2,45 +2,37 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from dlx import SpecError
-from dlx_plugins.nonogram._clues import BLACK, WHITE, Clue, Clues
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Clues, Entry
 
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\ufffe\uffff]")
 
 
-def non(entry: Entry) -> bytes:
-    return "\n".join([*_non_lines(entry), ""]).encode()
-
-
-def xml(entry: Entry) -> bytes:
-    return "\n".join([*_xml_lines(entry), ""]).encode()
-
-
-def _non_lines(entry: Entry) -> Iterator[str]:
-    clues = entry.clues
+def non(entry: Entry) -> str:
+    clues, out = entry.clues, []
     signs = _signs(clues)
     for key, text in ("title", entry.title), ("by", entry.author), ("copyright", entry.rights):
         if text:
-            yield f'{key} "{_escaped(text)}"'
+            out.append(f'{key} "{_escaped(text)}"')
     for sign, color in zip(signs, clues.palette, strict=True):
         if (sign, color.rgb) not in (("0", WHITE.rgb), ("1", BLACK.rgb)):
-            yield f"color {sign} {color.rgb}"
-    yield from (f"width {clues.width}", f"height {clues.height}")
+            out.append(f"color {sign} {color.rgb}")
+    out += [f"width {clues.width}", f"height {clues.height}"]
     for name, lines in ("rows", clues.rows), ("columns", clues.columns):
-        yield from ("", name)
+        out += ["", name]
         for clue in lines:
-            yield ",".join(f"{length}{signs[color].strip('1')}" for length, color in clue) or "0"
+            out.append(",".join(f"{n}{signs[color].strip('1')}" for n, color in clue) or "0")
     if entry.goal:
-        yield from ("", f'goal "{entry.goal.decode().translate(signs)}"')
+        out += ["", f'goal "{entry.goal.decode().translate(signs)}"']
     if clues.givens:
         cells = _given_cells(clues, signs)
         if any(len(cell) != 1 for cell in cells):
             cause = "a .non file cannot give a cell a choice of colours, or one that no clue has"
             raise SpecError(cause, mend="write an .xml file")
-        yield from ("", f'saved "{"".join(cells)}"')
+        out += ["", f'saved "{"".join(cells)}"']
+    return "\n".join([*out, ""])
 
 
 def _signs(clues: Clues) -> str:
@@ -50,48 +42,31 @@ def _signs(clues: Clues) -> str:
     return clues.letters.replace(WHITE.letter, "0").replace(BLACK.letter, "1")
 
 
-def _xml_lines(entry: Entry) -> Iterator[str]:
-    clues, names = entry.clues, _names(entry.clues)
-    yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield "<puzzleset>"
-    yield f'<puzzle type="grid" backgroundcolor="{names[0]}" defaultcolor="{names[1]}">'
+def xml(entry: Entry) -> str:
+    clues = entry.clues
+    plain = {(color.letter, color.rgb): color.name for color in (WHITE, BLACK)}
+    names = [plain.get((it.letter, it.rgb), f"color{n}") for n, it in enumerate(clues.palette)]
+    tags = ["<count>" if n == 1 else f'<count color="{name}">' for n, name in enumerate(names)]
+    out = ['<?xml version="1.0" encoding="UTF-8"?>', "<puzzleset>"]
+    out.append(f'<puzzle type="grid" backgroundcolor="{names[0]}" defaultcolor="{names[1]}">')
     for tag, text in ("title", entry.title), ("author", entry.author), ("copyright", entry.rights):
         if text:
-            yield f"<{tag}>{_escaped(text)}</{tag}>"
+            out.append(f"<{tag}>{_escaped(text)}</{tag}>")
     for name, color in zip(names, clues.palette, strict=True):
-        yield f'<color name="{name}" char="{color.letter}">{color.rgb[1:]}</color>'
+        out.append(f'<color name="{name}" char="{color.letter}">{color.rgb[1:]}</color>')
     for kind, lines in ("columns", clues.columns), ("rows", clues.rows):
-        yield f'<clues type="{kind}">'
-        yield from (f"<line>{_counts(clue, names)}</line>" for clue in lines)
-        yield "</clues>"
+        counts = ("".join(f"{tags[color]}{n}</count>" for n, color in clue) for clue in lines)
+        out += [f'<clues type="{kind}">', *(f"<line>{it}</line>" for it in counts), "</clues>"]
     if entry.goal:
-        yield from _image("goal", entry.goal.decode().translate(clues.letters), clues.width)
+        out += _image("goal", entry.goal.decode().translate(clues.letters), clues.width)
     if clues.givens:
-        yield from _image("saved", _given_cells(clues, clues.letters), clues.width)
-    yield from ("</puzzle>", "</puzzleset>")
+        out += _image("saved", _given_cells(clues, clues.letters), clues.width)
+    return "\n".join([*out, "</puzzle>", "</puzzleset>", ""])
 
 
-def _names(clues: Clues) -> list[str]:
-    plain = {(color.letter, color.rgb): color.name for color in (WHITE, BLACK)}
-    return [
-        plain.get((color.letter, color.rgb), f"color{number}")
-        for number, color in enumerate(clues.palette)
-    ]
-
-
-def _counts(clue: Clue, names: Sequence[str]) -> str:
-    return "".join(
-        f"<count>{length}</count>"
-        if color == 1
-        else f'<count color="{names[color]}">{length}</count>'
-        for length, color in clue
-    )
-
-
-def _image(kind: str, cells: Sequence[str], width: int) -> Iterator[str]:
-    yield f'<solution type="{kind}"><image>'
-    yield from (f"|{''.join(cells[at : at + width])}|" for at in range(0, len(cells), width))
-    yield "</image></solution>"
+def _image(kind: str, cells: Sequence[str], width: int) -> list[str]:
+    rows = (f"|{''.join(cells[at : at + width])}|" for at in range(0, len(cells), width))
+    return [f'<solution type="{kind}"><image>', *rows, "</image></solution>"]
 
 
 def _given_cells(clues: Clues, signs: str) -> list[str]:

@@ -4,18 +4,48 @@ A line weighs each arrangement of its blocks by how well it suits the crossing l
 from those weights gives its own.
 """
 
+import math
+
 from dlx.jit import inline, popcount, routine
+from dlx_plugins.nonogram._kernels.grids import allows, is_open
 from dlx_plugins.nonogram._kernels.state import State
 
 _DOUBT = 1e-4  # no belief falls below this, so that none is ever final
 _HUGE = 1e290
+_FADING = 0.97  # the part of a line's blame that outlasts a node
 
 
 @inline
-def belief(s: State, choice: int) -> float:
+def _belief(s: State, choice: int) -> float:
     """In proportion to the chance that a choice is right."""
     across, down = s.beliefs[choice], s.beliefs[len(s.beliefs) // 2 + choice]
     return float((across + _DOUBT) * (down + _DOUBT))
+
+
+@routine
+def best_choice(s: State) -> int:
+    """What to branch on: a choice that is likely, decides much, and lies near recent dead ends."""
+    best, best_score = -1, 0.0
+    for index in range(s.open_count):
+        cell = s.open[index]
+        row, column = divmod(cell, s.width)
+        if not is_open(s, row, column):
+            continue
+        likeliest, most, total = -1, 0.0, 0.0
+        for color in range(s.colors):
+            if allows(s, row, column, color):
+                weight = _belief(s, cell * s.colors + color)
+                total += weight
+                if weight > most:
+                    likeliest, most = cell * s.colors + color, weight
+        chance, trouble = most / total, 1.0 + s.blame[row] + s.blame[s.height + column]
+        score = s.gain[likeliest] * chance * chance * trouble * math.sqrt(trouble)
+        if score > best_score or best < 0:
+            best, best_score = likeliest, score
+    for line in range(s.height + s.width):
+        s.blame[line] *= _FADING
+    s.work += s.open_count // 2
+    return best
 
 
 @routine

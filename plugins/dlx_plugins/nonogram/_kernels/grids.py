@@ -11,6 +11,14 @@ def allows(s: State, row: int, column: int, color: int) -> bool:
 
 
 @inline
+def is_open(s: State, row: int, column: int) -> bool:
+    colors = 0
+    for color in range(s.colors):
+        colors += allows(s, row, column, color)
+    return colors > 1
+
+
+@inline
 def rule_out(s: State, grid: int, row: int, column: int, color: int) -> None:
     """Take a colour from a cell, if it still has it, and queue the cell's lines."""
     grids, colors, size = s.grids, s.colors, s.grid_size

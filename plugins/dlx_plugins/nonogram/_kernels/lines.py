@@ -4,17 +4,7 @@ import numpy as np
 
 from dlx.jit import inline, kernel, masks, routine, trailing_zeros
 from dlx_plugins.nonogram._kernels.grids import copy, rule_out
-from dlx_plugins.nonogram._kernels.state import (
-    CONTRADICTION,
-    CURRENT,
-    FRESH,
-    LINES,
-    PAUSED,
-    ROOT,
-    SETTLED,
-    START,
-    State,
-)
+from dlx_plugins.nonogram._kernels.state import CURRENT, ROOT, Phase, State, Status
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -89,12 +79,12 @@ def propagate(s: State, grid: int) -> int:
     queues = base + s.grid_size - 2
     nothing, one = s.nothing, s.nothing + 1
     waiting, crossing, down = grids[queues], grids[queues + 1], 0
-    work, deadline, removed, status = s.work, s.deadline, 0, SETTLED
+    work, deadline, removed, status = s.work, s.deadline, 0, Status.SETTLED
     while waiting | crossing != 0:
         if waiting == 0:
             waiting, crossing, down = crossing, nothing, 1 - down
         if work >= deadline:
-            status = PAUSED
+            status = Status.PAUSED
             break
         index = trailing_zeros(waiting)
         waiting &= waiting - 1
@@ -103,9 +93,8 @@ def propagate(s: State, grid: int) -> int:
 
         digest = np.uint64(0)
         for color in range(colors):
-            digest = (
-                digest ^ (digest >> np.uint64(29)) ^ masks.folded(grids[own + color])
-            ) * _GOLDEN
+            digest ^= digest >> np.uint64(29)
+            digest = (digest ^ masks.folded(grids[own + color])) * _GOLDEN
         slot = (line << s.cache_bits) + int(np.int64(digest >> np.uint64(64 - s.cache_bits)))
         given = 2 * colors * slot
         solved, differences, possible = given + colors, nothing, nothing
@@ -121,7 +110,7 @@ def propagate(s: State, grid: int) -> int:
             possible |= cache[solved + color]
         if possible == 0:
             s.blame[line] += 1.0
-            status = CONTRADICTION
+            status = Status.CONTRADICTION
             break
 
         others, bit = (1 - down) * s.height, one << index
@@ -159,14 +148,14 @@ def _allow_everything(s: State) -> None:
 @kernel
 def settle(s: State) -> int:
     """Line logic from the given cells. Most puzzles need no more, so it is a kernel of its own."""
-    if s.phase == START:
+    if s.phase == Phase.START:
         _allow_everything(s)
         for index in range(len(s.forbidden)):
             cell, color = divmod(s.forbidden[index], s.colors)
             rule_out(s, CURRENT, cell // s.width, cell % s.width, color)
-        s.phase = LINES
+        s.phase = Phase.LINES
     status = propagate(s, CURRENT)
-    if status == SETTLED:
+    if status == Status.SETTLED:
         copy(s, CURRENT, ROOT)
-        s.phase, s.closest = FRESH, s.choices_left[CURRENT]
+        s.phase, s.closest = Phase.FRESH, s.choices_left[CURRENT]
     return status

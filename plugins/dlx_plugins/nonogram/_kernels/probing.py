@@ -7,24 +7,9 @@ to solving nonograms" (2013), for any number of colours.
 """
 
 from dlx.jit import inline, popcount, routine, trailing_zeros
-from dlx_plugins.nonogram._kernels.grids import allows, assume, copy, rule_out
+from dlx_plugins.nonogram._kernels.grids import allows, assume, copy, is_open, rule_out
 from dlx_plugins.nonogram._kernels.lines import propagate
-from dlx_plugins.nonogram._kernels.state import (
-    CONTRADICTION,
-    CURRENT,
-    PAUSED,
-    PROBES,
-    SETTLED,
-    State,
-)
-
-
-@inline
-def is_open(s: State, row: int, column: int) -> bool:
-    colors = 0
-    for color in range(s.colors):
-        colors += allows(s, row, column, color)
-    return colors > 1
+from dlx_plugins.nonogram._kernels.state import CURRENT, PROBES, State, Status
 
 
 @inline
@@ -119,7 +104,7 @@ def probe(s: State) -> int:
     left = s.choices_left[CURRENT]
     while s.quiet < s.open_count and s.choices_left[CURRENT] == left:
         if s.work >= s.deadline:
-            return PAUSED
+            return Status.PAUSED
         cell = s.open[s.cursor]
         row, column = divmod(cell, s.width)
         if _is_due(s, cell, row, column) and is_open(s, row, column):
@@ -134,19 +119,19 @@ def probe(s: State) -> int:
                 waiting = s.grids[queues] | s.grids[queues + 1]
                 if waiting != 0 and allows(s, row, column, color):
                     status = propagate(s, grid)
-                    if status == CONTRADICTION:
+                    if status == Status.CONTRADICTION:
                         rule_out(s, CURRENT, row, column, color)
-                        return SETTLED
+                        return Status.SETTLED
                     learnt |= s.removed_count > 0
                     for index in range(s.removed_count * s.remembering):
                         other, its_color = divmod(s.removed[index], colors)
                         rule_out(s, s.probe_grid[other] + its_color, row, column, color)
-                    if status == PAUSED:
-                        return PAUSED
+                    if status == Status.PAUSED:
+                        return Status.PAUSED
                 s.gain[cell * colors + color] = left - s.choices_left[grid]
             if learnt:
                 _keep_shared(s, cell, row, column)
             s.work += 1
         s.quiet += 1
         s.cursor = s.cursor + 1 if s.cursor + 1 < s.open_count else 0
-    return SETTLED
+    return Status.SETTLED

@@ -5,6 +5,8 @@ still have that colour; then the rows, and the columns, that wait to be solved a
 `cell * colors + color`, with cells numbered in reading order.
 """
 
+from enum import IntEnum
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,11 +20,8 @@ CACHE_ENTRIES_PER_LINE = 512
 # Grids: the node being searched, the last node that branched, the root, then one for each probe.
 CURRENT, BRANCHED, ROOT, PROBES = range(4)
 
-# Phases.
-START, LINES, RESTORED, FRESH, PROBING, WEIGHING, FAILED = range(7)
-
-# What a step reports.
-PAUSED, SETTLED, CONTRADICTION, SOLVED, EXHAUSTED = range(5)
+Phase = IntEnum("Phase", "START LINES RESTORED FRESH PROBING WEIGHING FAILED", start=0)
+Status = IntEnum("Status", "PAUSED SETTLED CONTRADICTION SOLVED EXHAUSTED", start=0)
 
 Numbers = NDArray[np.int64]
 Reals = NDArray[np.float64]
@@ -44,7 +43,7 @@ class State(Struct):
     # Progress.
     work: int  # done so far, in units of about one cached line
     deadline: int  # the work at which to pause
-    phase: int
+    phase: int  # a Phase
     nodes: int
     found: int  # solutions
     closest: int  # the fewest choices that any node has had left

@@ -1,28 +1,11 @@
 """Depth-first search, with line logic and probing at every node."""
 
 from dlx.jit import inline, kernel, popcount
-from dlx_plugins.nonogram._kernels.beliefs import weigh_line
-from dlx_plugins.nonogram._kernels.choosing import best_choice
+from dlx_plugins.nonogram._kernels.beliefs import best_choice, weigh_line
 from dlx_plugins.nonogram._kernels.grids import assume, copy, rule_out
 from dlx_plugins.nonogram._kernels.lines import propagate
 from dlx_plugins.nonogram._kernels.probing import begin_probing, probe
-from dlx_plugins.nonogram._kernels.state import (
-    BRANCHED,
-    CONTRADICTION,
-    CURRENT,
-    EXHAUSTED,
-    FAILED,
-    FRESH,
-    LINES,
-    PAUSED,
-    PROBING,
-    RESTORED,
-    ROOT,
-    SETTLED,
-    SOLVED,
-    WEIGHING,
-    State,
-)
+from dlx_plugins.nonogram._kernels.state import BRANCHED, CURRENT, ROOT, Phase, State, Status
 
 _PATIENCE = 10  # dead ends before the first restart; each later one waits for half as many more
 _STALE_NODES = 4  # a line without news is weighed once in so many nodes
@@ -55,7 +38,7 @@ def _spend_last_choice(s: State) -> None:
         s.trail_count = s.trail_start[s.depth]
     if s.depth:
         s.path[s.depth - 1] = ~s.path[s.depth - 1]
-    s.phase = FAILED
+    s.phase = Phase.FAILED
 
 
 @inline
@@ -96,12 +79,12 @@ def _apply_line_logic(s: State) -> bool:
     """Returns whether that has solved the puzzle."""
     s.clock += 1
     status = propagate(s, CURRENT)
-    solved = status == SETTLED and s.choices_left[CURRENT] == s.height * s.width
-    if status == CONTRADICTION or solved:
+    solved = status == Status.SETTLED and s.choices_left[CURRENT] == s.height * s.width
+    if status == Status.CONTRADICTION or solved:
         _spend_last_choice(s)
         s.found += solved
-    elif status == SETTLED:
-        s.phase, s.quiet = PROBING if s.phase == LINES else FRESH, 0
+    elif status == Status.SETTLED:
+        s.phase, s.quiet = Phase.PROBING if s.phase == Phase.LINES else Phase.FRESH, 0
         if not s.depth:
             copy(s, CURRENT, ROOT)
         s.closest = min(s.closest, s.choices_left[CURRENT])
@@ -111,8 +94,8 @@ def _apply_line_logic(s: State) -> bool:
 @inline
 def _probe(s: State) -> None:
     left = s.choices_left[CURRENT]
-    if probe(s) == SETTLED:
-        s.phase = WEIGHING if s.choices_left[CURRENT] == left else LINES
+    if probe(s) == Status.SETTLED:
+        s.phase = Phase.WEIGHING if s.choices_left[CURRENT] == left else Phase.LINES
         s.lines_to_weigh = (s.height + s.width) * (1 if s.depth else 2)
 
 
@@ -131,28 +114,28 @@ def _back_up(s: State) -> None:
     else:
         s.dead_ends += 1
         _take_other_branch(s)
-    s.phase = RESTORED
+    s.phase = Phase.RESTORED
 
 
 @kernel
 def advance(s: State) -> int:
     """Search until the deadline, a solution (left in the current grid), or the end."""
     while s.work < s.deadline:
-        if s.phase == LINES or s.phase == RESTORED:
+        if s.phase == Phase.LINES or s.phase == Phase.RESTORED:
             if _apply_line_logic(s):
-                return SOLVED
-        elif s.phase == FRESH:
+                return Status.SOLVED
+        elif s.phase == Phase.FRESH:
             begin_probing(s)
-            s.phase = PROBING
-        elif s.phase == PROBING:
+            s.phase = Phase.PROBING
+        elif s.phase == Phase.PROBING:
             _probe(s)
-        elif s.phase == WEIGHING and s.lines_to_weigh:
+        elif s.phase == Phase.WEIGHING and s.lines_to_weigh:
             _weigh_next_line(s)
-        elif s.phase == WEIGHING:
+        elif s.phase == Phase.WEIGHING:
             _branch(s, best_choice(s))
-            s.phase = LINES
+            s.phase = Phase.LINES
         elif s.depth:
             _back_up(s)
         else:
-            return EXHAUSTED
-    return PAUSED
+            return Status.EXHAUSTED
+    return Status.PAUSED

@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Clues, Color, Given
 from dlx_plugins.nonogram._formats import common, grids, palettes
-from dlx_plugins.nonogram._formats.non.blocks import BLANK, FILLED, Colored
 from dlx_plugins.nonogram._formats.non.outline import Part
+from dlx_plugins.nonogram._formats.non.settings import BLANK, FILLED, Settings
+from dlx_plugins.nonogram._formats.palettes import Draft
 
 _SPACING = re.compile(r"""[\s,;|/"']+""")
 _REMARK = re.compile(r"""(?<=["'01?])\s+#\s.*""")
 
 
-def givens(spec: Spec, saved: Part, puzzle: Colored) -> list[Given]:
+def givens(spec: Spec, saved: Part, puzzle: Draft) -> list[Given]:
     bits = {sign: 1 << number for number, sign in enumerate(puzzle.colors)}
-    if not any(block.color == 1 for clue in puzzle.rows for block in clue):
+    if not any(sign == FILLED for clue in puzzle.rows for _, sign in clue):
         bits[FILLED] = ~bits[BLANK]  # with no black in the puzzle, it means any colour
     bits["?"] = grids.UNKNOWN
     cells = []
@@ -39,29 +40,23 @@ def checked_goal(spec: Spec, goal: Part, clues: Clues, colors: Mapping[str, Colo
     return grids.checked_goal(spec, clues, [*map(meanings.get, cells)], goal.head.number)
 
 
-def clues_of(
-    goal: Part, height: int | None, width: int | None, declared: Mapping[str, Color]
-) -> Colored:
+def draft_of(goal: Part, settings: Settings) -> Draft:
     """A file may have a goal in place of its clues."""
-    rows = _rows(goal)
+    rows, height, width = _rows(goal), settings.height, settings.width
     cells = "".join(row.text for row in rows)
     width = width or (len(cells) // height if height else len(rows[0].text) * (len(rows) > 1))
     if not cells or not width or len(cells) != width * (height or len(cells) // width):
-        raise SpecError(
-            "the puzzle has no clues, and its goal is not a whole picture",
-            goal.head.number,
-            mend="give the `width`, the `height`, and a sign for each cell",
-        )
-    colors, blank = dict(declared), _blank_in(cells)
+        mend = "give the `width`, the `height`, and a sign for each cell"
+        raise SpecError(grids.NO_PICTURE, goal.head.number, mend=mend)
+    colors, blank = dict(settings.colors), _blank_in(cells)
     inks = sorted(set(cells) - {blank})
     common.limit("colours", len(inks), goal.head.number)
     for sign in inks:
         if sign not in (*colors, "#") and len(inks) > 1:
             colors[sign] = Color(sign, repr(sign), palettes.shade_for(sign, colors.values()))
-    numbers = {sign: number for number, sign in enumerate(colors)} | {blank: 0}
-    picture = [numbers.get(sign, 1) for sign in cells]
-    lines = [picture[start : start + width] for start in range(0, len(picture), width)]
-    return Colored(*grids.clues_of(lines), colors)
+    keys = {sign: sign if sign in colors else FILLED for sign in inks} | {blank: BLANK}
+    picture = cells.translate(str.maketrans(keys))
+    return grids.draft_of([picture[at : at + width] for at in range(0, len(cells), width)], colors)
 
 
 def _rows(part: Part) -> list[Line]:

@@ -3,30 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from dlx import Line
 from dlx_plugins.nonogram._formats.common import is_comment, without_remark, words
 
 SECTIONS = ("rows", "columns")
 GRIDS = ("goal", "saved")
-_NAMES = {
-    "rows": "horizontal|строки|строк|ряды|рядов|по строкам|по горизонтали|горизонталь",
-    "columns": "cols|vertical|столбцы|столбцов|колонки|колонок|по столбцам|по вертикали|вертикаль",
-    "width": "ширина",
-    "height": "высота",
-    "size": "размер",
-    "color": "colour|цвет",
-    "goal": "цель|ответ|решение",
-    "saved": "given|givens|дано",
-    "title": "название",
-    "by": "",
-    "author": "автор",
-    "copyright": "",
-    "license": "licence|лицензия",
-    "catalogue": "",
-    "maxrule": "",
-}
-KEYS = {name: key for key, names in _NAMES.items() for name in (key, *names.split("|")) if name}
+_NAMES = Path(__file__).with_name("keys.txt").read_text("utf-8")  # `key|synonym|...` on each line
+KEYS = {name: line.split("|")[0] for line in _NAMES.splitlines() for name in line.split("|")}
 KEYS |= {
     side + gap + word: "rows" if side.startswith("row") else "columns"
     for side in ("row", "rows", "col", "cols", "column", "columns")

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import Clues
-from dlx_plugins.nonogram._entry import Entry
+from dlx_plugins.nonogram._clues import Clues, Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import fields, quoted
 from dlx_plugins.nonogram._formats.non import cells, gnonograms
@@ -53,7 +52,7 @@ def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
     sections = Sections(parts, settings)
     goals, saved = settings.all("goal"), settings.all("saved")
     if goals and not sections:
-        puzzle = cells.clues_of(goals[0], settings.height, settings.width, settings.colors)
+        puzzle = cells.draft_of(goals[0], settings)
     else:
         puzzle = sections.read(spec, start)
     grids.warn_of_later_givens(spec, [part.head.number for part in saved])

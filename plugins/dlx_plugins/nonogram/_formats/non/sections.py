@@ -1,18 +1,20 @@
 """Which lines of a `.non` file are its row clues and its column clues."""
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate, takewhile
 
 from dlx import Line, Spec, SpecError
-from dlx_plugins.nonogram._clues import Clues
-from dlx_plugins.nonogram._formats import common, readings
-from dlx_plugins.nonogram._formats.non import blocks, punctuation
-from dlx_plugins.nonogram._formats.non.blocks import Colored
+from dlx_plugins.nonogram._clues import Clues, Color
+from dlx_plugins.nonogram._formats import common, palettes, readings
+from dlx_plugins.nonogram._formats.non import punctuation
 from dlx_plugins.nonogram._formats.non.outline import GRIDS, SECTIONS, Part
 from dlx_plugins.nonogram._formats.non.settings import Settings
+from dlx_plugins.nonogram._formats.palettes import Draft
+
+_PUNCTUATION = ".:?!-/|()[]{}"
 
 _Bodies = dict[str, list[Line]]  # the lines of the rows, and of the columns
 
@@ -30,7 +32,7 @@ class Sections:
     def __bool__(self) -> bool:
         return bool(self._heads)
 
-    def read(self, spec: Spec, start: int | None) -> Colored:
+    def read(self, spec: Spec, start: int | None) -> Draft:
         """`start` is where the puzzle begins, in a file that has several."""
         for name in SECTIONS:
             if name not in self._heads:
@@ -43,9 +45,8 @@ class Sections:
             for words, bodies in self._layouts(is_sized=bool(size)).items()
             for size_words, sides in sizes.items()
         }
-        clues = {words: partial(_clues_by, way) for words, way in ways.items()}
         mend = "state the `width` and the `height`, or put each clue in brackets"
-        return ways[readings.choose(spec, clues, self._heads["rows"].head.number, mend)]()
+        return readings.choose(spec, ways, self._heads["rows"].head.number, mend)
 
     def holders(self, clues: Clues) -> Iterator[Part]:
         """The parts whose lines became these clues."""
@@ -90,10 +91,22 @@ class Sections:
             return [part.key for part in bare]
         return [p.key for p in bare if p in mixed or p.filled[0].number == p.head.number]
 
-    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> Colored:
+    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> Draft:
+        """A sign after a length is a colour if it is declared, or if rows and columns have it."""
         rows = self._lines("rows", bodies["rows"], height)
-        columns = self._lines("columns", bodies["columns"], width)
-        return blocks.read(rows, columns, self._settings.colors)
+        lines = rows + self._lines("columns", bodies["columns"], width)
+        clues = [common.signed(common.fields(text), number) for number, text in lines]
+        across, down = clues[: len(rows)], clues[len(rows) :]
+        in_rows, in_columns = ({sign for it in side for _, sign in it} for side in (across, down))
+        colors = dict(self._settings.colors)
+        for line, blocks in zip(lines, clues, strict=True):
+            for sign in (sign for _, sign in blocks if sign not in colors):
+                if sign in _PUNCTUATION or sign not in in_rows & in_columns:
+                    mend = f"remove it, or declare it, as in `color {sign} #cc0000`"
+                    raise SpecError(f"the colour {sign!r} is unknown", line.number, mend=mend)
+                common.limit("declared colours", len(colors), line.number)
+                colors[sign] = Color(sign, repr(sign), palettes.shade_for(sign, colors.values()))
+        return Draft(across, down, colors)
 
     def _lines(self, name: str, body: list[Line], count: int | None) -> list[Line]:
         start, following = self._heads[name].head.number, self._following(name)
@@ -125,7 +138,3 @@ class Sections:
             return common.not_a_heading(unknown[near[0]])
         mend = f"write a line `{name}`, and one clue a line below it"
         return SpecError(f"the {name} are missing", start, mend=mend)
-
-
-def _clues_by(read: Callable[[], Colored]) -> Clues:
-    return read().clues()

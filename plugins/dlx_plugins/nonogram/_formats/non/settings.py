@@ -8,8 +8,10 @@ from dlx import SpecError
 from dlx_plugins.nonogram._clues import BLACK, WHITE, Color
 from dlx_plugins.nonogram._formats import common, palettes
 from dlx_plugins.nonogram._formats.common import fields, quoted
-from dlx_plugins.nonogram._formats.non.blocks import BLANK, FILLED
 from dlx_plugins.nonogram._formats.non.outline import Part
+
+BLANK, FILLED = "0", "1"
+"""The signs of the background, and of blocks that have no sign."""
 
 _SIDES = {"rows": "height", "height": "height", "columns": "width", "width": "width"}
 _COLOR = re.compile(r'"?([^\s2-9#])"?[\s:=,;]+"?([^\s"]+)"?(?:\s.*)?')
@@ -50,9 +52,8 @@ class Settings:
         for part in self._parts:
             if _SIDES.get(part.key) == name and (part.value or part.key == name):
                 line = part.head.number
-                lines.setdefault(
-                    common.side(" ".join(fields(_string(part.value))), name, line), line
-                )
+                side = common.side(" ".join(fields(_string(part.value))), name, line)
+                lines.setdefault(side, line)
                 if len(lines) > 1:
                     cause = f"the {name} is already set on line {min(lines.values())}"
                     raise SpecError(cause, line, mend="keep one of the two")
