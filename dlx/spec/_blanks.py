@@ -35,11 +35,8 @@ def warn_if_lost(page: Page, rows: Sequence[Line]) -> None:
             page.warn(f"a blank cell in this row is passed over; {HOW_TO_MEAN_THEM}", row.number)
             return
     for row in rows:
-        if (
-            "  " in row.text
-            and len(set(re.findall(" +", row.text))) > 1
-            and _has_single_marks(row.text)
-        ):
+        is_uneven = "  " in row.text and len(set(re.findall(" +", row.text))) > 1
+        if is_uneven and _has_single_marks(row.text):
             page.warn(f"a wide gap in this row is passed over; {HOW_TO_MEAN_THEM}", row.number)
             return
     margins = indents(page, rows)

@@ -1,43 +1,42 @@
 """From the lines of a drawing to its figure."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from dlx._geometry.lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
 from dlx.spec import _blanks, _layouts, _rows, _slanted, _walls
-from dlx.spec._figure import FILLED, PLAIN, Cell, Figure
+from dlx.spec._figure import FILLED, PLAIN, Cell, Figure, Names
 from dlx.spec._grids import require_one_width
-from dlx.spec._header import Header
-from dlx.spec._layouts import Band, Layers
+from dlx.spec._layouts import Band, Layers, Typed
 from dlx.spec._lines import Line, blocks, limit_size
 from dlx.spec._page import Page
-from dlx.spec._rows import Names
-from dlx.spec._slanted import Typed
 
 _CROSSES = frozenset("XxХх")  # Latin and Cyrillic
 
 
-def read(
-    page: Page,
-    header: Header | None,
-    lines: Sequence[Line],
-    names: Collection[str],
-    lattice: Lattice,
-) -> Figure:
-    """`header` is given if the drawing comes right after it, and so may have the title."""
+def read(page: Page, lines: Sequence[Line], names: Names, lattice: Lattice, is_top: bool) -> Figure:
+    """A drawing at the top of the body may have the title, or have lost a row to the header."""
     limit_size(lines)
     first = lines[0].number if lines else None
-    title, lines = _rows.under_title(header, lines, frozenset(names)) if header else ("", lines)
+    title, lines = _rows.under_title(page._header, lines, names) if is_top else ("", lines)
     crosses = _CROSSES.intersection("".join(line.text for line in lines)).difference(names)
-    names = _names_in_use(names, lines) | crosses
-    if lattice in (SQUARE, CUBE):
-        figure = _squares(page, header, lines, names, lattice == CUBE, first)
-    else:
+    names, is_solid = _names_in_use(names, lines) | crosses, lattice == CUBE
+    if lattice not in (SQUARE, CUBE):
         figure = _other_cells(page, lines, names, lattice)
+    elif any(_walls.is_wall(line.text) for line in lines):
+        joined: set[tuple[Cell, Cell]] = set()
+        typed = _typed_layers(page, lines, is_solid, blanks_part=False)
+        layers = [_walls.walled_layer(layer, level, joined) for level, layer in enumerate(typed)]
+        figure = _filled(layers, names, first)
+        figure.joined = joined
+    else:
+        lines = _rows.with_hidden_rows(page, lines, names, is_top)
+        layers = _solid(page, lines, names) if is_solid else _flat(page, lines, names)
+        figure = _filled(layers, names, first)
     _take_crosses_for_cells(figure, crosses)
     figure.title = title
-    return figure
+    return figure.without(0) if lattice == SQUARE else figure
 
 
 def _take_crosses_for_cells(figure: Figure, crosses: Names) -> None:
@@ -59,26 +58,7 @@ def _other_cells(page: Page, lines: Sequence[Line], names: Names, lattice: Latti
     return _slanted.read(layers, names, lattice)
 
 
-def _squares(
-    page: Page,
-    header: Header | None,
-    lines: Sequence[Line],
-    names: Names,
-    is_solid: bool,
-    first: int | None,
-) -> Figure:
-    joined = None
-    if any(_walls.is_wall(line.text) for line in lines):
-        layers, joined = _walled(page, lines, is_solid)
-    else:
-        lines = _rows.with_hidden_rows(page, header, lines, names)
-        layers = _solid(page, lines, names) if is_solid else _flat(page, lines, names)
-    figure = _filled(layers, names, first)
-    figure.joined = joined
-    return figure if is_solid else figure.without(0)
-
-
-def _names_in_use(names: Collection[str], lines: Sequence[Line]) -> Names:
+def _names_in_use(names: Names, lines: Sequence[Line]) -> Names:
     """Where pieces have numbers, 1 is a plain cell unless other numbers stand beside it."""
     texts = (_layouts.headings_in(line)[1] for line in lines)
     has_numbers = any(digit in text for text in texts for digit in "23456789")
@@ -117,8 +97,7 @@ def _headed(page: Page, bands: list[Band], names: Names) -> Layers:
         rows = iter(_blanks.read_as_cells(page, own))
         bands = [Band(band.headings, list(islice(rows, len(band.lines)))) for band in bands]
     layers = [layer for band in bands for layer in _layouts.layers_of(band, names)]
-    order = _layouts.bottom_up([heading for band in bands for heading in band.headings])
-    return [layers[index] for index in order]
+    return _layouts.bottom_up(layers, bands)
 
 
 def _typed_layers(
@@ -126,29 +105,16 @@ def _typed_layers(
 ) -> list[Typed]:
     """The layers with their indents, bottom first, from under their headings if they have any."""
     runs = blocks(lines) if is_solid and blanks_part else [[line for line in lines if line.text]]
-    bands = (_layouts.bands(lines) if is_solid else []) or [Band([], run) for run in runs]
+    bands = _layouts.bands(lines) if is_solid else []
     found: list[Typed] = []
-    for band in bands:
+    for band in bands or [Band([], run) for run in runs]:
         typed = [(line.number, page._as_typed(line)) for line in band.lines]
         starts = [0]
         for heading in band.headings[1:]:
             starts.append(heading.column + _blanks.indents(page, [page.lines[heading.line - 1]])[0])
         for start, end in zip(starts, [*starts[1:], None], strict=True):
             found.append([(at, text[start:end]) for at, text in typed])
-    if headings := [heading for band in bands for heading in band.headings]:
-        found = [found[index] for index in _layouts.bottom_up(headings)]
-    return found
-
-
-def _walled(
-    page: Page, lines: Sequence[Line], is_solid: bool
-) -> tuple[Layers, set[tuple[Cell, Cell]]]:
-    found = list(map(_walls.walled_layer, _typed_layers(page, lines, is_solid, blanks_part=False)))
-    return [rows for rows, _ in found], {
-        ((level, *one), (level, *other))
-        for level, (_, joined) in enumerate(found)
-        for one, other in joined
-    }
+    return _layouts.bottom_up(found, bands) if bands else found
 
 
 def _filled(layers: Layers, names: Names, first: int | None) -> Figure:
@@ -162,11 +128,8 @@ def _filled(layers: Layers, names: Names, first: int | None) -> Figure:
     require_one_width(rows)
     for layer in layers:
         if len(layer) != len(layers[0]):
-            raise SpecError(
-                f"this layer has {len(layer)} rows, but the first has {len(layers[0])}",
-                layer[0][0],
-                mend="give every layer the same rows, with blank lines only between layers",
-            )
+            cause = f"this layer has {len(layer)} rows, but the first has {len(layers[0])}"
+            raise SpecError(cause, layer[0][0], mend=_layouts.SAME_ROWS)
     filled = [
         (level, row, column)
         for level, layer in enumerate(layers)

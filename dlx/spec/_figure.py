@@ -11,10 +11,19 @@ FILLED, EMPTY = "1#*", "0.·"
 PLAIN = frozenset(FILLED + EMPTY)
 
 Cell = tuple[int, ...]
+Names = frozenset[str]  # of the pieces that a drawing may hold
 
 
 class Figure(list[Cell]):
-    """The filled cells. `size` has the sides of the drawing, with its empty margins."""
+    """The list of a drawing's filled `cells`, as `Spec.figure` and `Spec.solid` return it.
+
+    `size` has the sides of the drawing, with its empty margins. `lattice` is the grid that the
+    cells lie on: by default squares for two sides, and cubes for three.
+
+    >>> figure = dlx.Spec("110\\n010").figure()
+    >>> figure, figure.size
+    ([(0, 0), (0, 1), (1, 1)], (2, 3))
+    """
 
     def __init__(
         self, cells: Iterable[Cell], size: tuple[int, ...], lattice: Lattice | None = None

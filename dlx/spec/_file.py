@@ -1,24 +1,37 @@
-"""A file's bytes, with gzip undone."""
+"""From a file to its bytes, with gzip undone, and from those to text with plain line ends."""
 
 import io
 import os
+import re
 import sys
+import unicodedata
 import zlib
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
 from dlx import limits
 from dlx.errors import SpecError
-from dlx.spec import _text
 from dlx.spec._source import Source
 
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 22
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251")
+_LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060]")
 
 
 class File(Source):
-    """What a `Format` reads: `data` holds the bytes."""
+    """What a `Format` reads.
+
+    `data` holds the bytes, with any gzip undone, and `text` is the same decoded as a spec is.
+    Its `name`, `path`, `ending`, `warn`, `note` and `choose` are those of a `Spec`.
+
+    >>> file = dlx.File(b"rows\\r\\n", "CAT.NON.gz")
+    >>> file.text, file.ending
+    ('rows\\n', '.non')
+    """
 
     def __init__(self, data: bytes, name: str = "<file>", path: Path | None = None):
         super().__init__(name, path)
@@ -51,7 +64,7 @@ class File(Source):
     @cached_property
     def _decoded(self) -> str | SpecError:
         try:
-            return _text.normalise(_text.decode(self.data))
+            return normalise(_decode(self.data))
         except SpecError as error:
             return error  # every reader asks, and a large binary file is slow to refuse
 
@@ -72,7 +85,7 @@ def _drained(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     data = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         if not data.tell() and chunk.count(0) == _CHUNK:  # no format begins so; a device does
-            raise _text.not_text()
+            raise _not_text()
         _limit_size(data.tell() + len(chunk))
         data.write(chunk)
     return data.getvalue()
@@ -81,3 +94,36 @@ def _drained(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
 def _limit_size(size: int) -> None:
     if size > limits.MAX_FILE_BYTES:
         raise SpecError(f"the file is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes")
+
+
+def _not_text(line: int | None = None) -> SpecError:
+    return SpecError("this is not a text file", line, mend="save it as plain text in UTF-8")
+
+
+def _decode(data: bytes) -> str:
+    """XML may declare any encoding. BurrTools declares none, and has written Latin-1."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode()  # plain UTF-8 must not wait for chardet's import
+    import chardet
+
+    is_xml = data[:100].lstrip().startswith(b"<")
+    allowed = None if is_xml and b"encoding" in data[:100] else _ENCODINGS + ("cp1252",) * is_xml
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=allowed, no_match_encoding="cp1251"
+    )
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        raise _not_text(data.count(b"\n", 0, error.start) + 1) from None
+
+
+def normalise(text: str) -> str:
+    """One kind of line end, composed letters, and nothing invisible."""
+    if not text.isascii():
+        text = _LINE_END.sub("\n", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+    elif "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if (zero := text.find("\0")) >= 0:
+        raise _not_text(text.count("\n", 0, zero) + 1)
+    return text.removesuffix("\x1a")

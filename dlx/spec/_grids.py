@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 from dlx.errors import SpecError
 from dlx.spec import _blanks
-from dlx.spec._header import Header
 from dlx.spec._lines import Line, cells_of, limit_size, tokens, words
 from dlx.spec._page import Page
 
@@ -13,7 +12,7 @@ Row = tuple[int, Sequence[str]]  # the line's number, and the cells
 _DIGITS = frozenset("0123456789")
 
 
-def grid(page: Page, header: Header, lines: Sequence[Line]) -> list[list[str]]:
+def grid(page: Page, lines: Sequence[Line]) -> list[list[str]]:
     limit_size(lines)
     lines = [line for line in lines if line.text]
     if not lines:
@@ -21,7 +20,7 @@ def grid(page: Page, header: Header, lines: Sequence[Line]) -> list[list[str]]:
     rows = [(line.number, cells_of(line.text)) for line in lines]
     require_one_width(rows)
     has_words = any(words(line.text) for line in lines)
-    left_out = [*page._comments_among(lines), *above_the_body(page, header)]
+    left_out = [*page._comments_among(lines), *above_the_body(page)]
     warn_of_lost_rows(page, lines, [each for each in left_out if has_words or not words(each.text)])
     _blanks.warn_if_lost(page, lines)
     return [cells for _, cells in rows]
@@ -60,10 +59,10 @@ def fits(comment: str, shapes: Collection[tuple[int, int]], marks: Collection[st
     )
 
 
-def above_the_body(page: Page, header: Header) -> list[Line]:
+def above_the_body(page: Page) -> list[Line]:
     """The header's lines that could be rows: one of nothing but `#`, or a title like `AABB`."""
-    lines = [line for line in page.lines[: header.end] if line.text and not line.text.strip("# ")]
-    prose = header.prose
+    _, prose, end = page._header
+    lines = [line for line in page.lines[:end] if line.text and not line.text.strip("# ")]
     return [*lines, prose] if prose and not prose.text.istitle() else lines
 
 
@@ -83,9 +82,7 @@ def _is_remark(text: str) -> bool:
 def require_one_width(rows: Sequence[Row]) -> None:
     for number, cells in rows:
         if len(cells) != len(rows[0][1]):
-            raise SpecError(
-                f"this row has {len(cells)} cells, but the one on line {rows[0][0]} has "
-                f"{len(rows[0][1])}",
-                number,
-                mend="make the rows equally long, with any settings above them",
-            )
+            first, width = rows[0][0], len(rows[0][1])
+            cause = f"this row has {len(cells)} cells, but the one on line {first} has {width}"
+            mend = "make the rows equally long, with any settings above them"
+            raise SpecError(cause, number, mend=mend)

@@ -1,16 +1,20 @@
 """The ways to set a drawing's layers on a page."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from dlx.errors import SpecError
+from dlx.spec._figure import Names
 from dlx.spec._grids import Row
 from dlx.spec._lines import Line, blocks, tokens
 
 Layers = list[list[Row]]
+Typed = Sequence[tuple[int, str]]  # the lines of a layer, numbered, and with their indents
+_Layer = TypeVar("_Layer")
 
+SAME_ROWS = "give every layer the same rows, with blank lines only between layers"
 _LAYER_WORDS = ("layer", "level", "слой", "уровень", "ярус")
 _HEADING = (
     rf"(?i)\[?(?:{'|'.join(_LAYER_WORDS)})\s*[№#]?\s*([0-9]{{1,6}})(?![0-9])"
@@ -33,7 +37,7 @@ class Band(NamedTuple):
     lines: list[Line]
 
 
-def rows_in(line: Line, names: Collection[str]) -> list[Row]:
+def rows_in(line: Line, names: Names) -> list[Row]:
     """`1 1 0` is one row of three cells; `110 011` is two rows."""
     parts = tokens(line.text)
     if all(len(part) == 1 or part in names for part in parts):
@@ -41,7 +45,7 @@ def rows_in(line: Line, names: Collection[str]) -> list[Row]:
     return [(line.number, part) for part in parts]
 
 
-def unheaded_layers(lines: Sequence[Line], names: Collection[str]) -> Layers:
+def unheaded_layers(lines: Sequence[Line], names: Names) -> Layers:
     if any("/" in line.text for line in lines):
         rows = [line for line in lines if line.text]
         count = rows[0].text.count("/") + 1
@@ -51,7 +55,7 @@ def unheaded_layers(lines: Sequence[Line], names: Collection[str]) -> Layers:
     return [[rows_in(line, names)[0] for line in block] for block in _layer_blocks(lines)]
 
 
-def is_a_layer_a_line(lines: Sequence[Line], names: Collection[str]) -> bool:
+def is_a_layer_a_line(lines: Sequence[Line], names: Names) -> bool:
     return any(len(rows_in(line, names)) > 1 for line in lines)
 
 
@@ -90,15 +94,16 @@ def bands(lines: Sequence[Line]) -> list[Band]:
     return found
 
 
-def layers_of(band: Band, names: Collection[str]) -> Layers:
+def layers_of(band: Band, names: Names) -> Layers:
     if len(band.headings) == 1:
         return [[row for line in band.lines for row in rows_in(line, names)]]
     lines = [Line(line.number, _slashed(line.text, len(band.headings))) for line in band.lines]
     return _side_by_side(lines, len(band.headings), "the heading", names)
 
 
-def bottom_up(headings: Sequence[Heading]) -> list[int]:
-    """The order of layers whose headings are these."""
+def bottom_up(layers: Sequence[_Layer], bands: Sequence[Band]) -> list[_Layer]:
+    """Sort layers, which are in the order of the bands' headings, by the numbers in those."""
+    headings = [heading for band in bands for heading in band.headings]
     order = sorted(range(len(headings)), key=lambda index: headings[index].number)
     for below, above in pairwise(headings[index] for index in order):
         if above.number == below.number:
@@ -107,7 +112,7 @@ def bottom_up(headings: Sequence[Heading]) -> list[int]:
             raise SpecError(f"layer {below.number + 1} is missing", above.line)
     if (lowest := headings[order[0]]).number > 1:
         raise SpecError("layer 1 is missing", lowest.line)
-    return order[::-1] if lowest.is_top else order
+    return [layers[index] for index in (order[::-1] if lowest.is_top else order)]
 
 
 def _slashed(text: str, layers: int) -> str:
@@ -121,16 +126,13 @@ def _slashed(text: str, layers: int) -> str:
     return "/".join(" ".join(words[at : at + width]) for at in range(0, len(words), width))
 
 
-def _side_by_side(lines: Sequence[Line], count: int, model: str, names: Collection[str]) -> Layers:
+def _side_by_side(lines: Sequence[Line], count: int, model: str, names: Names) -> Layers:
     layers: Layers = [[] for _ in range(count)]
     for line in lines:
         parts = line.text.split("/")
         if len(parts) != count:
-            raise SpecError(
-                f"this line has {len(parts)} layers, but {model} has {count}",
-                line.number,
-                mend="put a / between every two layers",
-            )
+            cause = f"this line has {len(parts)} layers, but {model} has {count}"
+            raise SpecError(cause, line.number, mend="put a / between every two layers")
         for layer, part in zip(layers, parts, strict=True):
             layer += rows_in(Line(line.number, part), names)
     return layers

@@ -8,13 +8,17 @@ from typing import NamedTuple
 from dlx import limits
 from dlx.errors import SpecError
 
-SEPARATORS = re.compile(r"[\s,;]+")
+_SEPARATORS = re.compile(r"[\s,;]+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LOOKS_LIKE_A_CELL = frozenset("loixохLOIXОХ")
 
 
 class Line(NamedTuple):
-    """A line's number, counted from 1, and its text without blanks at either end."""
+    """A line of a spec: its `number`, counted from 1, and its `text` without blanks at either end.
+
+    >>> dlx.Spec("size: 2x2\\n  1 0").body
+    [Line(number=2, text='1 0')]
+    """
 
     number: int
     text: str
@@ -22,18 +26,14 @@ class Line(NamedTuple):
 
 def each_line(text: str) -> Iterator[Line]:
     """Lazily, so that a huge file's first lines are cheap to look at."""
-    start, number = 0, 1
-    while start < len(text):
-        end = text.find("\n", start)
-        end = len(text) if end < 0 else end
-        line = text[start:end].strip()
+    for number, match in enumerate(re.finditer(r".+\n?|\n", text), 1):
+        line = match[0].strip()
         # A spreadsheet saves an empty row as its separators.
-        yield Line(number, "" if SEPARATORS.fullmatch(line) else line)
-        start, number = end + 1, number + 1
+        yield Line(number, "" if _SEPARATORS.fullmatch(line) else line)
 
 
 def tokens(text: str) -> list[str]:
-    return [token for token in SEPARATORS.split(text) if token]
+    return [token for token in _SEPARATORS.split(text) if token]
 
 
 def cells_of(text: str) -> list[str]:
@@ -55,7 +55,7 @@ def is_comment(text: str) -> bool:
     """A row of `#` and `.` is no comment, even with a slip in it: that must be reported."""
     if not text.startswith("#"):
         return False
-    marks = SEPARATORS.sub("", text).replace("/", "")
+    marks = _SEPARATORS.sub("", text).replace("/", "")
     cells = marks.count("#") + marks.count(".")
     return cells < len(marks) and (cells < 2 or 2 * cells < len(marks) or bool(words(text)))
 

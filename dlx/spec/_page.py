@@ -6,15 +6,17 @@ from pathlib import Path
 
 from dlx import limits
 from dlx.errors import SpecError
+from dlx.spec._file import normalise
+from dlx.spec._header import read_header
 from dlx.spec._lines import Line, each_line, is_comment
 from dlx.spec._source import Source
-from dlx.spec._text import normalise
 
 
 class Page(Source):
     def __init__(self, text: str, name: str, path: Path | None):
         super().__init__(name, path)
         self.text = normalise(text)
+        self._header = read_header(self.text)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from dlx.spec import _grids
-from dlx.spec._figure import FILLED, PLAIN
+from dlx.spec._figure import FILLED, PLAIN, Names
 from dlx.spec._header import Header
 from dlx.spec._layouts import headings_in
 from dlx.spec._lines import Line, blocks, each_line, is_comment, is_prose, tokens, words
 from dlx.spec._page import Page
-
-Names = frozenset[str]
 
 
 def caption(text: str, start: int) -> str:
@@ -35,9 +33,7 @@ def under_title(header: Header, lines: Sequence[Line], names: Names) -> tuple[st
     return header.title, lines
 
 
-def with_hidden_rows(
-    page: Page, header: Header | None, lines: Sequence[Line], names: Names
-) -> list[Line]:
+def with_hidden_rows(page: Page, lines: Sequence[Line], names: Names, is_top: bool) -> list[Line]:
     """With the rows that look like comments, as `##FF#` does, and less any rules of `#`."""
     texts = [headings_in(line)[1] for line in lines]
     is_in_digits = "1" not in names and any("1" in text and not words(text) for text in texts)
@@ -52,7 +48,7 @@ def with_hidden_rows(
         between = page.lines[min(found + rows).number : max(found + rows).number]
         kept.update(found, (line for line in between if not line.text))
 
-    left_out = [*rules, *comments, *(_grids.above_the_body(page, header) if header else [])]
+    left_out = [*rules, *comments, *(_grids.above_the_body(page) if is_top else [])]
     lost = [line for line in left_out if line not in kept and not words(line.text)]
     _grids.warn_of_lost_rows(page, rows, sorted(lost))
 

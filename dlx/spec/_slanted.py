@@ -11,13 +11,10 @@ from typing import NamedTuple
 from dlx._geometry.lattice import HEX, TRIANGLE, Lattice
 from dlx._geometry.lattice.plans import drift, plan_of
 from dlx.errors import SpecError, shown
-from dlx.spec._figure import EMPTY, PLAIN, Figure
+from dlx.spec._figure import EMPTY, PLAIN, Cell, Figure, Names
 from dlx.spec._grids import require_one_width
+from dlx.spec._layouts import SAME_ROWS, Typed
 from dlx.spec._lines import Line
-from dlx.spec._rows import Names
-
-Typed = Sequence[tuple[int, str]]
-"""The lines of a layer, numbered, and with their indents."""
 
 _POINTS_UP = {**dict.fromkeys("^▲△", True), **dict.fromkeys("v▼▽", False)}
 _WALLS = " \xa0/\\|-+│─╭╮╰╯├┤┬┴┼"
@@ -86,9 +83,7 @@ def _row(line: int, text: str, names: Names, lattice: Lattice) -> _Row:
     return row
 
 
-def _first_cells(
-    layers: list[list[_Row]], lattice: Lattice
-) -> Iterator[tuple[tuple[int, ...], _Row]]:
+def _first_cells(layers: list[list[_Row]], lattice: Lattice) -> Iterator[tuple[Cell, _Row]]:
     """Each row, after the cell that its first mark stands for."""
     plan, is_nested = plan_of(lattice), drift(lattice, 1) == (0.5, 0.5)
     phase = _phase(layers) if plan == TRIANGLE else 0
@@ -104,8 +99,8 @@ def _first_cells(
             bottom = outline
         top, left = _nested(rows, layers[0], level) if is_nested else (0, 0)
         if not is_nested and outline != bottom:
-            mend = "give every layer the same rows, with blank lines only between layers"
-            raise SpecError("this layer has other rows than the first", rows[0].line, mend=mend)
+            cause = "this layer has other rows than the first"
+            raise SpecError(cause, rows[0].line, mend=SAME_ROWS)
         for number, (column, row) in enumerate(zip(columns, rows, strict=True)):
             yield (level, top + number, left + column), row
 

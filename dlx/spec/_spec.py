@@ -12,20 +12,32 @@ from dlx.errors import SpecError, shown
 from dlx.spec import _drawings, _grids, _rows
 from dlx.spec._figure import Figure
 from dlx.spec._file import File
-from dlx.spec._header import YES_OR_NO, Settings, read_header, setting_in
+from dlx.spec._header import YES_OR_NO, Settings, setting_in
 from dlx.spec._lines import Line, is_comment, trimmed
 from dlx.spec._page import Page
 
 
 class Spec(Page, Settings):
-    """The text of a puzzle file. Whatever cannot be read raises `SpecError` with its line.
+    """The `text` of a puzzle file: `key: value` settings, then a body.
 
-    Keys are asked for in lower case. A key that the puzzle never asks for is reported as unknown.
+    `name` stands for it in messages, and `path` is its file, if it has one. Whatever cannot be
+    read raises `SpecError` with its line.
+
+    - `get`, `integer`, `flag` and `size` give a setting, which is required if it has no default.
+      `key in spec` and `line_of` tell whether and where it is set. Keys are asked for in lower
+      case, and one that the puzzle never asks for is reported to the user as unknown.
+    - `body`, `grid`, `figure` and `solid` give the body as lines, as rows of cells or as a
+      drawing. For a body in several parts, the last three and `section` take a list of lines.
+    - `text`, `lines`, `ending` and `title` serve formats of your own.
+    - `warn` and `note` tell the user of a doubt or a guess, and `choose` settles a guess.
+
+    >>> spec = dlx.Spec("size: 2x3\\n1 2 .\\n. 1 2")
+    >>> spec.size("size"), spec.grid()
+    ((2, 3), [['1', '2', '.'], ['.', '1', '2']])
     """
 
     def __init__(self, text: str, name: str = "<spec>", path: Path | None = None):
         Page.__init__(self, text, name, path)
-        self._header = read_header(self.text)
         Settings.__init__(self, self._header.settings, {})
         self._figures: list[Figure] = []
 
@@ -60,7 +72,7 @@ class Spec(Page, Settings):
 
     def grid(self, lines: Sequence[Line] | None = None) -> list[list[str]]:
         """The body, or the given lines, as equally long rows of cells."""
-        return _grids.grid(self, self._header, self.body if lines is None else lines)
+        return _grids.grid(self, self.body if lines is None else lines)
 
     def figure(
         self,
@@ -69,14 +81,16 @@ class Spec(Page, Settings):
         names: Collection[str] = (),
         lattice: Lattice = SQUARE,
     ) -> Figure:
-        """The filled cells of a drawing, by default (row, column). Any of `names` fills one too."""
+        """The filled cells of a drawing: (row, column), unless `lattice` is another grid.
+
+        A cell may bear any of the pieces' `names`, for `shapes.lettered`.
+        """
         if lines is None:
             self._has_settings = True
             lines = self._uncommented
-        comes_first = list(lines[:1]) == self._uncommented[:1]
-        header = self._header if comes_first else None
-        figure = _drawings.read(self, header, lines, names, lattice)
-        if comes_first:
+        is_top = list(lines[:1]) == self._uncommented[:1]
+        figure = _drawings.read(self, lines, frozenset(names), lattice, is_top)
+        if is_top:
             self._figures.append(figure)
         return figure
 

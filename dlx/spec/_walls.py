@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from dlx.errors import SpecError
+from dlx.spec._figure import Cell
 from dlx.spec._grids import Row
+from dlx.spec._layouts import Typed
 from dlx.spec._lines import require_few_cells
-
-Place = tuple[int, int]
 
 _UPRIGHT = "│|╭╮╰╯├┤┬┴┼+"
 _WALLS = _UPRIGHT + "─- "
@@ -18,8 +18,8 @@ def is_wall(text: str) -> bool:
     return ("─" in text or "+-" in text) and not text.strip(_WALLS)
 
 
-def walled_layer(lines: Sequence[tuple[int, str]]) -> tuple[list[Row], set[tuple[Place, Place]]]:
-    """From numbered lines with their indents: the rows, and the neighbours that no wall parts."""
+def walled_layer(lines: Typed, level: int, joined: set[tuple[Cell, Cell]]) -> list[Row]:
+    """The layer's rows. The neighbours that no wall parts are added to `joined`."""
     texts = dict(lines)
     marks = [
         (number, match.start(), match[0])
@@ -38,20 +38,19 @@ def walled_layer(lines: Sequence[tuple[int, str]]) -> tuple[list[Row], set[tuple
     def is_open(number: int, column: int) -> bool:
         return not texts.get(number, "")[column : column + 1].strip()
 
-    joined = set()
     for row, column in cells:
         number, wall = top + 2 * row, left + pitch * column
         if (row, column - 1) in cells and is_open(number, wall):
-            joined.add(((row, column - 1), (row, column)))
+            joined.add(((level, row, column - 1), (level, row, column)))
         if (row - 1, column) in cells and is_open(number - 1, wall + 1):
-            joined.add(((row - 1, column), (row, column)))
+            joined.add(((level, row - 1, column), (level, row, column)))
     height, width = (max(axis) + 1 for axis in zip(*cells, strict=True))
     require_few_cells(height * width, top)
     rows = [[cells.get((row, column), ".") for column in range(width)] for row in range(height)]
-    return [(top + 2 * row, marks) for row, marks in enumerate(rows)], joined
+    return [(top + 2 * row, marks) for row, marks in enumerate(rows)]
 
 
-def _ruling(lines: Sequence[tuple[int, str]], marks: Sequence[tuple[int, int, str]]) -> Place:
+def _ruling(lines: Typed, marks: Sequence[tuple[int, int, str]]) -> tuple[int, int]:
     """Where the first column starts, and the widest pitch that gives each mark its own cell."""
     posts = {at for _, text in lines for at, mark in enumerate(text) if mark in _UPRIGHT}
     first = min(at for _, at, _ in marks)

@@ -77,17 +77,15 @@ class Clues(NamedTuple):
     def cell_name(self, cell: int) -> str:
         return f"row {cell // self.width + 1}, column {cell % self.width + 1}"
 
-    def broken_line(self, picture: str) -> str | None:
-        """The first line whose clue is not met. `picture` has a letter for each cell."""
+    def flaw(self, picture: str) -> str | None:
+        """Why a picture, with a letter of the palette for each cell, is no solution."""
         letters = self.letters
         for line, (clue, cells) in enumerate(self.lines()):
             if runs(picture[cells.start : cells.stop : cells.step], letters) != clue:
-                return self.line_name(line)
+                return f"does not meet the clue of {self.line_name(line)}"
+        if not all(given.allows(letters.index(picture[given.cell])) for given in self.givens):
+            return "differs from the given cells"
         return None
-
-    def keeps_givens(self, picture: str) -> bool:
-        letters = self.letters
-        return all(given.allows(letters.index(picture[given.cell])) for given in self.givens)
 
     def obstacle(self) -> str | None:
         for line, (clue, cells) in enumerate(self.lines()):

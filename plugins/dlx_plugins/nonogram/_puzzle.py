@@ -119,8 +119,7 @@ class Nonogram(Puzzle):
             and len(rows) == clues.height
             and all(isinstance(row, str) and len(row) == clues.width for row in rows)
             and set("".join(rows)) <= set(clues.letters)
-            and clues.broken_line("".join(rows)) is None
-            and clues.keeps_givens("".join(rows))
+            and not clues.flaw("".join(rows))
         )
 
     def draw(self, answer: Answer) -> Picture:

@@ -43,10 +43,8 @@ def checked_goal(
         problem = f"has {len(text)} cells, but the grid has {clues.height * clues.width}"
     elif "?" in text:
         problem = f"has a colour in row {text.index('?') // clues.width + 1} that no clue has"
-    elif broken := clues.broken_line(text):
-        problem = f"does not meet the clue of {broken}"
-    elif not clues.keeps_givens(text):
-        problem = "differs from the given cells"
+    elif flaw := clues.flaw(text):
+        problem = flaw
     else:
         return bytes(map(clues.letters.index, text))
     spec.warn(f"the goal {problem}; solving without it", line)
