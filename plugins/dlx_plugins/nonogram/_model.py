@@ -13,7 +13,6 @@ A step that would give a cell a colour that the givens forbid is left out.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
 
 from dlx import ExactCover, SpecError
 from dlx_plugins.nonogram._clues import Clue, Clues, packed_starts
@@ -22,14 +21,6 @@ MAX_ENTRIES = 20_000_000
 
 Label = tuple[range, int] | None
 """The cells and the colour of a block; None for a blank."""
-
-
-class _Step(NamedTuple):
-    start: int
-    gap: int  # 1 if it begins with the blank that parts two blocks of one colour
-    length: int
-    color: int
-    before: int  # how many blocks lie before it
 
 
 def exact_cover(clues: Clues) -> ExactCover:
@@ -46,18 +37,17 @@ def exact_cover(clues: Clues) -> ExactCover:
     problem = ExactCover(primary, secondary)
     ruled_out = {(("cell", cell), color) for cell, color in clues.ruled_out()}
     for line, (clue, cells) in enumerate(lines):
-        for start, gap, length, color, before in _steps(clue, len(cells)):
-            end = start + gap + length
+        for start, shades, before in _steps(clue, len(cells)):
+            end, color = start + len(shades), shades[-1]
             items: list[Hashable] = [("place", line, at) for at in range(start, end)]
             items += [("block", line, before)] if color else []
-            colors: dict[Hashable, int] = {
-                ("cell", cells[at]): color if at >= start + gap else 0 for at in range(start, end)
-            }
+            colors: dict[Hashable, int]
+            colors = {("cell", cells[at]): shade for at, shade in enumerate(shades, start)}
             if ruled_out and not ruled_out.isdisjoint(colors.items()):
                 continue
             colors["boundary", line, start] = before
             colors["boundary", line, end] = before + bool(color)
-            label = (cells[start + gap : end], color) if color else None
+            label = (cells[end - clue[before].length : end], color) if color else None
             problem.add(items, colors=colors, label=label)
     return problem
 
@@ -71,15 +61,17 @@ def picture(clues: Clues, labels: Iterable[Label]) -> bytes:
     return bytes(colors)
 
 
-def _steps(clue: Clue, size: int) -> Iterator[_Step]:
+def _steps(clue: Clue, size: int) -> Iterator[tuple[int, list[int], int]]:
+    """Where each step starts, the colours that it lays, and how many blocks lie before it."""
     starts, front = packed_starts(clue), 0
     slack = size - starts[-1]
     for block, (length, color) in enumerate(clue):
-        yield from (_Step(front + shift, 0, 1, 0, block) for shift in range(slack))
-        for shift in range(slack + 1):
-            yield _Step(front + shift, starts[block] - front, length, color, block)
-        front = starts[block] + length
-    yield from (_Step(front + shift, 0, 1, 0, len(clue)) for shift in range(slack))
+        gap = starts[block] - front  # 1 for the blank that parts two blocks of one colour
+        shades = [0] * gap + [color] * length
+        yield from ((front + shift, [0], block) for shift in range(slack))
+        yield from ((front + shift, shades, block) for shift in range(slack + 1))
+        front += len(shades)
+    yield from ((front + shift, [0], len(clue)) for shift in range(slack))
 
 
 def _entries(clue: Clue, size: int) -> int:

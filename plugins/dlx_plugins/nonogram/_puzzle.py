@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, Self
 
 from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
 from dlx_plugins.nonogram import _model
 from dlx_plugins.nonogram._clues import Clue, Entry, Given
-from dlx_plugins.nonogram._hints import Step, steps
+from dlx_plugins.nonogram._hints import steps
 
 Answer = dict[str, list[str]]
 
@@ -123,43 +124,35 @@ class Nonogram(Puzzle):
         )
 
     def draw(self, answer: Answer) -> Picture:
-        return self._picture(answer)
+        return self._picture(self._cells(answer))
 
     def draw_hint(self, answer: Answer) -> Picture:
-        if (step := next(self._steps(answer), None)) is None:
-            return replace(self._picture(answer), notes=["Every cell is filled in."])
-        picture, width = self._picture(answer, step.cells), self._clues.width
-        cells = {
-            (row, column): cell if step.known[row * width + column].bit_count() == 1 else _UNKNOWN
-            for (row, column), cell in picture.cells.items()
-        }
-        return replace(picture, cells=cells, notes=[f"{step.sentence}, as marked."])
+        if (step := next(steps(self._clues, self._colors(answer)), None)) is None:
+            return replace(self.draw(answer), notes=["Every cell is filled in."])
+        known = zip(self._cells(answer, step.cells), step.known, strict=True)
+        cells = [cell if colors.bit_count() == 1 else _UNKNOWN for cell, colors in known]
+        return replace(self._picture(cells), notes=[f"{step.sentence}, as marked."])
 
     def solving_steps(self, answer: Answer, limits: Limits) -> Iterator[tuple[str, float]]:
-        for step in self._steps(answer):
+        for step in steps(self._clues, self._colors(answer)):
             limits.check()
             yield f"{step.sentence}.", step.effort
-
-    def _steps(self, answer: Answer) -> Iterator[Step]:
-        return steps(self._clues, [*map(self._clues.letters.index, "".join(answer["rows"]))])
 
     def draw_blank(self) -> Picture:
         """A given blank is a dot."""
         clues = self._clues
-        picture = self._picture(self._answer(bytes(clues.height * clues.width)))
-        cells = dict.fromkeys(picture.cells, Cell())
+        cells = [Cell()] * (clues.height * clues.width)
         inks = [Cell("•"), *(Cell("#", color=color.rgb) for color in clues.palette[1:])]
         for cell, colors in clues.givens:
             if colors.bit_count() == 1:
-                cells[divmod(cell, clues.width)] = inks[colors.bit_length() - 1]
-        return replace(picture, cells=cells)
+                cells[cell] = inks[colors.bit_length() - 1]
+        return self._picture(cells)
 
     def intended_answer(self) -> Answer | None:
         return self._answer(self._entry.goal) if self._entry.goal else None
 
     def possible_givens(self, answer: Answer) -> Iterator[Given]:
-        colors = map(self._clues.letters.index, "".join(answer["rows"]))
-        return (Given(cell, 1 << color) for cell, color in enumerate(colors))
+        return (Given(cell, 1 << color) for cell, color in enumerate(self._colors(answer)))
 
     def with_givens(self, givens: Sequence[Given]) -> str:
         from dlx_plugins.nonogram._formats import writers
@@ -184,7 +177,7 @@ class Nonogram(Puzzle):
             first, second = ("".join(answer["rows"]) for answer in answers[:2])
             cells = {cell for cell, letter in enumerate(first) if letter != second[cell]}
             yield f"The puzzle is ambiguous: the first two solutions differ in {len(cells)} cells."
-            yield self._picture(answers[0], cells)
+            yield self._picture(self._cells(answers[0], cells))
         elif self._clues.givens and not (answers or self._clues._replace(givens=()).obstacle()):
             yield "The given cells count as clues: without them there may be a solution."
 
@@ -195,7 +188,7 @@ class Nonogram(Puzzle):
         proved, undecided = _doubts.find(self._clues, drawing, limits)
         if proved:
             yield f"The puzzle is ambiguous: {len(proved):,} cells are in doubt, as marked."
-            yield self._picture(self._answer(drawing), proved)
+            yield self._picture(self._cells(self._answer(drawing), proved))
         if undecided:
             matter = f"{len(undecided):,} more cells are" if proved else "any cell is"
             yield f"There was no time to tell whether {matter} in doubt; give a longer --timeout."
@@ -216,17 +209,17 @@ class Nonogram(Puzzle):
         text, width = colors.decode().translate(self._clues.letters), self._clues.width
         return {"rows": [text[start : start + width] for start in range(0, len(text), width)]}
 
-    def _picture(self, answer: Answer, marks: Container[int] = ()) -> Picture:
-        kinds = {
-            (color.letter, marked): Cell(color.letter, color=color.rgb, marked=marked)
-            for color in self._clues.palette
-            for marked in (False, True)
-        }
-        cells = {
-            (row, column): kinds[letter, row * len(letters) + column in marks]
-            for row, letters in enumerate(answer["rows"])
-            for column, letter in enumerate(letters)
-        }
+    def _colors(self, answer: Answer) -> list[int]:
+        return [*map(self._clues.letters.index, "".join(answer["rows"]))]
+
+    def _cells(self, answer: Answer, marks: Container[int] = ()) -> list[Cell]:
+        plain = [Cell(color.letter, color=color.rgb) for color in self._clues.palette]
+        marked = [Cell(color.letter, color=color.rgb, marked=True) for color in self._clues.palette]
+        return [(marked if at in marks else plain)[c] for at, c in enumerate(self._colors(answer))]
+
+    def _picture(self, in_reading_order: list[Cell]) -> Picture:
+        places = product(range(self._clues.height), range(self._clues.width))
+        cells = dict(zip(places, in_reading_order, strict=True))
         left = [self._labels(clue) for clue in self._clues.rows]
         return Picture(cells, left=left, top=[self._labels(clue) for clue in self._clues.columns])
 

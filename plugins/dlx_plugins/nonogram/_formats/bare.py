@@ -46,7 +46,7 @@ def starts_with_size(lines: Sequence[Line]) -> bool:
     return len(size) == 2 and all(map(is_number, size))
 
 
-def read_tournament(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
+def read_tournament(lines: Sequence[Line]) -> list[Entry]:
     lines = _uncommented(_content(lines))
     starts = [index for index, line in enumerate(lines) if _NUMBERED.fullmatch(line.text)]
     common.limit("puzzles", len(starts))
@@ -92,8 +92,8 @@ def _draft(lines: Sequence[Line], height: int, width: int, size: Line) -> Draft:
         found += common.fitted(_uncommented(below), width, "columns", below[0].number)
     else:
         found = _undivided(_uncommented(lines), height, width, size)
-    clues = [*map(common.clue, found)]
-    return Draft(clues[:height], clues[height:], {0: WHITE, 1: BLACK})
+    clues = [common.signed(fields(text), number, has_signs=False) for number, text in found]
+    return Draft(clues[:height], clues[height:], {"0": WHITE, "1": BLACK})
 
 
 def _dividers(lines: Sequence[Line]) -> list[int]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from dlx import Line, Spec, SpecError
+from dlx import Line, SpecError
 from dlx_plugins.nonogram._clues import Clue, Clues, Entry
 from dlx_plugins.nonogram._formats import common
-from dlx_plugins.nonogram._formats.common import quoted
 
 _SIDE = re.compile(r"number_of_(row|column)s:\s*(.*)")
 _NAME = re.compile(r"(row|column)_([0-9]{1,9})\b:?")
@@ -18,7 +17,7 @@ def recognises(lines: Sequence[Line]) -> bool:
     return any(_SIDE.fullmatch(line.text) for line in lines[:10])
 
 
-def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
+def read(lines: Sequence[Line]) -> list[Entry]:
     lines = [line for line in lines if line.text and not common.is_comment(line.text)]
     names = {index: match for index, line in enumerate(lines) if (match := _NAME.match(line.text))}
     sides = {
@@ -47,6 +46,6 @@ def _clue(line: Line) -> Clue:
     count, *lengths = [w for w in common.words(line.text) if not _LABEL.fullmatch(w)] or [""]
     clue = common.clue(Line(line.number, " ".join(lengths)))
     if count != str(len(clue)):
-        cause = f"the number of blocks is {quoted(count)}, but {len(clue)} lengths follow"
+        cause = f"the number of blocks is {common.quoted(count)}, but {len(clue)} lengths follow"
         raise SpecError(cause, line.number)
     return clue

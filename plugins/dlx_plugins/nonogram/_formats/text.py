@@ -1,7 +1,6 @@
 """How to tell the formats in text apart."""
 
 import re
-from collections.abc import Callable
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Entry
@@ -40,6 +39,7 @@ def resembles(spec: Spec) -> bool:
 
 
 def read(spec: Spec) -> list[Entry]:
+    """The content decides, and then the ending, so that a faulty file gets its format's error."""
     if _XML.match(spec.text):
         from dlx_plugins.nonogram._formats import webpbn
 
@@ -47,28 +47,23 @@ def read(spec: Spec) -> list[Entry]:
     if json_form.is_meant(spec.text):
         return json_form.read(spec)
     lines = _without_declaration(spec.lines)
-    return _reader(spec, lines)(spec, lines)
-
-
-def _reader(spec: Spec, lines: list[Line]) -> Callable[[Spec, list[Line]], list[Entry]]:
-    """The content decides, and then the ending, so that a faulty file gets its format's error."""
     if olsak.recognises(lines):
-        return olsak.read
+        return olsak.read(spec, lines)
     if non.is_meant(lines):
-        return non.read
+        return non.read(spec, lines)
     if bare.is_tournament(lines):
-        return bare.read_tournament
+        return bare.read_tournament(lines)
     if bosch.recognises(lines):
-        return bosch.read
+        return bosch.read(lines)
     if spec.ending in (".non", ".nonpack", ".nonopack"):
-        return non.read
+        return non.read(spec, lines)
     if spec.ending == ".g":
-        return olsak.read
+        return olsak.read(spec, lines)
     is_drawn = spec.ending not in bare.ENDINGS and drawing.is_meant(spec, lines)
     if bare.starts_with_size(lines) and (not is_drawn or bare.has_stated_count(lines)):
-        return bare.read_sized
+        return bare.read_sized(spec, lines)
     if is_drawn:
-        return drawing.read
+        return drawing.read(spec, lines)
     first = next((line.number for line in lines if line.text), None)
     mend = "write a line `rows`, one clue a line below it, and then the same for `columns`"
     raise SpecError("there are no clues in a format that dlx knows", first, mend=mend)

@@ -6,18 +6,8 @@ from operator import or_
 from xml.etree.ElementTree import Element
 
 from dlx import Spec, SpecError, read_xml
-from dlx_plugins.nonogram._clues import (
-    BLACK,
-    MAX_SIDE,
-    WHITE,
-    Clues,
-    Color,
-    Entry,
-    Given,
-)
+from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Clues, Color, Entry, Given
 from dlx_plugins.nonogram._formats import common, grids, palettes
-from dlx_plugins.nonogram._formats.common import quoted
-from dlx_plugins.nonogram._formats.palettes import Blocks, Draft
 
 _CELL = re.compile(r"\[[^][]*\]|.", re.DOTALL)
 _TOO_WIDE = re.compile(rf"(?>{_CELL.pattern}){{{MAX_SIDE + 1}}}", re.DOTALL)
@@ -51,7 +41,7 @@ class _Puzzle:
     def __init__(self, spec: Spec, element: Element, lines: dict[Element, int]):
         self._spec, self._element, self._lines = spec, element, lines
         if (kind := _type(element, "grid")) != "grid":
-            raise SpecError(f"only grids can be solved, not {quoted(kind)}", lines[element])
+            raise SpecError(f"only grids can be solved, not {common.quoted(kind)}", lines[element])
         self._default = element.get("defaultcolor", "black")
         self._by_letter = {".": "white", "X": "black"}
         self._background = element.get("backgroundcolor", "white")
@@ -75,7 +65,7 @@ class _Puzzle:
         if goals and self._element.find("clues") is None:
             draft = self._draft_of(image, goal_line)
         else:
-            draft = Draft(self._side("rows"), self._side("columns"), self._colors)
+            draft = palettes.Draft(self._side("rows"), self._side("columns"), self._colors)
         grids.warn_of_later_givens(self._spec, [self._lines[each] for each in saved])
         givens = self._givens(saved[0], len(draft.rows), len(draft.columns)) if saved else []
         clues = draft.clues(givens)
@@ -92,7 +82,7 @@ class _Puzzle:
     def _solutions(self, kind: str) -> list[Element]:
         return [each for each in self._element.findall("solution") if _type(each, "goal") == kind]
 
-    def _side(self, name: str) -> list[Blocks]:
+    def _side(self, name: str) -> list[palettes.Blocks]:
         found = self._sides(name)
         if len(found) != 1:
             cause = f'a puzzle needs one <clues type="{name}">, but this has {len(found)}'
@@ -101,19 +91,19 @@ class _Puzzle:
         common.side(str(len(lines)), f"number of {name}", self._lines[found[0]])
         return [self._blocks(line) for line in lines]
 
-    def _blocks(self, line: Element) -> Blocks:
+    def _blocks(self, line: Element) -> palettes.Blocks:
         common.limit("blocks", len(line), self._lines[line])
         blocks = []
         for count in self._children(line, "count"):
             text, name = (count.text or "").strip(), count.get("color", self._default)
             if not common.is_number(text) or len(count):
-                raise SpecError(f"{quoted(text)} is not a block length", self._lines[count])
+                raise SpecError(f"{common.quoted(text)} is not a block length", self._lines[count])
             if not int(text):
                 continue
             if name not in self._colors:
                 raise self._undeclared(name, count)
             if name == self._background:
-                cause = f"this block has the background's colour, {quoted(name)}"
+                cause = f"this block has the background's colour, {common.quoted(name)}"
                 mend = "give it a `color`, or change the puzzle's `defaultcolor`"
                 raise SpecError(cause, self._lines[count], mend=mend)
             blocks.append((int(text), name))
@@ -149,11 +139,11 @@ class _Puzzle:
             letters = {*cell[1:-1]} if len(cell) > 1 else {cell}
             if not letters <= bits.keys():
                 mend = "write a colour's `char`, or ? for an unknown cell"
-                raise SpecError(f"{quoted(cell)} is not a given cell", line, mend=mend)
+                raise SpecError(f"{common.quoted(cell)} is not a given cell", line, mend=mend)
             bits[cell] = reduce(or_, map(bits.__getitem__, letters), 0)
         return grids.givens(self._spec, [bits[cell] for cell in cells], height * width, line)
 
-    def _draft_of(self, image: list[str], line: int | None) -> Draft:
+    def _draft_of(self, image: list[str], line: int | None) -> palettes.Draft:
         """The format lets a puzzle be given by its picture alone."""
         letters = set("".join(image))
         if not letters or letters - self._by_letter.keys() or len(set(map(len, image))) > 1:
@@ -182,10 +172,10 @@ class _Puzzle:
         for tag, known in _ATTRIBUTES.items():
             for element in self._element.iter(tag):
                 for name in element.attrib.keys() - known:
-                    unread.setdefault(f"the attribute {quoted(name)} of <{tag}>", element)
+                    unread.setdefault(f"the attribute {common.quoted(name)} of <{tag}>", element)
         for what, element in sorted(unread.items(), key=lambda pair: pair[0])[:5]:
             self._spec.warn(f"skipping {what}, which dlx does not know", self._lines[element])
 
     def _undeclared(self, name: str, element: Element) -> SpecError:
-        cause = f"the colour {quoted(name)} is unknown"
+        cause = f"the colour {common.quoted(name)} is unknown"
         return SpecError(cause, self._lines[element], mend="declare it with <color>")

@@ -8,13 +8,12 @@ from dlx_plugins.nonogram._clues import Clues, Color, Given
 from dlx_plugins.nonogram._formats import common, grids, palettes
 from dlx_plugins.nonogram._formats.non.outline import Part
 from dlx_plugins.nonogram._formats.non.settings import BLANK, FILLED, Settings
-from dlx_plugins.nonogram._formats.palettes import Draft
 
 _SPACING = re.compile(r"""[\s,;|/"']+""")
 _REMARK = re.compile(r"""(?<=["'01?])\s+#\s.*""")
 
 
-def givens(spec: Spec, saved: Part, puzzle: Draft) -> list[Given]:
+def givens(spec: Spec, saved: Part, puzzle: palettes.Draft) -> list[Given]:
     bits = {sign: 1 << number for number, sign in enumerate(puzzle.colors)}
     if not any(sign == FILLED for clue in puzzle.rows for _, sign in clue):
         bits[FILLED] = ~bits[BLANK]  # with no black in the puzzle, it means any colour
@@ -40,7 +39,7 @@ def checked_goal(spec: Spec, goal: Part, clues: Clues, colors: Mapping[str, Colo
     return grids.checked_goal(spec, clues, [*map(meanings.get, cells)], goal.head.number)
 
 
-def draft_of(goal: Part, settings: Settings) -> Draft:
+def draft_of(goal: Part, settings: Settings) -> palettes.Draft:
     """A file may have a goal in place of its clues."""
     rows, height, width = _rows(goal), settings.height, settings.width
     cells = "".join(row.text for row in rows)

@@ -12,7 +12,6 @@ from dlx_plugins.nonogram._formats import common, palettes, readings
 from dlx_plugins.nonogram._formats.non import punctuation
 from dlx_plugins.nonogram._formats.non.outline import GRIDS, SECTIONS, Part
 from dlx_plugins.nonogram._formats.non.settings import Settings
-from dlx_plugins.nonogram._formats.palettes import Draft
 
 _PUNCTUATION = ".:?!-/|()[]{}"
 
@@ -32,7 +31,7 @@ class Sections:
     def __bool__(self) -> bool:
         return bool(self._heads)
 
-    def read(self, spec: Spec, start: int | None) -> Draft:
+    def read(self, spec: Spec, start: int | None) -> palettes.Draft:
         """`start` is where the puzzle begins, in a file that has several."""
         for name in SECTIONS:
             if name not in self._heads:
@@ -91,7 +90,7 @@ class Sections:
             return [part.key for part in bare]
         return [p.key for p in bare if p in mixed or p.filled[0].number == p.head.number]
 
-    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> Draft:
+    def _read(self, bodies: _Bodies, height: int | None, width: int | None) -> palettes.Draft:
         """A sign after a length is a colour if it is declared, or if rows and columns have it."""
         rows = self._lines("rows", bodies["rows"], height)
         lines = rows + self._lines("columns", bodies["columns"], width)
@@ -106,7 +105,7 @@ class Sections:
                     raise SpecError(f"the colour {sign!r} is unknown", line.number, mend=mend)
                 common.limit("declared colours", len(colors), line.number)
                 colors[sign] = Color(sign, repr(sign), palettes.shade_for(sign, colors.values()))
-        return Draft(across, down, colors)
+        return palettes.Draft(across, down, colors)
 
     def _lines(self, name: str, body: list[Line], count: int | None) -> list[Line]:
         start, following = self._heads[name].head.number, self._following(name)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dlx import SpecError
 from dlx_plugins.nonogram._clues import BLACK, WHITE, Color
 from dlx_plugins.nonogram._formats import common, palettes
-from dlx_plugins.nonogram._formats.common import fields, quoted
 from dlx_plugins.nonogram._formats.non.outline import Part
 
 BLANK, FILLED = "0", "1"
@@ -40,7 +39,7 @@ class Settings:
 
     def size(self) -> tuple[int, int] | None:
         """Two sides in an unknown order, where they are all that is said of the size."""
-        sides = fields(common.TIMES.sub(" ", self.text("size")[:100]))
+        sides = common.fields(common.TIMES.sub(" ", self.text("size")[:100]))
         if self.height or self.width or len(sides) != 2 or not all(map(common.is_number, sides)):
             return None
         first, second = (common.side(s, "size", self.all("size")[0].head.number) for s in sides)
@@ -52,7 +51,7 @@ class Settings:
         for part in self._parts:
             if _SIDES.get(part.key) == name and (part.value or part.key == name):
                 line = part.head.number
-                side = common.side(" ".join(fields(_string(part.value))), name, line)
+                side = common.side(" ".join(common.fields(_string(part.value))), name, line)
                 lines.setdefault(side, line)
                 if len(lines) > 1:
                     cause = f"the {name} is already set on line {min(lines.values())}"
@@ -63,7 +62,7 @@ class Settings:
         match, line = _COLOR.fullmatch(part.value), part.head.number
         if not match:
             mend = "give a letter and its shade, as in `color r #cc0000`"
-            raise SpecError(f"{quoted(part.value)} is not a colour", line, mend=mend)
+            raise SpecError(f"{common.quoted(part.value)} is not a colour", line, mend=mend)
         sign, shade = match[1], palettes.rgb(match[2], line)
         color = Color(BLACK.letter if sign == FILLED else sign, repr(sign), shade)
         if self.colors.get(sign, WHITE) not in (color, WHITE, BLACK):
