@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, Self
 
 from dlx import Cell, ExactCover, Limits, Picture, Puzzle, Spec, SpecError
 from dlx_plugins.nonogram import _model
-from dlx_plugins.nonogram._clues import Clue, Clues, Given
-from dlx_plugins.nonogram._entry import Entry
-from dlx_plugins.nonogram._hints import Step, steps
+from dlx_plugins.nonogram._clues import Clue, Entry, Given
+from dlx_plugins.nonogram._hints import steps
 
 Answer = dict[str, list[str]]
 
@@ -45,21 +45,13 @@ class Nonogram(Puzzle):
     is_relaxed = False
     example = "puzzle: nonogram\ntitle: Flag\nrows\n4\n1 1\n4\n1\n1\ncolumns\n5\n1 1\n1 1\n3\n"
 
-    def __init__(
-        self,
-        clues: Clues,
-        title: str = "",
-        author: str = "",
-        rights: str = "",
-        goal: bytes | None = None,
-        drawn: bool = False,
-    ):
-        self._clues, self._entry = clues, Entry(clues, title, author, rights, goal, drawn)
-        self._drawing = goal if drawn else None
+    def __init__(self, entry: Entry):
+        self._entry, self._clues = entry, entry.clues
+        self._drawing = entry.goal if entry.drawn else None
+        self.title = entry.title
+        if entry.author:
+            self.title += f", by {entry.author}" if entry.title else f"By {entry.author}"
         self._limits = Limits()  # of the last search
-        self.title = (
-            ", by ".join(filter(None, (title, author))) if title or not author else f"By {author}"
-        )
         self._left_by_line_logic: int | None = None  # cells; known once the search has begun
 
     @classmethod
@@ -80,7 +72,7 @@ class Nonogram(Puzzle):
     def parse_all(cls, spec: Spec) -> list[Self]:
         from dlx_plugins.nonogram._formats import text
 
-        return [cls(*entry) for entry in text.read(spec)]
+        return [cls(entry) for entry in text.read(spec)]
 
     @classmethod
     def parse(cls, spec: Spec) -> Self:
@@ -112,13 +104,13 @@ class Nonogram(Puzzle):
     def _answers(self, limits: Limits) -> Iterator[Answer]:
         if self.obstacle():
             return
-        from dlx_plugins.nonogram._search import Search
+        from dlx_plugins.nonogram._search import pictures, settled
 
-        search, self._limits = Search(self._clues, limits), limits
-        self._left_by_line_logic = search.apply_line_logic()
+        search, self._limits = settled(self._clues, limits), limits
+        self._left_by_line_logic = search.open_cells()
         if self._drawing:
             yield self._answer(self._drawing)
-        yield from (self._answer(found) for found in search.pictures() if found != self._drawing)
+        yield from (self._answer(it) for it in pictures(search, limits) if it != self._drawing)
 
     def check(self, answer: Any) -> bool:
         clues = self._clues
@@ -128,65 +120,50 @@ class Nonogram(Puzzle):
             and len(rows) == clues.height
             and all(isinstance(row, str) and len(row) == clues.width for row in rows)
             and set("".join(rows)) <= set(clues.letters)
-            and clues.broken_line(rows) is None
-            and clues.keeps_givens(rows)
+            and not clues.flaw("".join(rows))
         )
 
     def draw(self, answer: Answer) -> Picture:
-        return self._picture(answer)
+        return self._picture(self._cells(answer))
 
     def draw_hint(self, answer: Answer) -> Picture:
-        if (step := next(self._steps(answer), None)) is None:
-            return replace(self._picture(answer), notes=["Every cell is filled in."])
-        picture, width = self._picture(answer, step.cells), self._clues.width
-        cells = {
-            (row, column): cell if step.known[row * width + column].bit_count() == 1 else _UNKNOWN
-            for (row, column), cell in picture.cells.items()
-        }
-        return replace(picture, cells=cells, notes=[f"{step.sentence}, as marked."])
+        if (step := next(steps(self._clues, self._colors(answer)), None)) is None:
+            return replace(self.draw(answer), notes=["Every cell is filled in."])
+        known = zip(self._cells(answer, step.cells), step.known, strict=True)
+        cells = [cell if colors.bit_count() == 1 else _UNKNOWN for cell, colors in known]
+        return replace(self._picture(cells), notes=[f"{step.sentence}, as marked."])
 
     def solving_steps(self, answer: Answer, limits: Limits) -> Iterator[tuple[str, float]]:
-        for step in self._steps(answer):
+        for step in steps(self._clues, self._colors(answer)):
             limits.check()
             yield f"{step.sentence}.", step.effort
-
-    def _steps(self, answer: Answer) -> Iterator[Step]:
-        return steps(self._clues, [*map(self._clues.letters.index, "".join(answer["rows"]))])
 
     def draw_blank(self) -> Picture:
         """A given blank is a dot."""
         clues = self._clues
-        picture = self._picture(self._answer(bytes(clues.height * clues.width)))
-        cells = dict.fromkeys(picture.cells, Cell())
-        for cell, colors in (given for given in clues.givens if given.colors.bit_count() == 1):
-            color = clues.palette[colors.bit_length() - 1]
-            cells[divmod(cell, clues.width)] = (
-                Cell("#", color=color.rgb) if colors > 1 else Cell("•")
-            )
-        return replace(picture, cells=cells)
+        cells = [Cell()] * (clues.height * clues.width)
+        inks = [Cell("•"), *(Cell("#", color=color.rgb) for color in clues.palette[1:])]
+        for cell, colors in clues.givens:
+            if colors.bit_count() == 1:
+                cells[cell] = inks[colors.bit_length() - 1]
+        return self._picture(cells)
 
     def intended_answer(self) -> Answer | None:
         return self._answer(self._entry.goal) if self._entry.goal else None
 
     def possible_givens(self, answer: Answer) -> Iterator[Given]:
-        colors = map(self._clues.letters.index, "".join(answer["rows"]))
-        return (Given(cell, 1 << color) for cell, color in enumerate(colors))
+        return (Given(cell, 1 << color) for cell, color in enumerate(self._colors(answer)))
 
     def with_givens(self, givens: Sequence[Given]) -> str:
         from dlx_plugins.nonogram._formats import writers
 
         known = sorted((dict(self._clues.givens) | dict(givens)).items())
         clues = self._clues._replace(givens=tuple(Given(*each) for each in known))
-        return (
-            "puzzle: nonogram\n"
-            + writers.non(self._entry._replace(clues=clues, goal=None)).decode()
-        )
+        return "puzzle: nonogram\n" + writers.non(self._entry._replace(clues=clues, goal=None))
 
     def describe_item(self, item: Any) -> str:
         if item[0] == "cell":
-            return "row {}, column {}".format(
-                *(at + 1 for at in divmod(item[1], self._clues.width))
-            )
+            return self._clues.cell_name(item[1])
         return f"{item[0]} {item[2] + 1} of {self._clues.line_name(item[1])}"
 
     def remarks(self, answers: Sequence[Answer], complete: bool) -> Iterator[str | Picture]:
@@ -200,7 +177,7 @@ class Nonogram(Puzzle):
             first, second = ("".join(answer["rows"]) for answer in answers[:2])
             cells = {cell for cell, letter in enumerate(first) if letter != second[cell]}
             yield f"The puzzle is ambiguous: the first two solutions differ in {len(cells)} cells."
-            yield self._picture(answers[0], cells)
+            yield self._picture(self._cells(answers[0], cells))
         elif self._clues.givens and not (answers or self._clues._replace(givens=()).obstacle()):
             yield "The given cells count as clues: without them there may be a solution."
 
@@ -211,7 +188,7 @@ class Nonogram(Puzzle):
         proved, undecided = _doubts.find(self._clues, drawing, limits)
         if proved:
             yield f"The puzzle is ambiguous: {len(proved):,} cells are in doubt, as marked."
-            yield self._picture(self._answer(drawing), proved)
+            yield self._picture(self._cells(self._answer(drawing), proved))
         if undecided:
             matter = f"{len(undecided):,} more cells are" if proved else "any cell is"
             yield f"There was no time to tell whether {matter} in doubt; give a longer --timeout."
@@ -219,39 +196,34 @@ class Nonogram(Puzzle):
             yield "The solution is unique."
 
     def _verdict_of_line_logic(self) -> str:
-        if self._left_by_line_logic is None:  # another engine found the answers
-            from dlx_plugins.nonogram._search import Search
+        left, cells = self._left_by_line_logic, self._clues.height * self._clues.width
+        if left is None:  # another engine found the answers
+            from dlx_plugins.nonogram._search import settled
 
-            self._left_by_line_logic = Search(self._clues, Limits()).apply_line_logic()
-        if not self._left_by_line_logic:
-            return "Line logic alone solves it."
-        cells = self._clues.height * self._clues.width
-        return (
-            f"Line logic is not enough: it leaves {self._left_by_line_logic} of {cells} cells open."
-        )
+            left = self._left_by_line_logic = settled(self._clues, Limits()).open_cells()
+        if left:
+            return f"Line logic is not enough: it leaves {left} of {cells} cells open."
+        return "Line logic alone solves it."
 
     def _answer(self, colors: bytes) -> Answer:
         text, width = colors.decode().translate(self._clues.letters), self._clues.width
         return {"rows": [text[start : start + width] for start in range(0, len(text), width)]}
 
-    def _picture(self, answer: Answer, marks: Container[int] = ()) -> Picture:
-        kinds = {
-            (color.letter, marked): Cell(color.letter, color=color.rgb, marked=marked)
-            for color in self._clues.palette
-            for marked in (False, True)
-        }
-        cells = {
-            (row, column): kinds[letter, row * len(letters) + column in marks]
-            for row, letters in enumerate(answer["rows"])
-            for column, letter in enumerate(letters)
-        }
+    def _colors(self, answer: Answer) -> list[int]:
+        return [*map(self._clues.letters.index, "".join(answer["rows"]))]
+
+    def _cells(self, answer: Answer, marks: Container[int] = ()) -> list[Cell]:
+        plain = [Cell(color.letter, color=color.rgb) for color in self._clues.palette]
+        marked = [Cell(color.letter, color=color.rgb, marked=True) for color in self._clues.palette]
+        return [(marked if at in marks else plain)[c] for at, c in enumerate(self._colors(answer))]
+
+    def _picture(self, in_reading_order: list[Cell]) -> Picture:
+        places = product(range(self._clues.height), range(self._clues.width))
+        cells = dict(zip(places, in_reading_order, strict=True))
         left = [self._labels(clue) for clue in self._clues.rows]
         return Picture(cells, left=left, top=[self._labels(clue) for clue in self._clues.columns])
 
     def _labels(self, clue: Clue) -> list[Cell]:
         palette = self._clues.palette
-        labels = [
-            Cell(str(length), color=palette[color].rgb if len(palette) > 2 else None)
-            for length, color in clue
-        ]
-        return labels or [Cell("0")]
+        shades = [color.rgb if len(palette) > 2 else None for color in palette]
+        return [Cell(str(length), color=shades[color]) for length, color in clue] or [Cell("0")]
