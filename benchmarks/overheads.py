@@ -10,7 +10,7 @@ from families.catalogue import instances
 from measuring import heading, machine, row
 
 import dlx
-from dlx._cover.solver.tasks.reasoning import Refutation
+from dlx._cover.solver.tasks.runner import Refutation
 from dlx._cover.solver.tasks.symmetry import Symmetry
 
 CAP = 1.5  # seconds for each search

@@ -13,7 +13,7 @@ from dlx._cover import engines
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import flatten
 
-RACING = [folder for folder, choices in engines.MODULES.items() if "auto" in choices]
+RACING = [module for module, choices in engines.MODULES.items() if "auto" in choices]
 LEAST_WORK, MOST_WORK = 10**7, 10**8
 CAP = 2.0  # seconds for each count
 
@@ -26,8 +26,8 @@ def calibrate() -> None:
     """An engine whose unit is too long gets more than its share of the time."""
     matrices = [flatten(dlx.ExactCover.from_dlx(text)).rest() for text in texts()]
     heading("Engine", "Problems", "Nanoseconds a unit: lowest tenth", "Median", "Highest tenth")
-    for folder in RACING:
-        kind, paces = engines.load(folder), []
+    for module in RACING:
+        kind, paces = engines.load(module), []
         for matrix in filter(kind.promise, matrices):
             if engine := kind.prepare(matrix, 0, dlx.Limits())[0]:
                 with suppress(MemoryError):
@@ -36,7 +36,7 @@ def calibrate() -> None:
                         walk.advance(LEAST_WORK)
                     if walk.work > LEAST_WORK:
                         paces.append(1e9 * (time.process_time() - start) / walk.work)
-        row(folder, len(paces), *quantiles(paces, n=10)[::4])
+        row(module, len(paces), *quantiles(paces, n=10)[::4])
 
 
 def leave_out() -> None:
@@ -50,11 +50,11 @@ def leave_out() -> None:
 
     with_all = {text: min(seconds(text), seconds(text)) for text in texts()}
     heading("Without", "Geometric mean", "Worst", "Problems that take twice as long")
-    for folder in RACING:
-        choices, engines.MODULES[folder] = engines.MODULES[folder], ()
+    for module in RACING:
+        choices, engines.MODULES[module] = engines.MODULES[module], ()
         ratios = [seconds(text) / usual for text, usual in with_all.items()]
-        engines.MODULES[folder] = choices
-        row(folder, geometric_mean(ratios), max(ratios), sum(ratio > 2 for ratio in ratios))
+        engines.MODULES[module] = choices
+        row(module, geometric_mean(ratios), max(ratios), sum(ratio > 2 for ratio in ratios))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from dlx.errors import Stopped, UsageError
+from dlx.errors import SpecError, Stopped, UsageError
 
 MAX_FILE_BYTES = 1 << 30
 MAX_SPEC_LINES = 1_000_000
@@ -18,6 +18,10 @@ MAX_CELLS = 1_000_000
 MAX_OPTIONS = 20_000_000
 MAX_ENTRIES = 200_000_000
 MAX_DEFAULT_MEMORY = 4 << 30
+
+MAX_UNITS = 2**31 - 1
+UNLIMITED = MAX_UNITS + 1  # only a high of None is so large, so all highs from here up act alike
+MAX_COST = 1e300  # so that any sum of costs is a float
 
 
 class _SearchClock:
@@ -119,3 +123,11 @@ class Limits:
         """Raise `Stopped` if the time is up."""
         if clock() >= self._deadline:
             raise Stopped
+
+
+def require_size(options: int, entries: int) -> None:
+    """Refuse a problem that is past the limits, before its memory is taken."""
+    if options > MAX_OPTIONS:
+        raise SpecError(f"the problem is past the limit of {MAX_OPTIONS:,} options")
+    if entries > MAX_ENTRIES:
+        raise SpecError(f"the options are past the limit of {MAX_ENTRIES:,} items in all")

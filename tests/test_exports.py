@@ -15,12 +15,8 @@ def printed_by(code):
 
 
 def test_type_checkers_see_the_names_that_programs_get():
-    [block] = [
-        node
-        for node in ast.parse(Path(dlx.__file__).read_text("utf-8")).body
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-    ]
-    seen = {(name.name, line.module) for line in block.body for name in line.names}
+    stub = ast.parse(Path(dlx.__file__).with_suffix(".pyi").read_text("utf-8"))
+    seen = {(name.name, line.module) for line in stub.body for name in line.names}
     assert {home for _, home in seen} == set(dlx._NAMES)
     assert all({(name, home), ("*", home)} & seen for name, home in dlx._HOMES.items())
 

@@ -10,20 +10,6 @@ from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 from dlx.space import StateSpace
 
-__all__ = [
-    "ENGINES",
-    "MAX_THREADS",
-    "PuzzleSearch",
-    "Search",
-    "Settings",
-    "Symmetries",
-    "cover_of",
-    "model_of",
-    "model_search",
-    "puzzle_search",
-    "search_of",
-]
-
 
 def puzzle_search(puzzle: Any, settings: Settings, limits: Limits) -> PuzzleSearch:
     if not settings.packing_only:

@@ -13,8 +13,7 @@ from dlx._geometry import vectors
 from dlx._geometry.motions import Motion, motions_of
 from dlx._geometry.vectors import NEAR, Vector, combined, minus, plus
 
-Point: TypeAlias = tuple[int, ...]
-"""A cell: (row, column), or (layer, row, column)."""
+Point: TypeAlias = tuple[int, ...]  # a cell: (row, column), or (layer, row, column)
 _Places: TypeAlias = Iterable[Iterable[float]]
 
 

@@ -14,10 +14,8 @@ Matrix = tuple[tuple[int, ...], ...]
 class Coordinate(NamedTuple):
     """One coordinate of a cell's image."""
 
-    factors: tuple[int, ...]
-    """For the coordinates of the repeat that the cell is in."""
-    offsets: tuple[int, ...]
-    """By the cell's kind."""
+    factors: tuple[int, ...]  # for the coordinates of the repeat that the cell is in
+    offsets: tuple[int, ...]  # by the cell's kind
 
 
 @dataclass(frozen=True)

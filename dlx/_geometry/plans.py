@@ -12,10 +12,8 @@ from dlx._geometry.vectors import NEAR, Vector, cross, determinant, dot, mean, m
 
 class Face(NamedTuple):
     normal: Vector
-    corners: list[Vector]
-    """From the cell's centre, anticlockwise as seen from outside."""
-    step: Point | None
-    """To the cell that covers it."""
+    corners: list[Vector]  # from the cell's centre, anticlockwise as seen from outside
+    step: Point | None  # to the cell that covers it
 
 
 @functools.cache
@@ -99,10 +97,8 @@ def drift(lattice: Lattice, layer: int) -> Vector:
 
 class Side(NamedTuple):
     start: Vector
-    end: Vector
-    """Both from the cell's centre."""
-    step: Point | None
-    """To the cell beyond it."""
+    end: Vector  # both from the cell's centre
+    step: Point | None  # to the cell beyond it
 
 
 @functools.cache

@@ -8,8 +8,7 @@ from typing import TypeAlias, TypeVar
 Vector: TypeAlias = tuple[float, ...]
 _N = TypeVar("_N", bound=float)
 
-NEAR = 0.005
-"""Lengths closer than this are equal, so that 0.866 will do for half the root of 3."""
+NEAR = 0.005  # lengths closer than this are equal, so that 0.866 will do for half the root of 3
 
 
 def plus(one: Iterable[_N], other: Iterable[_N]) -> tuple[_N, ...]:

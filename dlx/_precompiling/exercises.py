@@ -7,12 +7,15 @@ from itertools import product
 from typing import NamedTuple
 
 from dlx._cover import engines
+from dlx._cover.engines import tabu
 from dlx._cover.engines.incremental import Incremental
 from dlx._cover.engines.interface import Can
 from dlx._cover.engines.restarts import Restarts
 from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import ExactCover, flatten
+from dlx._cover.reasoning.presolve import reduce
+from dlx._cover.reasoning.refuting.modular import modular
 from dlx._geometry.apart import take_apart
 from dlx.api import count
 from dlx.errors import blamed_on
@@ -43,16 +46,14 @@ def of_engines() -> Iterator[Exercise]:
     for option in range(2 * _ITEMS):
         problem.add([option // 2], colors={"colour": option} if option < 2 else None)
     matrix = flatten(problem).residual(Part())
-    for folder in engines.MODULES:
-        if folder not in _WITHOUT_KERNELS:
-            yield Exercise(
-                folder.replace("_", " ").replace(".", ", "), partial(_search, folder, matrix)
-            )
-    yield Exercise("presolve", partial(_reduce, matrix))
+    for module in engines.MODULES:
+        if module not in _WITHOUT_KERNELS:
+            yield Exercise(module.replace("_", " "), partial(_search, module, matrix))
+    yield Exercise("presolve", partial(reduce, matrix, math.inf, Limits()))
     yield Exercise("diagram", partial(_draw, matrix))
-    yield Exercise("local search", partial(_search_locally, matrix))
+    yield Exercise("local search", lambda: tabu.search(tabu.Tabu(matrix, 0), _STEP))
     yield Exercise("state spaces", _search_a_space)
-    yield Exercise("refutation", partial(_refute, matrix))
+    yield Exercise("refutation", lambda: list(modular(matrix.linear())))
     yield Exercise("assumptions", lambda: Incremental(matrix, matrix.height).first(1, []))
     yield Exercise("taking apart", _take_apart)
     yield Exercise("small problems", partial(count, ExactCover()))
@@ -79,18 +80,6 @@ def _take_apart() -> None:
     take_apart({"cube": [(1, 1, 1)], "walls": walls}, CUBE, Limits())
 
 
-def _reduce(matrix: Matrix) -> None:
-    from dlx._cover.reasoning.presolve import reduce
-
-    reduce(matrix, math.inf, Limits())
-
-
-def _refute(matrix: Matrix) -> None:
-    from dlx._cover.reasoning.refuting.modular import modular
-
-    list(modular(matrix.linear()))
-
-
 def _draw(matrix: Matrix) -> None:
     engine, _ = engines.sweeps()[0].prepare(matrix, 0, Limits())
     sweep = engine.draw()
@@ -102,14 +91,8 @@ def _draw(matrix: Matrix) -> None:
     next(diagram.by_cost(matrix.option_numbers.astype("int64")))
 
 
-def _search_locally(matrix: Matrix) -> None:
-    from dlx._cover.engines import tabu
-
-    tabu.search(tabu.Tabu(matrix, 0), _STEP)
-
-
-def _search(folder: str, matrix: Matrix) -> None:
-    engine, _ = engines.load(folder).prepare(matrix, 0, Limits())
+def _search(module: str, matrix: Matrix) -> None:
+    engine, _ = engines.load(module).prepare(matrix, 0, Limits())
     assert engine is not None
     walk = Restarts(engine, Part()) if Can.RESTART in engine.can else engine.walk(Part())
     for _ in range(_STEPS):

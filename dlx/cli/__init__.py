@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from dlx.cli._console import note, show
-from dlx.cli._main import run as run
+from dlx.cli._main import run
 
 __all__ = ["note", "show", "solving"]
 

@@ -4,12 +4,14 @@ import errno
 import functools
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
 from dlx._bar import Bar
+from dlx.errors import blamed_on
 from dlx.picture import Picture, as_text, one_line
 
 _WIDTH_IN_PIPES = 10_000
@@ -17,6 +19,9 @@ _WIDTH_IN_PIPES = 10_000
 _bars: list[Bar] = []
 unfinished_files: list[Callable[[], bool]] = []
 """While one of these says so, the command goes on after its reader has closed the pipe."""
+
+# JSON allows these bare, but a terminal or a reader of lines would act on them.
+_UNSAFE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def show(result: str | Picture) -> None:
@@ -105,3 +110,32 @@ class NoteHandler(logging.Handler):
         note(f"dlx: {kind}{record.getMessage()}")
         if self.debug and record.exc_info:
             note(logging.Formatter().formatException(record.exc_info))
+
+
+def dumps(value: Any) -> str:
+    import json
+
+    text = json.dumps(value, ensure_ascii=not is_unicode(sys.stdout), allow_nan=False)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+class JsonObject:
+    """Nothing is written before there is something to say, so that bad input prints nothing."""
+
+    def __init__(self, puzzle: str, lists_solutions: bool):
+        self._puzzle = puzzle
+        self._lists_solutions = lists_solutions
+        self._opening = f'{{"puzzle": {dumps(puzzle)}' + ', "solutions": [' * lists_solutions
+        self.written = 0
+
+    def add(self, answer: Any) -> None:
+        with blamed_on(self._puzzle, "answer, which must be plain data for JSON"):
+            text = (", " if self.written else self._opening) + dumps(answer)
+        self.written += 1
+        write(text, sys.stdout)
+
+    def close(self, fields: dict[str, Any]) -> None:
+        opening = "" if self.written else self._opening
+        write(f"{opening}{']' * self._lists_solutions}, {dumps(fields)[1:]}\n", sys.stdout)

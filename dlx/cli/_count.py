@@ -8,9 +8,8 @@ import click
 
 from dlx._dispatch import Search
 from dlx.cli import _options as opt
-from dlx.cli._batch import Batch
 from dlx.cli._console import note, show
-from dlx.cli._outcome import Outcome, Request
+from dlx.cli._outcome import Batch, Outcome, Request
 from dlx.cli._session import Status, session
 from dlx.errors import UsageError
 from dlx.puzzle import Puzzle, plain_name

@@ -8,8 +8,7 @@ import click
 from dlx._bar import duration, rounded
 from dlx._cover.results import Estimate
 from dlx._dispatch import PuzzleSearch
-from dlx.cli._console import show
-from dlx.cli._json import JsonObject
+from dlx.cli._console import JsonObject, show
 from dlx.cli._options import search_options, spec_argument
 from dlx.cli._outcome import Request
 from dlx.cli._session import session

@@ -10,10 +10,9 @@ import click
 
 from dlx._dispatch import PuzzleSearch, Search
 from dlx.cli import _options as opt
-from dlx.cli._batch import Batch
 from dlx.cli._console import note, show
 from dlx.cli._files import Gallery, formats_for, output_option, refuse_unfit, write_puzzle
-from dlx.cli._outcome import Outcome, Request
+from dlx.cli._outcome import Batch, Outcome, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._session import Status, session
 from dlx.errors import Stopped, UsageError, blamed_on, counted

@@ -5,12 +5,10 @@ way of `_compiler`.
 """
 
 from dlx.jit import masks
-from dlx.jit._fingerprint import fingerprint as fingerprint
-from dlx.jit._functions import ENABLED, inline, routine
-from dlx.jit._kernels import for_every_cpu as for_every_cpu
-from dlx.jit._kernels import kernel
+from dlx.jit._fingerprint import fingerprint
+from dlx.jit._functions import ENABLED, inline, interrupt_compiling, routine
+from dlx.jit._kernels import for_every_cpu, kernel
 from dlx.jit._structs import Constant, Struct
-from dlx.jit._waiting import interrupt_compiling as interrupt_compiling
 from dlx.jit.words import popcount, trailing_zeros
 
 __all__ = [

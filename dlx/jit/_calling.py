@@ -26,8 +26,7 @@ Kinds = tuple[Layout | type, ...]
 """Of a call's arguments. Each combination is compiled apart."""
 
 ENTRY = "kernel"
-NEEDS_NUMBA = b""
-"""Stored in place of an object, so that the attempt is not repeated."""
+NEEDS_NUMBA = b""  # stored in place of an object, so that the attempt is not repeated
 
 NO_RESULT = "V"
 _RETURNED, _RETURNED_NONE = 0, -2

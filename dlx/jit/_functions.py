@@ -1,16 +1,22 @@
-"""The functions that kernels call. They are declared at once, and handed to numba when it asks."""
+"""The functions that kernels call. numba gets them only when it compiles, while a search waits."""
 
 import functools
 import importlib
+import logging
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterable
 from types import MethodType
 from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ENABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
 """False under NUMBA_DISABLE_JIT, where a kernel is a plain function."""
+
+_log = logging.getLogger("dlx")
+_interrupted = WeakSet[threading.Thread]()
 
 
 class KnownToNumba:
@@ -69,3 +75,18 @@ def intrinsic(function: Function) -> Function:
 def compiler() -> Any:
     """The half of this package that imports numba. It knows this half, so it is found by name."""
     return importlib.import_module("dlx.jit._compiler")
+
+
+@functools.cache
+def announce() -> None:
+    _log.info("compiling a search kernel; later runs take it from the cache")
+
+
+def interrupt_compiling(threads: Iterable[threading.Thread]) -> None:
+    """Pass Ctrl-C on to threads that it does not reach. It ends them only while they compile."""
+    _interrupted.update(threads)
+
+
+def check() -> None:
+    if threading.current_thread() in _interrupted:
+        raise KeyboardInterrupt

@@ -17,8 +17,7 @@ import numpy as np
 
 from dlx._system.storage import replace_file
 
-SHIPPED = "__kernels__"
-"""In a wheel, the folder beside a kernel's source."""
+SHIPPED = "__kernels__"  # in a wheel, the folder beside a kernel's source
 
 _CHECKSUM = len(source_hash(b""))
 

@@ -10,12 +10,10 @@ from dlx._geometry.lattice import CUBE
 from dlx._geometry.vectors import NEAR
 from dlx.errors import Stopped
 from dlx.limits import Limits
-from dlx.picture._content import Content, Place, places_of_pieces
+from dlx.picture._content import Content, Place, one_line, places_of_pieces
 from dlx.picture._geometry import lattice_in
-from dlx.picture._text import one_line
 
-MAX_STATES = 20_000
-"""Of the searches for one file."""
+MAX_STATES = 20_000  # of the searches for one file
 MAX_PIECES, MAX_CUBES, MAX_OTHER_CELLS = 500, 50_000, 500
 
 _FEWEST_STATES = 100
@@ -29,15 +27,13 @@ class Step(NamedTuple):
     way: str = ""
     """In words. It is empty for the pieces that a part begins with."""
     by: Sequence[float] = (0, 0, 0)
-    is_entry: bool = False
-    """The pieces come from afar, and `by` is only their direction."""
+    is_entry: bool = False  # the pieces come from afar, and `by` is only their direction
     remark: str = ""
 
 
 class Assembly(NamedTuple):
     steps: Sequence[Step] = ()
-    failure: str = ""
-    """Why there are no steps, or why they do not rise from the base."""
+    failure: str = ""  # why there are no steps, or why they do not rise from the base
     moves: Sequence[Move] = ()
 
 

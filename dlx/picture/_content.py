@@ -1,6 +1,7 @@
 """What renderers are given to draw. They know no `Picture`, since a picture calls on them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -9,7 +10,29 @@ from typing import Any
 
 from dlx._geometry.lattice import Lattice
 
+# Controls, marks that reorder text, line separators, and what UTF-8 or XML cannot carry.
+_UNSAFE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+    r"\ud800-\udfff\ufffe\uffff]"
+)
+
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
+
+
+def one_line(text: str) -> str:
+    """Spell out newlines, and control and bidirectional characters, as in `\\x1b`."""
+    return text if text.isprintable() else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def columns(text: str) -> int:
+    """How wide printable text is in a terminal."""
+    return len(text) if text.isascii() else sum(map(_character_columns, text))
+
+
+def _character_columns(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 @dataclass(frozen=True)

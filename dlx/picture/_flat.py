@@ -11,16 +11,13 @@ from dlx._geometry.lattice import SQUARE, Lattice
 from dlx._geometry.plans import Side, clearance, sides_of
 from dlx._geometry.vectors import NEAR, determinant, minus, times
 from dlx.picture import _scene
-from dlx.picture._content import Cell, Cells, Content, Place, places_of_pieces
+from dlx.picture._content import Cell, Cells, Content, Place, one_line, places_of_pieces
 from dlx.picture._geometry import Area, pip_places
 from dlx.picture._palette import Colors, background, cell_text, fill, ink, mixed, text_on_color
 from dlx.picture._scene import FAINT, INK, Dot, Fill, Point, Scene, Shape, Stroke, label, rectangle
-from dlx.picture._text import one_line
 
-READABLE = 9
-"""The side of the smallest square that text is written in."""
-WITHIN_EDGES = 0.5
-"""The share of a cell's width that its coloured edges leave."""
+READABLE = 9  # the side of the smallest square that text is written in
+WITHIN_EDGES = 0.5  # the share of a cell's width that its coloured edges leave
 
 _MARK = "#e8590c"
 
@@ -29,16 +26,13 @@ _RULE, _PATH = "#b6bbc2", "#1c64b4"
 _PLAIN = Content()
 _RING = [(0.47 * sin(at * pi / 12), 0.47 * cos(at * pi / 12)) for at in range(24)]  # a ball
 
-Pen = tuple[float, str]
-"""A line's width and colour."""
+Pen = tuple[float, str]  # a line's width and colour
 
 
 class Outline(NamedTuple):
     centre: Point
-    spokes: list[Point]
-    """From the centre to each corner."""
-    size: float
-    """Across the largest circle within."""
+    spokes: list[Point]  # from the centre to each corner
+    size: float  # across the largest circle within
 
     def at(self, right: float, down: float) -> Point:
         return self.centre[0] + right, self.centre[1] + down

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dlx.errors import UsageError
-from dlx.picture._content import Content
-from dlx.picture._text import one_line
+from dlx.picture._content import Content, one_line
 
 if TYPE_CHECKING:
     from dlx.picture._scene import Scene
@@ -82,7 +81,7 @@ def _written(pages: "list[Scene]", suffix: str, title: str) -> bytes:
         from dlx.picture._png import png
 
         return png(stacked(pages))
-    from dlx.picture._svg import svg
+    from dlx.picture._scene import svg
 
     return svg(stacked(pages), title).encode()
 

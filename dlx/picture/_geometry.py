@@ -16,8 +16,7 @@ from dlx._geometry.plans import Frame, cell_size, spot
 from dlx._geometry.vectors import minus, plus
 from dlx.picture._content import Cell, Cells, Content, Place
 
-MAX_PLACES = 4_000_000
-"""The most places, gaps included, that a drawing spans."""
+MAX_PLACES = 4_000_000  # the most places, gaps included, that a drawing spans
 _BATCH = 30_000
 _T = TypeVar("_T")
 

@@ -12,15 +12,13 @@ from dlx._geometry.apart import BOX, in_space
 from dlx._geometry.lattice import SQUARE, Lattice
 from dlx._geometry.plans import faces_of
 from dlx.picture._assembly import Assembler, Step, told_apart
-from dlx.picture._content import Cell, Cells, Content
+from dlx.picture._content import Cell, Cells, Content, one_line
 from dlx.picture._flat import flat
 from dlx.picture._geometry import Drawing
 from dlx.picture._layout import MAX_LINES, MAX_STEPS, Layout, layer_maps, left_out, usual_unit
 from dlx.picture._palette import BLANK, fill, ink, piece_colors
-from dlx.picture._scene import ASSETS, Scene, padded
+from dlx.picture._scene import ASSETS, Scene, padded, svg
 from dlx.picture._solid import face_text, with_patches
-from dlx.picture._svg import svg
-from dlx.picture._text import one_line
 
 _SCRIPTS = "model.js", "painter.js", "viewer.js"
 _LEGIBLE = 9

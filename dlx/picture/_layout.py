@@ -12,18 +12,16 @@ from dlx._geometry.plans import drift, plan_of
 from dlx._geometry.vectors import plus
 from dlx.picture import _scene
 from dlx.picture._assembly import Assembler, Step
-from dlx.picture._content import Cells, Content, Place
+from dlx.picture._content import Cells, Content, Place, one_line
 from dlx.picture._flat import enlargement, flat
 from dlx.picture._geometry import Drawing
 from dlx.picture._palette import BLANK, Colors, fill, mixed, piece_colors
 from dlx.picture._scene import FAINT, INK, PAPER, Fill, Scene, Stroke, line, padded, stacked, tiled
 from dlx.picture._solid import CORNERS, Sight, View, with_patches
-from dlx.picture._text import one_line
 
 MAX_STEPS = 100
 """Of one picture. It caps the steps of assembly and the layer maps too."""
-MAX_LINES = 200
-"""Of one title, or of one picture's notes."""
+MAX_LINES = 200  # of one title, or of one picture's notes
 MAX_CELLS = 150_000
 """Of one file, with labels and lines of notes. The drawing that crosses this line is the last."""
 MAX_AREA = 16_000_000

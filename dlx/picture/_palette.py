@@ -10,9 +10,8 @@ from string import ascii_lowercase
 from zlib import crc32
 
 from dlx._geometry.lattice import Lattice
-from dlx.picture._content import Cell, Cells
+from dlx.picture._content import Cell, Cells, one_line
 from dlx.picture._geometry import in_order, touching
-from dlx.picture._text import one_line
 
 # All are among a terminal's 256 colours. Light and dark alternate, so that the first few
 # differ without colour vision too.

@@ -18,10 +18,9 @@ from dlx._geometry.lattice import Lattice, Point
 from dlx._geometry.plans import faces_of, holds, is_convex
 from dlx._geometry.vectors import plus, times
 from dlx.errors import UsageError
-from dlx.picture._content import Content, places_of_pieces
+from dlx.picture._content import Content, one_line, places_of_pieces
 from dlx.picture._geometry import lattice_in
 from dlx.picture._scene import ASSETS
-from dlx.picture._text import one_line
 
 _ROD = 0.2  # the rods of two pieces pass each other 0.5 apart
 _SEGMENTS = 32

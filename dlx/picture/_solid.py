@@ -30,10 +30,8 @@ class _Facet(NamedTuple):
     step: Place | None
     corners: list[Vector]
     normal: Vector
-    edges: list[Vector]
-    """The middle of each."""
-    probes: list[Vector]
-    """If these show, so does its text."""
+    edges: list[Vector]  # the middle of each
+    probes: list[Vector]  # if these show, so does its text
 
 
 class View:

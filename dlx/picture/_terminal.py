@@ -8,10 +8,9 @@ from typing import Any
 from dlx._geometry.lattice import CUBE, PRISM, SPHERE, SQUARE, TRIANGLE
 from dlx._geometry.plans import Frame, drift, plan_of, spot
 from dlx._geometry.vectors import minus
-from dlx.picture._content import Cell, Cells, Content, Labels, kind
+from dlx.picture._content import Cell, Cells, Content, Labels, columns, kind, one_line
 from dlx.picture._geometry import Drawing, Layer
 from dlx.picture._palette import cell_text, edge_letters, piece_colors, text_on_color
-from dlx.picture._text import columns, one_line
 from dlx.picture._textgrid import Block, Style, grid
 
 _GUTTER = 3
@@ -69,7 +68,7 @@ class _Writer:
             return self._maps([Layer("", 0, cells)])[0].lines + remark
         styles = list(self._styles())
         if picture.paths or picture.borders:
-            from dlx.picture._textlines import lined
+            from dlx.picture._textgrid import lined
 
             room = max(style.cell_width for style in styles)
             room = max(room, 3) if (max(room, 3) + 1) * len(across) < self._width else room

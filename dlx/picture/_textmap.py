@@ -9,11 +9,10 @@ from math import ceil, floor
 from dlx._geometry.lattice import TRIANGLE, Lattice
 from dlx._geometry.plans import Frame, cell_size, clearance, has_level_rows, sides_of, spot
 from dlx._geometry.vectors import NEAR, Vector, mean, plus, times
-from dlx.picture._content import Cell, Cells, Place
+from dlx.picture._content import Cell, Cells, Place, columns
 from dlx.picture._flat import WITHIN_EDGES
 from dlx.picture._geometry import is_inside
 from dlx.picture._palette import Colors, cell_text, colored, fill, ink, text_on_color
-from dlx.picture._text import columns
 from dlx.picture._textgrid import Block
 
 _MOST_PAINTED = 5000
@@ -24,13 +23,11 @@ class MapStyle:
     colors: Colors | None
     unicode: bool
     lines: float
-    columns: float
-    """Both to a unit of length."""
+    columns: float  # both to a unit of length
     walls: bool = False
     in_rows: bool = False
     """As a spec draws it, with a line of marks for each row, and dots for gaps."""
-    is_painted: bool = False
-    """Whole cells have their colours, and not just their marks."""
+    is_painted: bool = False  # whole cells have their colours, and not just their marks
 
     def width(self, frame: Frame) -> int:
         return ceil((frame.right - frame.left + 1) * self.columns) + 1

@@ -2,14 +2,11 @@
 
 from dlx._geometry.lattice import CUBE, HEX, PRISM, SPHERE, SQUARE, TRIANGLE, Lattice
 from dlx.shapes._figures import figure
-from dlx.shapes._lettering import lettered
-from dlx.shapes._moving import normalised as normalised
-from dlx.shapes._moving import orientations, parts, symmetries
-from dlx.shapes._packing import Packing
-from dlx.shapes._packing import by_copy as by_copy
+from dlx.shapes._moving import normalised, orientations, parts, symmetries
+from dlx.shapes._packing import Packing, by_copy
 from dlx.shapes._pieces import SET_NAMES, Piece, piece_set, polyforms, polyominoes
 from dlx.shapes._placing import placements
-from dlx.shapes._puzzle import PackingPuzzle
+from dlx.shapes._puzzle import PackingPuzzle, lettered
 
 __all__ = [
     "CUBE",

@@ -9,10 +9,8 @@ from dlx._geometry.lattice import Lattice, Point, lattice_of
 from dlx._geometry.motions import Coordinate, Motion
 from dlx._geometry.vectors import NEAR, cross, dot, minus
 
-Shape: TypeAlias = tuple[Point, ...]
-"""Cells in sorted order."""
-Axes: TypeAlias = list[list[int]]
-"""For each axis, each cell's coordinate."""
+Shape: TypeAlias = tuple[Point, ...]  # cells in sorted order
+Axes: TypeAlias = list[list[int]]  # for each axis, each cell's coordinate
 _T = TypeVar("_T")
 
 

@@ -9,16 +9,14 @@ from operator import itemgetter, sub
 from typing import Any, TypeAlias
 
 from dlx._cover.model.problem import ExactCover, add_in_bulk
-from dlx._cover.model.sizes import require_size
 from dlx._geometry.lattice import CUBE, Lattice, Point, lattice_of
+from dlx.limits import require_size
 from dlx.picture import Cell, Picture
 from dlx.shapes._moving import Mover, Shape, interruptible, self_maps
-from dlx.shapes._obstacles import cells_called, miscounts, misfits
 from dlx.shapes._pieces import Coloring, Piece, Pose, Twins, poses_of
-from dlx.shapes._placing import Board
+from dlx.shapes._placing import Board, cells_called, miscounts, misfits
 
-Placement: TypeAlias = tuple[str, Sequence[Point]]
-"""A piece's name, and the cells that it covers."""
+Placement: TypeAlias = tuple[str, Sequence[Point]]  # a piece's name, and the cells that it covers
 
 _EMPTY: Any = ("empty",)  # an item, and the label of an option that leaves a cell so
 

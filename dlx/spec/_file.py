@@ -1,25 +1,88 @@
-"""From a file to its bytes, with gzip undone, and from those to text with plain line ends."""
+"""Where a puzzle comes from: a file's bytes and its text, and telling the user about it."""
 
 import io
+import logging
 import os
 import re
 import sys
 import unicodedata
 import zlib
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cached_property
-from pathlib import Path
-from typing import IO, Self
+from pathlib import Path, PurePath
+from typing import IO, NamedTuple, Self
 
 from dlx import limits
 from dlx.errors import SpecError
-from dlx.spec._source import Source
 
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 22
 _ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060]")
+
+
+class Message(NamedTuple):
+    level: int
+    text: str
+
+    def tell(self) -> None:
+        held = _held.get()
+        if held is None:
+            logging.getLogger("dlx").log(self.level, "%s", self.text)
+        else:
+            held[self] = None
+
+
+_held = ContextVar[dict[Message, None] | None]("held", default=None)
+
+
+@contextmanager
+def held_messages() -> Iterator[Iterable[Message]]:
+    """Collect warnings and notes untold: a reading that is only tried must not speak."""
+    messages: dict[Message, None] = {}  # in order, and each once
+    token = _held.set(messages)
+    try:
+        yield messages
+    finally:
+        _held.reset(token)
+
+
+class Source:
+    def __init__(self, name: str, path: Path | None):
+        self.name = name
+        self.path = path
+
+    @property
+    def ending(self) -> str:
+        """The name's ending in lower case, without any `.gz`: `.non` for `CAT.NON.gz`."""
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        """Tell the user about something doubtful that does not stop the puzzle."""
+        Message(logging.WARNING, str(SpecError(message, line, file=self.name))).tell()
+
+    def note(self, message: str, line: int | None = None) -> None:
+        """Tell the user how the file was understood, where that is not plain."""
+        Message(logging.INFO, str(SpecError(message, line, file=self.name))).tell()
+
+    def choose(
+        self, question: str, flaws: Mapping[str, str], line: int | None = None, *, mend: str
+    ) -> str:
+        """The one reading that makes sense, with a note. If more do or none, `SpecError`.
+
+        `flaws` has each reading, in words such as "as rows", with why it fails on its face, or "".
+        `question` goes on from "cannot tell", and `mend` says how the user can choose.
+        """
+        sound = [reading for reading, flaw in flaws.items() if not flaw]
+        if len(sound) == 1:
+            self.note(f"read {sound[0]}, the one reading that makes sense", line)
+            return sound[0]
+        failures = "; ".join(f"{reading}, {flaw}" for reading, flaw in flaws.items())
+        why = f"it can be read {' or '.join(sound)}" if sound else failures
+        raise SpecError(f"cannot tell {question}: {why}".removesuffix(": "), line, mend=mend)
 
 
 class File(Source):

@@ -140,10 +140,8 @@ class Settings:
 
 class Header(NamedTuple):
     settings: list[Setting]
-    prose: Line | None
-    """The line that was taken for a title."""
-    end: int
-    """How many lines it takes."""
+    prose: Line | None  # the line that was taken for a title
+    end: int  # how many lines it takes
 
     @property
     def title(self) -> str:

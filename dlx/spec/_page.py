@@ -6,10 +6,9 @@ from pathlib import Path
 
 from dlx import limits
 from dlx.errors import SpecError
-from dlx.spec._file import normalise
+from dlx.spec._file import Source, normalise
 from dlx.spec._header import read_header
 from dlx.spec._lines import Line, each_line, is_comment
-from dlx.spec._source import Source
 
 
 class Page(Source):

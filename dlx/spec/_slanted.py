@@ -11,10 +11,9 @@ from typing import NamedTuple
 from dlx._geometry.lattice import HEX, TRIANGLE, Lattice
 from dlx._geometry.plans import drift, plan_of
 from dlx.errors import SpecError, shown
-from dlx.spec._figure import EMPTY, PLAIN, Cell, Figure, Names
 from dlx.spec._grids import require_one_width
 from dlx.spec._layouts import SAME_ROWS, Typed
-from dlx.spec._lines import Line
+from dlx.spec._lines import EMPTY, PLAIN, Cell, Figure, Line, Names
 
 _POINTS_UP = {**dict.fromkeys("^▲△", True), **dict.fromkeys("v▼▽", False)}
 _WALLS = " \xa0/\\|-+│─╭╮╰╯├┤┬┴┼"
@@ -24,10 +23,8 @@ _FILL_OUT = "fill each row out with dots, on the left too"
 class _Row(NamedTuple):
     line: int
     marks: list[str]
-    places: list[float]
-    """Of the marks' middles, along the line."""
-    points_up: list[tuple[int, bool]]
-    """For the triangles that show it, by their index."""
+    places: list[float]  # of the marks' middles, along the line
+    points_up: list[tuple[int, bool]]  # for the triangles that show it, by their index
 
 
 def is_row(text: str, names: Names, lattice: Lattice) -> bool:

@@ -9,11 +9,10 @@ from typing import Self
 
 from dlx._geometry.lattice import CUBE, SQUARE, Lattice
 from dlx.errors import SpecError, shown
-from dlx.spec import _drawings, _grids, _rows
-from dlx.spec._figure import Figure
+from dlx.spec import _drawings, _grids, _layouts
 from dlx.spec._file import File
 from dlx.spec._header import YES_OR_NO, Settings, setting_in
-from dlx.spec._lines import Line, is_comment, trimmed
+from dlx.spec._lines import Figure, Line, is_comment, trimmed
 from dlx.spec._page import Page
 
 
@@ -50,7 +49,7 @@ class Spec(Page, Settings):
     @property
     def title(self) -> str:
         """The `title` setting, or else a line of prose above the rest."""
-        return self._header.title or _rows.caption(self.text, self._header.end)
+        return self._header.title or _layouts.caption(self.text, self._header.end)
 
     @property
     def body(self) -> list[Line]:

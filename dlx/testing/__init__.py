@@ -1,8 +1,8 @@
 """Property-based testing of solvers and plugins. It needs the `testing` extra."""
 
 try:
-    import hypothesis  # noqa: F401
-    import pytest  # noqa: F401
+    import hypothesis
+    import pytest
 except ImportError as error:
     raise ImportError(
         f"dlx.testing needs {error.name}; install dlx with its `testing` extra, "

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from dlx.jit import Struct, _kernels, inline, kernel, popcount, trailing_zeros
 from dlx.jit.lanes import load, store_selected
-from dlx.jit.memory import paged_zeros
-from dlx.jit.words import first_bits, without_lowest
+from dlx.jit.words import first_bits, paged_zeros, without_lowest
 
 
 class Words(Struct):

@@ -8,10 +8,10 @@ from textwrap import dedent
 import pytest
 
 from dlx.picture import Cell, Picture
+from dlx.picture._content import columns, one_line
 from dlx.picture._geometry import pip_places, touching
 from dlx.picture._palette import PALETTE, ansi, piece_colors
 from dlx.picture._terminal import render
-from dlx.picture._text import columns, one_line
 from dlx.shapes import SQUARE
 
 DOMINO = Picture({(0, 0): Cell(piece=0, pips=5), (0, 1): Cell(piece=0, pips=2)})

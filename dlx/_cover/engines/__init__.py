@@ -27,12 +27,9 @@ MODULES = {  # for each engine, the values of `engine=` that enter it
 CHOICES = tuple(dict.fromkeys(["auto", *(choice for each in MODULES.values() for choice in each)]))
 
 SWEEPS = {"frontier": "sweep.frontier", "live options": "sweep.live"}
-OPENER = "links"
-"""It has a short time alone, in which most searches end."""
-SIFTING = ["bits", "first_fit", "links"]
-"""For a search whose solutions must pass a sieve."""
-STAND_INS = ["bits", "first_fit"]
-"""For a problem that is too large for the engines asked for."""
+OPENER = "links"  # it has a short time alone, in which most searches end
+SIFTING = ["bits", "first_fit", "links"]  # for a search whose solutions must pass a sieve
+STAND_INS = ["bits", "first_fit"]  # for a problem that is too large for the engines asked for
 
 
 @functools.cache

@@ -19,12 +19,9 @@ MAX_WORDS = 1 << 23  # options times state words
 
 
 class Fields(NamedTuple):
-    sizes: Ints
-    """By item, in bits."""
-    empty: Ints
-    """By bounded item."""
-    sets: Ints
-    """By entry, as are the next two."""
+    sizes: Ints  # by item, in bits
+    empty: Ints  # by bounded item
+    sets: Ints  # by entry, as are the next two
     adds: Ints
     forbids: Ints
 

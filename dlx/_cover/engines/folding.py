@@ -14,7 +14,6 @@ import numpy as np
 from dlx._cover.engines.interface import Can, Engine, Walk
 from dlx._cover.model.matrix import Indices, Matrix, Words
 from dlx._cover.model.parts import Ledger, Part, Solution
-from dlx._cover.model.sizes import UNLIMITED
 from dlx._cover.reasoning import propagation
 from dlx._cover.reasoning.orders import frontier_widths, orders_of
 from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, is_live, next_live
@@ -22,7 +21,7 @@ from dlx._cover.reasoning.symmetry.canon import Canon
 from dlx._cover.reasoning.symmetry.graph import ABSENT, OPTION, SECONDARY, Graph
 from dlx.jit import Constant, Struct, inline, kernel
 from dlx.jit.words import mix
-from dlx.limits import Memory
+from dlx.limits import UNLIMITED, Memory
 
 BARREN = -1
 
@@ -189,8 +188,7 @@ class Folding(Walk):
     def __init__(self, matrix: Matrix, parts: Sequence[Part], memory: Memory):
         self.gain = 1.0
         """How many subproblems one of its nodes has come to stand for, thanks to symmetry."""
-        self.root_order = math.inf
-        """How many symmetries its first node has, once that is known."""
+        self.root_order = math.inf  # how many symmetries its first node has, once that is known
         self._memory, self._room = memory, 0
         weight = math.gcd(*(part.weight for part in parts)) or 1
         super().__init__(Part(weight=weight, share=sum(part.share for part in parts)))

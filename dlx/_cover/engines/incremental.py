@@ -15,8 +15,7 @@ from dlx.jit import Struct, inline, kernel
 from dlx.jit.words import mix
 
 SOLVED, EXHAUSTED, PAUSED = range(3)
-TRY_WORK = 3_000_000
-"""After so much, a race is the better way."""
+TRY_WORK = 3_000_000  # after so much, a race is the better way
 
 _NEW, _ALIVE, _DEAD = range(3)
 

@@ -20,18 +20,14 @@ them: the rows that pass, how many they are, and the work."""
 class Can(Flag):
     COUNT = auto()
     LIST = auto()
-    RESUME = auto()
-    """A walk's ledger leaves out what it has searched, and all that it has listed."""
-    SPLIT = auto()
-    """Its walks may run side by side, and give away what they have not begun."""
-    PROBE = auto()
-    """Its tree does not depend on what it has seen, so random probes can measure it."""
+    RESUME = auto()  # a walk's ledger leaves out what it has searched, and all that it has listed
+    SPLIT = auto()  # its walks may run side by side, and give away what they have not begun
+    PROBE = auto()  # its tree does not depend on what it has seen, so random probes can measure it
     RESTART = auto()
     """It searches another tree when its options are shuffled, so starting again may pay."""
     LEARN = auto()
     """It learns from dead ends, so it may prove at any moment that there is no solution."""
-    ONLY_FEW = auto()
-    """Each solution costs it dearly, and it cannot tell how far it has come."""
+    ONLY_FEW = auto()  # each solution costs it dearly, and it cannot tell how far it has come
     SWEEP = auto()
     """Threads share one walk. What it leaves are layers, which only it can finish."""
 
@@ -49,8 +45,7 @@ class Walk(ABC):
     It counts its effort as *work*, without looking at a clock. `solver/tuning.py` has the unit.
     """
 
-    totals: Mapping[tuple[int, ...], int] = {}
-    """A sweep's solutions, by their tallies."""
+    totals: Mapping[tuple[int, ...], int] = {}  # a sweep's solutions, by their tallies
 
     def __init__(self, part: Part):
         self.part, self.done = part, False
@@ -96,10 +91,8 @@ class Walk(ABC):
 class Engine(ABC):
     """A way of searching, made ready for one matrix. It can be pickled for a worker."""
 
-    name: ClassVar[str]
-    """The value of `engine=` that asks for it."""
-    method: ClassVar[str]
-    """For `--stats`."""
+    name: ClassVar[str]  # the value of `engine=` that asks for it
+    method: ClassVar[str]  # for `--stats`
     can: ClassVar[Can]
 
     def __init__(self, matrix: Matrix, memory: Memory):

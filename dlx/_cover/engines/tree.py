@@ -196,8 +196,7 @@ class TreeWalk(Walk, Generic[State]):
         super().__init__(part)
         self.matrix, self.state, self._search = matrix, state, search
         self._share_given = 0.0
-        self.sieve: Sieve | None = None
-        """If given, only the solutions that pass it count."""
+        self.sieve: Sieve | None = None  # if given, only the solutions that pass it count
         self._before_sifting: Ledger | None = None
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
@@ -256,23 +255,19 @@ class TreeWalk(Walk, Generic[State]):
             return self._before_sifting
         if self.done:
             return super().ledger()
-        parts = [*self._unbegun(self._open_levels()), self.node_at(self.state.level)]
+        parts = [*self._unbegun(self._open_levels()), self._current_node()]
         return Ledger(self.part.weight * self.found, parts[::-1])  # in the order of the search
 
     def donate(self) -> Part | None:
-        levels = [] if self.done else self._open_levels()[:1]
-        return self.give_up(levels)[0] if levels else None
-
-    def give_up(self, levels: list[int]) -> list[Part]:
-        """The branches that these levels have not begun, which it will now pass over."""
-        parts = self._unbegun(levels)
+        if self.done or not (levels := self._open_levels()[:1]):
+            return None
+        (part,) = self._unbegun(levels)
         self.state.left[levels] = 0
-        self._share_given += sum(part.share for part in parts)
-        return parts
+        self._share_given += part.share
+        return part
 
-    def node_at(self, level: int) -> Part:
-        """The subtree that the walk is in at a level, which holds all that is left below it."""
-        trail, _ = self._trail(level)
+    def _current_node(self) -> Part:
+        trail, _ = self._trail(level := self.state.level)
         passed, current = self.state.fractions()
         share = float(self._shares(current)[level] * (1 - passed[level]))
         return Part(trail, len(trail), (), self.part.weight, share)

@@ -5,8 +5,6 @@ import logging
 
 from dlx._cover.highs.programme import Programme, Simplex
 
-__all__ = ["Programme", "Simplex", "is_available"]
-
 _log = logging.getLogger("dlx")
 
 
@@ -14,7 +12,7 @@ _log = logging.getLogger("dlx")
 def is_available() -> bool:
     """Some releases of OR-Tools bring a HiGHS of their own, beside which this one cannot load."""
     try:
-        import highspy  # noqa: F401
+        import highspy
     except ImportError as error:
         _log.warning("going on without linear programmes, as HiGHS cannot be loaded: %s", error)
         return False

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from dlx._cover.model.sizes import MAX_COST, MAX_UNITS
 from dlx.errors import ModelError, shown
+from dlx.limits import MAX_COST, MAX_UNITS
 
 if TYPE_CHECKING:
     from decimal import Decimal

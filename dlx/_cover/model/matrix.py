@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.model.parts import Part
-from dlx._cover.model.sizes import MAX_UNITS
+from dlx.limits import MAX_UNITS
 
 Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from dlx._cover.model import holdings
 from dlx._cover.model.holdings import Cost, Costs, checked_cost, in_order, is_boolean
-from dlx._cover.model.sizes import MAX_UNITS
 from dlx._cover.model.store import Arrays, Store
 from dlx.errors import ModelError, UsageError, shown
+from dlx.limits import MAX_UNITS
 from dlx.spec import Spec
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from dlx import limits
-from dlx._cover.model.sizes import require_size
+from dlx.limits import require_size
 
 _MOST_WAITING = 1000  # options
 

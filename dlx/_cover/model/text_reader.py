@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from dlx._cover.model.sizes import MAX_COST, MAX_UNITS
 from dlx.errors import SpecError, shown
+from dlx.limits import MAX_COST, MAX_UNITS
 from dlx.spec import Spec
 
 if TYPE_CHECKING:

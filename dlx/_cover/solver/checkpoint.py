@@ -16,11 +16,11 @@ import numpy as np
 from dlx._cover.engines import SWEEPS
 from dlx._cover.model.matrix import Ints, Matrix
 from dlx._cover.model.parts import Account, Accounts, Layer, Ledger, Part
-from dlx._cover.model.sizes import UNLIMITED
 from dlx._cover.reasoning.symmetry.table import Factors
 from dlx._cover.solver.job import Job
 from dlx._system.storage import replace_file
 from dlx.errors import SpecError
+from dlx.limits import UNLIMITED
 
 FORMAT, VERSION = "dlx checkpoint", 3
 _ELSEWHERE = "name another file, or delete this one to start afresh"

@@ -18,8 +18,7 @@ from dlx._cover.reasoning.refuting.refuter import Refuter
 from dlx._cover.solver import tuning
 from dlx._cover.solver.forecast import least_share
 from dlx._cover.solver.schedule import Schedule, Task
-from dlx._cover.solver.tasks.reasoning import Presolve, Refutation
-from dlx._cover.solver.tasks.runner import Goal, Runner, Start
+from dlx._cover.solver.tasks.runner import Goal, Presolve, Refutation, Runner, Start
 from dlx._cover.solver.tasks.search import Search
 
 Found = list[tuple[Runner, list[Solution]]]

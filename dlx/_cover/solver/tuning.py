@@ -65,5 +65,6 @@ FIRST_SOLUTION   = 1.5         # the race for any solution, or for a proof that 
 IMPROVING        = 0.7         # local search
 DIAGRAM          = 3           # times what the same sweep would get in a count
 HIGHS            = 6           # nothing tells whether it will win, and it often does
+HIGHS_GROWTH     = 3           # seconds, for each of which it gains that share again
 HEAD_START       = 100_000_000 # work that starting HiGHS counts as, which small problems are spared
 # fmt: on

@@ -39,10 +39,8 @@ class Move(NamedTuple):
 
 
 class Stage(NamedTuple):
-    offsets: dict[Hashable, Point]
-    """The pieces of the part in hand, and how far each has slid."""
-    move: Move | None
-    """What is done to it next, unless it is put aside."""
+    offsets: dict[Hashable, Point]  # the pieces of the part in hand, and how far each has slid
+    move: Move | None  # what is done to it next, unless it is put aside
 
 
 def in_space(by: Sequence[Any], lattice: Lattice) -> Sequence[float]:

@@ -6,12 +6,10 @@ from typing import Any
 
 from numba.core import bytecode, registry, types
 
-from dlx.jit._compiler import lanes, masks, words  # noqa: F401 (they define the intrinsics)
-from dlx.jit._compiler.cache import KernelDispatcher as KernelDispatcher
-from dlx.jit._compiler.cache import address_of as address_of
-from dlx.jit._compiler.cache import is_current as is_current
+from dlx.jit._compiler import lanes, masks, words
+from dlx.jit._compiler.cache import KernelDispatcher, address_of, is_current
 from dlx.jit._compiler.helpers import helper_for
-from dlx.jit._compiler.objects import compile_objects as compile_objects
+from dlx.jit._compiler.objects import compile_objects
 from dlx.jit._compiler.structs import struct_type
 from dlx.jit._functions import Intrinsic, Routine
 from dlx.jit._structs import Struct

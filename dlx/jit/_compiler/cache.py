@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numba
 from numba.core import caching, compiler, registry, serialize
 
-from dlx.jit import _store, _waiting
+from dlx.jit import _functions, _store
 from dlx.jit._compiler.helpers import OPTIONS, helper_for
 from dlx.jit._fingerprint import Recipe, fingerprint
 from dlx.jit._functions import Routine
@@ -65,7 +65,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
                 return compiler.CompileResult._rebuild(context, *pickle.loads(content))
             except ImportError:  # it was made of the same functions, in a module of another name
                 pass
-        _waiting.announce()
+        _functions.announce()
         self._key = key if is_current(self._kernel) else None
         return None
 

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from numba.core import codegen, compiler, event, registry, types
 
-from dlx.jit import _waiting
+from dlx.jit import _functions
 from dlx.jit._compiler.llvm import Primitive
 from dlx.jit._functions import Routine
 
@@ -83,7 +83,7 @@ class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 class _BetweenPasses(event.Listener):  # type: ignore[misc]
     def on_start(self, _: Any) -> None:
-        _waiting.check()
+        _functions.check()
 
     def on_end(self, _: Any) -> None:
         pass

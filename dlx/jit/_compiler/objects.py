@@ -11,7 +11,7 @@ from llvmlite import binding
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 
-from dlx.jit import _waiting
+from dlx.jit import _functions
 from dlx.jit._calling import ENTRY, NEEDS_NUMBA, NO_RESULT, Kinds
 from dlx.jit._compiler.helpers import helper_for
 from dlx.jit._compiler.lanes import VECTOR_BITS
@@ -28,7 +28,7 @@ def compile_objects(
     kernel: Routine, kinds: Kinds, targets: Iterable[Target]
 ) -> dict[Target, bytes]:
     """In the form that `_calling.Code` takes."""
-    _waiting.announce()
+    _functions.announce()
     helper = helper_for(kernel)
     args = tuple(struct_type(k) if isinstance(k, Layout) else numba.typeof(k()) for k in kinds)
     helper.compile(args)
@@ -42,7 +42,7 @@ def compile_objects(
         code = optimised(target if has_vectors else optimised_as(target))
         if not _stands_alone(code):
             return NEEDS_NUMBA
-        _waiting.check()
+        _functions.check()
         return result + bytes(_machine(target).emit_object(code.clone()))
 
     return {target: result and emit(target) for target in targets}
@@ -70,7 +70,7 @@ def _optimised(original: Any, target: Target) -> Any:
     module.link_in(binding.parse_assembly(f'@"{VECTOR_BITS}" = constant i64 {target.vector_bits}'))
     module.get_global_variable(VECTOR_BITS).linkage = "internal"
     for level in 0, 3:  # as numba does: the first only inlines
-        _waiting.check()
+        _functions.check()
         tuning = binding.create_pipeline_tuning_options(level)
         tuning.loop_vectorization, tuning.slp_vectorization = level > 0, False
         passes = binding.create_pass_builder(machine, tuning)

@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from dlx.jit import memory, words
+from dlx.jit import words
 from dlx.jit._compiler.llvm import WORD, Operand, call, instruction, resized
 from dlx.jit._compiler.masks import MaskType
 from dlx.jit._compiler.structs import ArrayType, address
@@ -67,26 +67,26 @@ def _signed_like(_: Any, given: Operand, model: Operand) -> Any:
     return given.as_type(model.kind)
 
 
-@instruction(memory.call_kernel, types.int64, types.Integer, types.Type)
+@instruction(words.call_kernel, types.int64, types.Integer, types.Type)
 def _call_kernel(builder: Any, code: Operand, struct: Operand) -> Any:
     convention, kinds = struct.context.call_conv, [struct.kind]
     pointer = convention.get_function_type(types.int64, kinds).as_pointer()
     function = builder.inttoptr(code.word, pointer)
     status, result = convention.call_function(builder, function, types.int64, kinds, [struct.value])
-    return builder.select(status.is_error, WORD(memory.FAILED), result)
+    return builder.select(status.is_error, WORD(words.FAILED), result)
 
 
-@instruction(memory.fetch_add, types.int64, ArrayType, types.Integer, types.Integer)
+@instruction(words.fetch_add, types.int64, ArrayType, types.Integer, types.Integer)
 def _fetch_add(builder: Any, array: Operand, index: Operand, amount: Operand) -> Any:
     return builder.atomic_rmw("add", address(array, index.word), amount.word, "seq_cst")
 
 
-@instruction(memory.exchange, types.int64, ArrayType, types.Integer, types.Integer)
+@instruction(words.exchange, types.int64, ArrayType, types.Integer, types.Integer)
 def _exchange(builder: Any, array: Operand, index: Operand, value: Operand) -> Any:
     return builder.atomic_rmw("xchg", address(array, index.word), value.word, "seq_cst")
 
 
-@instruction(memory.prefetch, types.none, ArrayType, types.Integer)
+@instruction(words.prefetch, types.none, ArrayType, types.Integer)
 def _prefetch(builder: Any, array: Operand, index: Operand) -> None:
     place = builder.bitcast(address(array, index.word), cgutils.voidptr_t)
     for_reading, to_keep, of_data = map(cgutils.int32_t, (0, 3, 1))

@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from dlx.errors import ModelError
 from dlx.jit import Constant, Struct, fingerprint, inline, kernel
-from dlx.jit.memory import FAILED
-from dlx.jit.words import signed_like
+from dlx.jit.words import FAILED, signed_like
 
 MOVE, ESTIMATE, STATE = 0, 1, 2
 DEAD_END = 1 << 24
@@ -36,8 +35,7 @@ class Records(Struct):
     wanted: int
     source: int
     behind: int
-    target: int
-    """These three are places in `words`: of two states, and of the first new record."""
+    target: int  # these three are places in `words`: of two states, and of the first new record
 
 
 class Expander:

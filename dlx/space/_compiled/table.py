@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 
 from dlx.jit import Constant, Struct, inline, kernel, lanes, trailing_zeros
 from dlx.jit.lanes import LANES
-from dlx.jit.memory import call_kernel, prefetch
-from dlx.jit.words import mix, without_lowest
+from dlx.jit.words import call_kernel, mix, prefetch, without_lowest
 from dlx.space._compiled.expanding import DEAD_END, ESTIMATE, MOVE, ONWARD, STATE, Records
 
 PAUSED, FOUND, DONE, FULL = 0, 1, 2, 3
 """How a kernel ends, unless it gives the trouble that `expand` had."""
 IS_GOAL, IS_STALE, LEADS_TO_GOAL = 1, 2, 4
 NONE = -1
-BATCH = 32
-"""So many nodes are expanded together, so that their waits for memory overlap."""
+BATCH = 32  # so many nodes are expanded together, so that their waits for memory overlap
 LOW = (1 << 32) - 1
 
 _HASH = MOVE  # a record's move is not needed here, and gives up its place
@@ -28,8 +26,7 @@ class Table(Struct):
     records: Records
     expand: Constant
     width: Constant
-    nodes: NDArray[np.int64]
-    """For each, its depth above its parent in one word, and then its state."""
+    nodes: NDArray[np.int64]  # for each, its depth above its parent in one word, and then its state
     links: NDArray[np.int32]
     marks: NDArray[np.uint8]
     slots: NDArray[np.int32]
@@ -39,11 +36,9 @@ class Table(Struct):
     parents: NDArray[np.int64]
     ends: NDArray[np.int64]
     """The nodes of the batch that have children, and the end of each one's records."""
-    farthest: int
-    """The largest estimate so far."""
+    farthest: int  # the largest estimate so far
     count: int
-    hashed: int
-    """The nodes that have been entered in `slots` since it last grew."""
+    hashed: int  # the nodes that have been entered in `slots` since it last grew
     linked: int
     bound: int
     last_bound: int

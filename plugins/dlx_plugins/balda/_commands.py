@@ -9,9 +9,18 @@ import click
 import dlx
 from dlx.cli import note, show
 from dlx_plugins.balda import _learnt
-from dlx_plugins.balda._board import MAX_SIDE, MIN_SIDE, Board
+from dlx_plugins.balda._board import (
+    MAX_SIDE,
+    MIN_SIDE,
+    Board,
+    canonical,
+    entries,
+    flaw,
+    quoted,
+    scripts,
+    spelt,
+)
 from dlx_plugins.balda._dictionary import VOCABULARIES, Dictionary
-from dlx_plugins.balda._letters import canonical, entries, flaw, quoted, scripts, spelt
 from dlx_plugins.balda._levels import LEVELS
 
 _USUAL_SIDE = 5

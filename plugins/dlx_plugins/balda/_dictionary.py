@@ -10,25 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import dlx
+from dlx_plugins.balda._board import canonical, entries, flaw, quoted
 from dlx_plugins.balda._learnt import Verdicts
-from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
 
 if TYPE_CHECKING:
     from dlx_plugins.balda._finder import MoveFinder
 
 MAX_WORDS = 1_000_000
-VOCABULARIES = {"common": 3.5, "familiar": 2.5, "all": 0.0}
-"""The least frequency of a word in each."""
+VOCABULARIES = {"common": 3.5, "familiar": 2.5, "all": 0.0}  # the least frequency of a word in each
 
 _TITLE = re.compile(r"title\s*[:=]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Dictionary:
-    words: frozenset[str]
-    """Those that the computer plays."""
-    tolerated: frozenset[str] = frozenset()
-    """Those that it accepts from a person, and never plays."""
+    words: frozenset[str]  # those that the computer plays
+    tolerated: frozenset[str] = frozenset()  # those that it accepts from a person, and never plays
 
     @classmethod
     def built_in(cls, vocabulary: str = "all") -> Self:

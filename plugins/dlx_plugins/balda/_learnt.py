@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import dlx
-from dlx_plugins.balda._letters import canonical, entries, flaw, quoted
+from dlx_plugins.balda._board import canonical, entries, flaw, quoted
 
 Verdicts = dict[str, bool]  # True for a learnt word, False for a banned one
 

@@ -24,10 +24,8 @@ _REPLIES = 6
 class Position(NamedTuple):
     board: Board
     used: frozenset[str]
-    lead: int = 0
-    """The points of the player to move, less the other's."""
-    passes: int = 0
-    """In a row, just now."""
+    lead: int = 0  # the points of the player to move, less the other's
+    passes: int = 0  # in a row, just now
 
     @property
     def is_over(self) -> bool:

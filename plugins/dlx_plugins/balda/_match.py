@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import dlx
 from dlx_plugins.balda import _learnt
-from dlx_plugins.balda._board import Board, IllegalMove, Move
+from dlx_plugins.balda._board import RUSSIAN, Board, IllegalMove, Move, flaw, quoted, scripts
 from dlx_plugins.balda._dictionary import Dictionary
-from dlx_plugins.balda._letters import RUSSIAN, flaw, quoted, scripts
 from dlx_plugins.balda._levels import LEVELS, Position, greedy
 
 PERSON, COMPUTER = "You", "Computer"

@@ -5,8 +5,7 @@ import sys
 from contextlib import suppress
 
 from dlx.cli import show
-from dlx_plugins.balda._board import COLUMNS, IllegalMove, Move
-from dlx_plugins.balda._letters import LATIN_KEYS, entries, quoted, spelt
+from dlx_plugins.balda._board import COLUMNS, LATIN_KEYS, IllegalMove, Move, entries, quoted, spelt
 from dlx_plugins.balda._match import Match, question, refusal
 
 _YES = {"Y", "YES", "Д", "ДА", "D", "DA"}

@@ -8,9 +8,20 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import dlx
 from dlx_plugins.balda import _learnt
-from dlx_plugins.balda._board import COLUMNS, FREE, MAX_SIDE, Board, IllegalMove, Move
+from dlx_plugins.balda._board import (
+    COLUMNS,
+    FREE,
+    MAX_SIDE,
+    Board,
+    IllegalMove,
+    Move,
+    canonical,
+    entries,
+    flaw,
+    quoted,
+    scripts,
+)
 from dlx_plugins.balda._dictionary import Dictionary
-from dlx_plugins.balda._letters import canonical, entries, flaw, quoted, scripts
 
 
 @dataclass

@@ -4,7 +4,7 @@ import io
 from collections import defaultdict
 
 import dlx
-from dlx_plugins.cover._sizes import require_size, text_of
+from dlx_plugins.cover._puzzle import require_size, text_of
 
 _BANNER = (
     ("%%matrixmarket", "%matrixmarket"),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.format import read_array
 
 import dlx
-from dlx_plugins.cover._sizes import require_size
+from dlx_plugins.cover._puzzle import require_size
 
 
 def read(file: dlx.File) -> dlx.ExactCover:

@@ -1,4 +1,4 @@
-"""Any exact-cover problem, as a puzzle."""
+"""Any exact-cover problem as a puzzle, and how large its matrix may be."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import dlx
+
+_LIMITS = {"rows": 1_000_000, "columns": 1_000_000, "cells": 200_000_000}
+MAX_TEXT_BYTES = 200_000_000
 
 
 @dataclass
@@ -29,8 +32,7 @@ class Cover(dlx.Puzzle):
 
     problem: dlx.ExactCover
     seeks_cheapest: bool = False
-    names: Sequence[str] = ()
-    """Of the options, if the file has any."""
+    names: Sequence[str] = ()  # of the options, if the file has any
 
     @classmethod
     def recognises(cls, spec: dlx.Spec) -> bool:
@@ -92,3 +94,17 @@ class Cover(dlx.Puzzle):
             words += [f"{item}:{color}" for item, color in option.colors.items()]
             lines.append(f"{self.describe_option(option.label)}: {' '.join(words)}")
         return dlx.Picture(notes=lines or ["no options: nothing needs covering"])
+
+
+def text_of(file: dlx.File) -> str:
+    if len(file.data) > MAX_TEXT_BYTES:
+        cause = f"a matrix as text is past the limit of {MAX_TEXT_BYTES:,} bytes"
+        raise dlx.SpecError(cause, mend="save it as .npy")
+    return file.text
+
+
+def require_size(rows: int, columns: int, cells: int, line: int | None = None) -> None:
+    """`cells` are those that the file spells out, which in a sparse format are few."""
+    for size, (unit, limit) in zip((rows, columns, cells), _LIMITS.items(), strict=True):
+        if size > limit:
+            raise dlx.SpecError(f"the matrix is past the limit of {limit:,} {unit}", line)

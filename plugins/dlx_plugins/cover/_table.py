@@ -7,7 +7,7 @@ from itertools import chain, compress, islice, pairwise
 from typing import NamedTuple
 
 import dlx
-from dlx_plugins.cover._sizes import require_size, text_of
+from dlx_plugins.cover._puzzle import require_size, text_of
 
 ZERO, ONE, BLANK, OTHER = range(4)
 BITS = bytes([ZERO, ONE])
@@ -41,12 +41,9 @@ class _Codes(dict[str, int]):
 
 class Row(NamedTuple):
     line: int
-    start: str
-    """The first characters of its text."""
-    codes: bytes
-    """What each cell is, without the blank ones at the end."""
-    odd: dict[int, str]
-    """The first cell, and every one that is neither a bit nor blank."""
+    start: str  # the first characters of its text
+    codes: bytes  # what each cell is, without the blank ones at the end
+    odd: dict[int, str]  # the first cell, and every one that is neither a bit nor blank
     is_comment: bool
 
     def text(self, column: int) -> str:

@@ -36,8 +36,7 @@ class Domino(dlx.Puzzle):
 
     regions: dict[Point, str]
     given: dict[Point, int]
-    sums: dict[str, int]
-    """Regions that are left out are free."""
+    sums: dict[str, int]  # regions that are left out are free
     shares_equally: bool
 
     @classmethod

@@ -10,8 +10,7 @@ _TRIAL = 16  # the effort of a cell that no line decides, in moves
 
 
 class Step(NamedTuple):
-    known: list[int]
-    """For each cell, a bit for each colour that it may have after the step."""
+    known: list[int]  # for each cell, a bit for each colour that it may have after the step
     cells: set[int]
     sentence: str
     effort: float

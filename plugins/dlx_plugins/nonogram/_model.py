@@ -19,8 +19,7 @@ from dlx_plugins.nonogram._clues import Clue, Clues, packed_starts
 
 MAX_ENTRIES = 20_000_000
 
-Label = tuple[range, int] | None
-"""The cells and the colour of a block; None for a blank."""
+Label = tuple[range, int] | None  # the cells and the colour of a block; None for a blank
 
 
 def exact_cover(clues: Clues) -> ExactCover:

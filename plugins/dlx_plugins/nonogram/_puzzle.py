@@ -14,8 +14,7 @@ from dlx_plugins.nonogram._hints import steps
 
 Answer = dict[str, list[str]]
 
-PATIENCE = 10.0
-"""Seconds to look for a picture's doubtful cells, where the user has set no timeout."""
+PATIENCE = 10.0  # seconds to look for a picture's doubtful cells, where the user has set no timeout
 
 _UNKNOWN = Cell("?", color="#b8bcc4")
 _FIGURE = re.compile(r"(?:[01.*/\s,;]++|#.*+|title:.*+)*+")
@@ -182,10 +181,10 @@ class Nonogram(Puzzle):
             yield "The given cells count as clues: without them there may be a solution."
 
     def _verdict_on_drawing(self, drawing: bytes) -> Iterator[str | Picture]:
-        from dlx_plugins.nonogram import _doubts
+        from dlx_plugins.nonogram import _search
 
         limits = Limits(PATIENCE) if self._limits.seconds_left == math.inf else self._limits
-        proved, undecided = _doubts.find(self._clues, drawing, limits)
+        proved, undecided = _search.find(self._clues, drawing, limits)
         if proved:
             yield f"The puzzle is ambiguous: {len(proved):,} cells are in doubt, as marked."
             yield self._picture(self._cells(self._answer(drawing), proved))

@@ -59,8 +59,8 @@ class Polyform(shapes.PackingPuzzle):
 
     @classmethod
     def parse(cls, spec: dlx.Spec) -> Self:
-        from dlx_plugins.polyform._costs import covers_most
         from dlx_plugins.polyform._reader import Reader
+        from dlx_plugins.polyform._settings import covers_most
 
         return cls(Reader(spec, cls.grids).packing(), covers_most(spec), spec.text)
 

@@ -5,12 +5,8 @@ from dataclasses import replace
 
 import dlx
 from dlx import shapes
-from dlx_plugins.polyform._box import read_box
-from dlx_plugins.polyform._colors import read_colors, take_colors
-from dlx_plugins.polyform._costs import covers_most, read_cost, with_costs
-from dlx_plugins.polyform._grids import Grids, read_grid, sized_figure
-from dlx_plugins.polyform._sections import PIECE_SETTINGS, Section, sections_of
-from dlx_plugins.polyform._sets import named_pieces, read_copies
+from dlx_plugins.polyform import _settings
+from dlx_plugins.polyform._sections import PIECE_SETTINGS, Section, read_box, sections_of
 from dlx_plugins.polyform._synonyms import usual
 
 MAX_PIECE_CELLS = 100_000
@@ -24,22 +20,24 @@ _LINE_UP = "begin its rows as the figure's begin, or as dlx prints a figure of t
 
 
 class Reader:
-    def __init__(self, spec: dlx.Spec, grids: Grids):
+    def __init__(self, spec: dlx.Spec, grids: _settings.Grids):
         self._spec, self._sections = spec, sections_of(spec.body)
-        self._copies = read_copies(spec.get("copies", "1"), spec.line_of("copies"))
-        self._named = named_pieces(spec.get("pieces", ""), spec.line_of("pieces"), self._copies)
-        self._grid = read_grid(spec, grids, self._named)
+        self._copies = _settings.read_copies(spec.get("copies", "1"), spec.line_of("copies"))
+        self._named = _settings.named_pieces(
+            spec.get("pieces", ""), spec.line_of("pieces"), self._copies
+        )
+        self._grid = _settings.read_grid(spec, grids, self._named)
         self._names = [piece.name for piece in self._named]
         self._names += [section.name for section in self._of_kind("piece")]
         is_pointed = self._grid in (shapes.TRIANGLE, shapes.PRISM)
-        self._palette = read_colors(spec, self._names + ["v"] * is_pointed)
+        self._palette = _settings.read_colors(spec, self._names + ["v"] * is_pointed)
         # A drawing of squares or cubes shows by itself which of the two it is.
         self._drawn_grid = None if self._grid in (shapes.SQUARE, shapes.CUBE) else self._grid
         self._figure, self._drawing = self._read_figure()
 
     def packing(self) -> shapes.Packing:
         spec, figure, drawing = self._spec, self._figure, self._drawing
-        colors = take_colors(drawing, self._palette) if drawing else {}
+        colors = _settings.take_colors(drawing, self._palette) if drawing else {}
         pieces = self._pieces()
         is_solid = shapes.CUBE in (figure.lattice, *(piece.lattice for piece in pieces))
         lattice = self._grid or (shapes.CUBE if is_solid else shapes.SQUARE)
@@ -56,7 +54,7 @@ class Reader:
             spec.warn(cause, spec.line_of("colors"))
         return shapes.Packing(
             inside,
-            with_costs(spec, pieces),
+            _settings.with_costs(spec, pieces),
             optional=optional,
             placed=[(section.name, at) for section, at in placed],
             lattice=lattice,
@@ -72,7 +70,7 @@ class Reader:
         spec, drawn = self._spec, self._of_kind("figure")
         marks = [*self._names, *self._palette]
         drawing = drawn[0].cells(spec, self._drawn_grid, marks) if drawn else None
-        sized = sized_figure(spec, self._grid)
+        sized = _settings.sized_figure(spec, self._grid)
         if len(drawn) + bool(sized and not (drawing and drawing.names)) > 1:
             raise dlx.SpecError("the figure is given twice", drawn[-1].line, mend="keep one")
         if drawing and self._grid and drawing.lattice != self._grid:
@@ -124,7 +122,7 @@ class Reader:
     def _optional(self, inside: frozenset[Point], lattice: shapes.Lattice) -> frozenset[Point]:
         spec = self._spec
         drawn = [self._marked(each, inside, lattice) for each in self._of_kind("optional")]
-        unasked = "all" if covers_most(spec) and not drawn else "none"
+        unasked = "all" if _settings.covers_most(spec) and not drawn else "none"
         if (spare := usual("optional", spec.get("optional", unasked))) not in ("all", "none"):
             mend = "to choose cells, draw them in a section [optional]"
             raise dlx.SpecError("optional must be all or none", spec.line_of("optional"), mend=mend)
@@ -163,15 +161,15 @@ class Reader:
         settings, _ = self._spec.section(section.lines, "cells", *PIECE_SETTINGS)
         copies = self._copies
         if "copies" in settings:
-            copies = read_copies(settings.get("copies"), settings.line_of("copies"))
+            copies = _settings.read_copies(settings.get("copies"), settings.line_of("copies"))
         drawing = section.cells(self._spec, self._drawn_grid, self._palette)
-        colors = take_colors(drawing, self._palette)
+        colors = _settings.take_colors(drawing, self._palette)
         return shapes.Piece(
             section.name,
             list(drawing),
             copies,
             settings.flag("flips", flips),
-            read_cost(settings.get("cost", "0"), settings.line_of("cost")),
+            _settings.read_cost(settings.get("cost", "0"), settings.line_of("cost")),
             turns=settings.flag("turns", turns),
             colors=[*map(colors.get, drawing)] if colors else (),
             lattice=drawing.lattice,

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import dlx
 from dlx import shapes
@@ -17,6 +18,10 @@ _NUMBER = r"[-+]?[0-9]{1,18}(?![0-9])"
 _CELL = re.compile(
     rf"(?:[(\[]\s*({_NUMBER}(?:[\s,;]+{_NUMBER})+)\s*[)\]]|({_NUMBER}(?:,{_NUMBER})+))([^\W\d_]?)"
 )
+
+Point = tuple[int, ...]
+
+_SIDES = ("bottom", "top", "back", "front", "left", "right")
 
 
 @dataclass
@@ -96,3 +101,31 @@ def _listed(
     figure = dlx.Figure(found, size, grid)
     figure.names = {cell: name for cell, name in found.items() if name.text}
     return figure
+
+
+def read_box(
+    spec: dlx.Spec, drawn: Sequence[Section], figure: Collection[Point], lattice: shapes.Lattice
+) -> set[Point]:
+    """The walls: all around the figure, but for the ways out through the open sides."""
+    words, line = re.findall(r"[^\s,;]+", spec.get("opening", "").lower()), spec.line_of("opening")
+    if not words and not drawn:
+        return set()
+    if lattice != shapes.CUBE:
+        raise dlx.SpecError("only a figure of cubes can have an opening", line or drawn[0].line)
+    spans = [range(min(values) - 1, max(values) + 2) for values in zip(*figure, strict=True)]
+    ways = []
+    for word in words:
+        if (side := usual("opening", word)) not in _SIDES:
+            raise dlx.SpecError(f"{word[:40]!r} is no side", line, mend=f"use {', '.join(_SIDES)}")
+        ways += [(cell, *divmod(_SIDES.index(side), 2)) for cell in figure]
+    tops = {cell[1:]: cell for cell in sorted(figure)}
+    for section in drawn:
+        if not tops.keys() >= set(lid := section.cells(spec, shapes.SQUARE)):
+            mend = "draw it from above, from the figure's first row and column"
+            raise dlx.SpecError("the opening reaches outside the figure", section.line, mend=mend)
+        ways += [(tops[place], 0, 1) for place in lid]
+    walls = set(product(*spans)).difference(figure)
+    for cell, axis, is_rising in ways:
+        beyond = (at for at in spans[axis] if (at > cell[axis]) == is_rising)
+        walls.difference_update((*cell[:axis], at, *cell[axis + 1 :]) for at in beyond)
+    return walls

@@ -22,8 +22,7 @@ _DIGITS = tuple(string.digits + string.ascii_uppercase)
 
 
 class Grid(NamedTuple):
-    cells: Sequence[str]
-    """In reading order."""
+    cells: Sequence[str]  # in reading order
     symbols: tuple[str, ...]
     is_one_line: bool = False
 

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx._cover.engines.bits import Handover, handover
-from dlx._cover.engines.bits import walk as bits
+from dlx._cover.engines import bits
 from dlx._cover.engines.interface import Can
 from dlx._cover.engines.restarts import Restarts, luby
 from dlx._cover.engines.splitting import split_evenly
@@ -136,21 +135,16 @@ def test_luby():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_links_hand_over_to_bits_once_the_problem_has_shrunk(monkeypatch, seed):
+def test_a_problem_too_large_for_bits_has_them_for_its_smaller_parts(monkeypatch, seed):
     problem = deeper(seed)
     matrix, expected = matrix_of(problem), listed(engine_for(problem, "links"))
     monkeypatch.setattr(bits, "MAX_PRIMARY", matrix.primary - 1)
-    monkeypatch.setattr(handover, "PATIENCE", 1)
     engine = engine_for(problem, "bits")
-    assert isinstance(engine, Handover)
-    assert listed(engine, work=2000) == expected
-    walk, parts = engine.walk(Part()), []
-    while not walk.done and not walk._small:
-        walk.advance(500)
-    for _ in range(seed % 4 * 3):
-        parts += filter(None, [walk.donate()])
+    walk = engine.walk(Part())
+    assert not isinstance(walk, bits.BitsWalk)
+    walk.advance(500)
     total, left = walk.ledger()
-    assert total + sum(counted(engine, part) for part in [*parts, *left]) == len(expected)
+    assert total + sum(counted(engine, part) for part in left) == len(expected)
 
 
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="only with bounds checks on")

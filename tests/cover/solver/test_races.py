@@ -19,8 +19,7 @@ from dlx._cover.reasoning.refuting.refuter import Refuter
 from dlx._cover.solver import tuning
 from dlx._cover.solver.race import Field, Race
 from dlx._cover.solver.schedule import Schedule
-from dlx._cover.solver.tasks.reasoning import Refutation
-from dlx._cover.solver.tasks.runner import Goal, Start
+from dlx._cover.solver.tasks.runner import Goal, Refutation, Start
 from dlx._cover.solver.tasks.search import Search
 from dlx._dispatch import Settings, search_of
 from dlx._dispatch.covers import QuickSearch

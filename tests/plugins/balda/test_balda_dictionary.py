@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.balda._board import Board
+from dlx_plugins.balda._board import RUSSIAN, Board, flaw
 from dlx_plugins.balda._dictionary import VOCABULARIES, Dictionary, labelled, nouns
-from dlx_plugins.balda._letters import RUSSIAN, flaw
 
 WORDS = {"ОВОД", "ВОДА", "ЕЖИК", "ЙОД"}
 CLEAN = "овод\nвода\nёжик\nйод\n"

@@ -6,9 +6,8 @@ import pytest
 
 import dlx
 from dlx_plugins.balda import _levels
-from dlx_plugins.balda._board import Board, IllegalMove
+from dlx_plugins.balda._board import LATIN_KEYS, Board, IllegalMove, from_latin, last_from_latin
 from dlx_plugins.balda._dictionary import Dictionary
-from dlx_plugins.balda._letters import LATIN_KEYS, from_latin, last_from_latin
 from dlx_plugins.balda._levels import LEVELS, Position, easy, greedy, strong
 from dlx_plugins.balda._match import COMPUTER, PERSON, Match
 from dlx_plugins.balda._plain import read_move

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import dlx
-from dlx_plugins.nonogram import Nonogram, _doubts, _puzzle
+from dlx_plugins.nonogram import NonFile, Nonogram, PixelArt, Webpbn, _puzzle, _search
 from dlx_plugins.nonogram._clues import Entry
-from dlx_plugins.nonogram._files import NonFile, PixelArt, Webpbn
 from dlx_plugins.nonogram._formats import pixels
 from plugins.nonogram import nonogram_naive as naive
 from plugins.nonogram.nonogram_files import PICTURE, parsed, pictures
@@ -128,8 +127,8 @@ def test_the_doubtful_cells_are_those_in_which_any_solutions_differ(picture, win
     }
     drawing = bytes(map(clues.letters.index, "".join(picture)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_doubts, "WINDOW", window)
-        assert _doubts.find(clues, drawing, dlx.Limits()) == (cells, set())
+        patch.setattr(_search, "WINDOW", window)
+        assert _search.find(clues, drawing, dlx.Limits()) == (cells, set())
     found = pictures(Nonogram(Entry(clues, goal=drawing, drawn=True)))
     assert ["".join(rows) for rows in found] == solutions
 

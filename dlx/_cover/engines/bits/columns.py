@@ -9,7 +9,7 @@ import numpy as np
 
 from dlx._cover.engines.bits.endgame import Endgame
 from dlx._cover.model.matrix import Indices, Matrix, Words, offsets
-from dlx._cover.reasoning.entries import Entries
+from dlx._cover.reasoning.propagation import Entries
 from dlx.jit import Constant, inline, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, load, nonzero, padded, popcounts, splat, store, total
 from dlx.jit.words import first_bits, without_lowest

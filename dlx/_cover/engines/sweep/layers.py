@@ -13,8 +13,7 @@ from dlx._cover.engines import limbs
 from dlx._cover.engines.sweep.diagram import Drawing, is_full, union
 from dlx._cover.model.matrix import Indices, Ints, Words
 from dlx.jit import Constant, Struct, inline, kernel, routine
-from dlx.jit.memory import exchange, fetch_add, paged_zeros, prefetch
-from dlx.jit.words import product_bits
+from dlx.jit.words import exchange, fetch_add, paged_zeros, prefetch, product_bits
 
 RUNNING, FINISHED, FULL, ILL_FITTING = range(4)
 """The last means that the counts need more limbs, or the layer more shards."""

@@ -16,7 +16,7 @@ from dlx._cover.engines.sweep.layers import Layers, Worker
 from dlx._cover.model.matrix import Ints, Matrix, Reals
 from dlx._cover.model.parts import Layer, Ledger, Part, Solution
 from dlx._cover.reasoning.orders import bulk
-from dlx.jit.memory import paged_zeros
+from dlx.jit.words import paged_zeros
 from dlx.limits import Limits, Memory
 
 LEAST_POOL = 1 << 15  # words, which it takes whatever the budget
@@ -38,12 +38,9 @@ class Plan(NamedTuple):
     order: Ints
     start: Ints
     """The key of the first state, as one row; or no row, if there is plainly no solution."""
-    forced: list[int]
-    """The options that the first state has taken."""
-    effort: Ints
-    """By stage: a guess at the work of one state."""
-    widths: Reals
-    """By stage: the bits of a state, if its number grows with those; or else zeros."""
+    forced: list[int]  # the options that the first state has taken
+    effort: Ints  # by stage: a guess at the work of one state
+    widths: Reals  # by stage: the bits of a state, if its number grows with those; or else zeros
     expanding: Callable[[Worker], Any]
     kernel: Callable[[Any], None]
 

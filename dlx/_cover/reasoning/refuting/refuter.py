@@ -12,8 +12,7 @@ class Refuter:
 
     def __init__(self, matrix: Matrix, limits: Limits):
         self.matrix = matrix
-        self.found: Weighing | None = None
-        """By the matrix's own items."""
+        self.found: Weighing | None = None  # by the matrix's own items
         self.work, self.is_over = 0, False
         self._limits, self._steps = limits, _attempt(matrix, limits)
 

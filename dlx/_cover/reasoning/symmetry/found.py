@@ -49,8 +49,7 @@ class FoundGroup:
         self._canon = Canon(self._marked)
         is_exact = np.flatnonzero((matrix.low == 1) & (matrix.high == 1))
         self._is_exact = np.isin(matrix.items, is_exact)  # by entry
-        self.work = 0
-        """Spent on conjugacy classes."""
+        self.work = 0  # spent on conjugacy classes
         self.order = self.search(Part()).order()
         self.renamings = self.order * math.prod((ranks[: matrix.width] + 1).tolist())
         """Those that exchange identical items too."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
-from dlx._cover.model.sizes import UNLIMITED
+from dlx.limits import UNLIMITED
 
 # A primary item's label is `~(high << 31 | low)`, and a weight's is the weight.
 ABSENT, COLORED, COLOR, SECONDARY, OPTION = 0, 1, 1 << 32, 2 << 32, 3 << 32

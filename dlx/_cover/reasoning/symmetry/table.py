@@ -9,10 +9,9 @@ import numpy as np
 from dlx._cover.model.matrix import Ints, Matrix, offsets
 from dlx._cover.model.parts import Part
 from dlx._cover.model.problem import Color, ExactCover, item_numbers, points_of
-from dlx._cover.model.sizes import MAX_UNITS
 from dlx._cover.reasoning.symmetry.graph import scrambled
 from dlx.errors import ModelError, shown
-from dlx.limits import Limits
+from dlx.limits import MAX_UNITS, Limits
 
 MAX_TABLE = 1 << 26  # numbers, in all the permutations that are held at once
 _STIRRING, _FEWEST_SLOTS = 5, 10

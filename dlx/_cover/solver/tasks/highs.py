@@ -46,7 +46,9 @@ class BranchAndCut(Task):
 
     @property
     def share(self) -> float:
-        return tuning.HIGHS
+        """The longer a search lasts, the likelier it is that only cutting planes can end it."""
+        growth = min(self.work / _WORK_PER_SECOND, tuning.HIGHS_GROWTH) if self._is_reliable else 0
+        return tuning.HIGHS * (1 + growth)
 
     def advance(self, work: int) -> bool:
         search = self._search = self._search or within(self._goal.limits, self._begin)

@@ -1,13 +1,18 @@
-"""What the tasks of one race have in common."""
+"""What the tasks of a race have in common, and two that only reason: presolve and refutation."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dlx._cover.engines.interface import Engine, Sieve
-from dlx._cover.model.parts import Ledger, Part
+from dlx._cover.engines.interface import Engine, Sieve, walk_work
+from dlx._cover.model.matrix import Matrix
+from dlx._cover.model.parts import Ledger, Part, Solution
+from dlx._cover.reasoning.refuting.refuter import Refuter
+from dlx._cover.solver import tuning
+from dlx._cover.solver.forecast import least_share
 from dlx._cover.solver.schedule import Task
+from dlx._system.watchdog import within
 from dlx.limits import Limits
 
 
@@ -68,3 +73,52 @@ class Runner(Task):
     def ledger(self) -> Ledger:
         """Only between rounds."""
         return Ledger(0, []) if self.is_done else self.start.ledger
+
+
+class Presolve(Runner):
+    """Each turn may take as much as all those before, and leaves a smaller `matrix`."""
+
+    name, holds_all = "presolve", True
+
+    def __init__(self, matrix: Matrix, goal: Goal):
+        super().__init__(goal, Start(), 0)
+        self.matrix = self._whole = matrix
+
+    @property
+    def share(self) -> float:
+        return tuning.PRESOLVE * least_share()
+
+    def advance(self, work: int) -> list[Solution]:
+        from dlx._cover.reasoning.presolve import reduce
+
+        before, limits, budget = self.matrix, self.goal.limits, self.work + walk_work(self.matrix)
+        left, spent, self.is_over = within(limits, lambda: reduce(before, budget, limits))
+        self.work += spent
+        if left is not before:  # in the one form that a checkpoint can name
+            self.matrix = self._whole.subset(left.option_numbers, left.item_numbers)
+        return []
+
+
+class Refutation(Runner):
+    """It looks for weights on the items that show that there is no solution."""
+
+    name = "refutation (weights on the items)"
+
+    def __init__(self, refuter: Refuter, goal: Goal):
+        super().__init__(goal, Start(), 2 * walk_work(refuter.matrix))
+        self._refuter = refuter
+
+    @property
+    def share(self) -> float:
+        return tuning.REFUTATION * least_share()
+
+    @property
+    def is_needed(self) -> bool:
+        return super().is_needed and not self.goal.known
+
+    def advance(self, work: int) -> list[Solution] | None:
+        before = self._refuter.work
+        self.is_over = self._refuter.advance(work).is_over
+        self.is_done = self._refuter.found is not None
+        self.work += self._refuter.work - before + tuning.WORK_PER_TURN
+        return [] if self.is_over else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Color, Entry
-from dlx_plugins.nonogram._formats import common, grids, palettes
+from dlx_plugins.nonogram._formats import common, grids
 
 _BLANKS = " .·_0☐□⬜wW"  # the first of these that a picture has is its background
 _BLACKS = "#■█⬛X*1B"
@@ -75,6 +75,6 @@ def _colors(inks: set[str]) -> dict[str, Color]:
     black = next((sign for sign in _BLACKS if sign in inks), min(inks) if len(inks) == 1 else None)
     colors = {black: BLACK} if black else {}
     for sign in sorted(inks - {black}):
-        shade = palettes.shade_for(_SQUARES.get(sign, sign), colors.values())
+        shade = grids.shade_for(_SQUARES.get(sign, sign), colors.values())
         colors[sign] = Color(sign, repr(sign), shade)
     return colors

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import BLACK, WHITE, Color, Entry
-from dlx_plugins.nonogram._formats import common, palettes
+from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import quoted
 
 _COLOR = re.compile(r"([^\s2-9,]):.\s*(\S+)\s*(.*)")
@@ -40,7 +40,7 @@ def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
     common.require_side(len(groups[0]), "rows", lines[colons[0]].number)
     common.require_side(len(groups[1]), "columns", lines[colons[1]].number)
     rows, columns = ([_blocks(line, colors) for line in group] for group in groups[:2])
-    return [Entry(palettes.Draft(rows, columns, colors).clues())]
+    return [Entry(grids.Draft(rows, columns, colors).clues())]
 
 
 def _marks(lines: Sequence[Line], start: str) -> list[int]:
@@ -70,14 +70,14 @@ def _colors(lines: Sequence[Line]) -> dict[str, Color]:
 def _shade(word: str, others: Sequence[Color], line: int) -> str:
     """A triangle, `black/orange`, is one more colour. Its first half weighs more."""
     shades = [
-        palettes.rgb(half, line) if half.startswith("#") else palettes.shade_for(half, others)
+        grids.rgb(half, line) if half.startswith("#") else grids.shade_for(half, others)
         for half in re.split(r"[/\\]", word, maxsplit=1)
     ]
     first, second = bytes.fromhex(shades[0][1:]), bytes.fromhex(shades[-1][1:])
     return "#" + bytes((2 * a + b) // 3 for a, b in zip(first, second, strict=True)).hex()
 
 
-def _blocks(line: Line, colors: dict[str, Color]) -> palettes.Blocks:
+def _blocks(line: Line, colors: dict[str, Color]) -> grids.Blocks:
     words = line.text.replace(",", " ").split(maxsplit=common.MAX_WORDS)
     blocks = common.signed(words, line.number)
     for length, key in blocks:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from dlx import Limits, Spec, SpecError, Stopped
 from dlx_plugins.nonogram._clues import Clues
-from dlx_plugins.nonogram._formats.palettes import Draft
+from dlx_plugins.nonogram._formats.grids import Draft
 
 _GLANCE = 1.0  # seconds to rule out a reading
 

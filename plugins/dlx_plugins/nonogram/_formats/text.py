@@ -4,7 +4,7 @@ import re
 
 from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Entry
-from dlx_plugins.nonogram._formats import bare, bosch, drawing, json_form, olsak
+from dlx_plugins.nonogram._formats import bare, drawing, json_form, olsak
 from dlx_plugins.nonogram._formats.non import reader as non
 
 _HEAD = 1 << 16  # characters that are looked at to tell a format
@@ -24,12 +24,12 @@ def recognises(spec: Spec) -> bool:
         return json_form.recognises(head, whole)
     lines = _head(spec)
     if not whole and not re.search(r"(?m)^[ \t$]*[0-9]|\[", head):
-        return bosch.recognises(lines)
+        return bare.is_bosch(lines)
     return (
         non.recognises(lines, whole)
         or bare.is_tournament(lines)
         or olsak.recognises(lines)
-        or bosch.recognises(lines)
+        or bare.is_bosch(lines)
         or drawing.recognises(spec, lines)
     )
 
@@ -53,8 +53,8 @@ def read(spec: Spec) -> list[Entry]:
         return non.read(spec, lines)
     if bare.is_tournament(lines):
         return bare.read_tournament(lines)
-    if bosch.recognises(lines):
-        return bosch.read(lines)
+    if bare.is_bosch(lines):
+        return bare.read_bosch(lines)
     if spec.ending in (".non", ".nonpack", ".nonopack"):
         return non.read(spec, lines)
     if spec.ending == ".g":

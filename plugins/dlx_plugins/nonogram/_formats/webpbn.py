@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from dlx import Spec, SpecError, read_xml
 from dlx_plugins.nonogram._clues import BLACK, MAX_SIDE, WHITE, Clues, Color, Entry, Given
-from dlx_plugins.nonogram._formats import common, grids, palettes
+from dlx_plugins.nonogram._formats import common, grids
 
 _CELL = re.compile(r"\[[^][]*\]|.", re.DOTALL)
 _TOO_WIDE = re.compile(rf"(?>{_CELL.pattern}){{{MAX_SIDE + 1}}}", re.DOTALL)
@@ -48,7 +48,7 @@ class _Puzzle:
         colors = {"white": WHITE, "black": BLACK}
         for color in element.findall("color"):
             name, letter, line = color.get("name", ""), color.get("char", ""), lines[color]
-            shade = palettes.rgb((color.text or "").strip(), line)
+            shade = grids.rgb((color.text or "").strip(), line)
             colors[name] = Color(BLACK.letter if name == "black" else letter, name, shade)
             self._by_letter[letter] = name
             common.limit("declared colours", len(colors), line)
@@ -65,7 +65,7 @@ class _Puzzle:
         if goals and self._element.find("clues") is None:
             draft = self._draft_of(image, goal_line)
         else:
-            draft = palettes.Draft(self._side("rows"), self._side("columns"), self._colors)
+            draft = grids.Draft(self._side("rows"), self._side("columns"), self._colors)
         grids.warn_of_later_givens(self._spec, [self._lines[each] for each in saved])
         givens = self._givens(saved[0], len(draft.rows), len(draft.columns)) if saved else []
         clues = draft.clues(givens)
@@ -82,7 +82,7 @@ class _Puzzle:
     def _solutions(self, kind: str) -> list[Element]:
         return [each for each in self._element.findall("solution") if _type(each, "goal") == kind]
 
-    def _side(self, name: str) -> list[palettes.Blocks]:
+    def _side(self, name: str) -> list[grids.Blocks]:
         found = self._sides(name)
         if len(found) != 1:
             cause = f'a puzzle needs one <clues type="{name}">, but this has {len(found)}'
@@ -91,7 +91,7 @@ class _Puzzle:
         common.side(str(len(lines)), f"number of {name}", self._lines[found[0]])
         return [self._blocks(line) for line in lines]
 
-    def _blocks(self, line: Element) -> palettes.Blocks:
+    def _blocks(self, line: Element) -> grids.Blocks:
         common.limit("blocks", len(line), self._lines[line])
         blocks = []
         for count in self._children(line, "count"):
@@ -143,7 +143,7 @@ class _Puzzle:
             bits[cell] = reduce(or_, map(bits.__getitem__, letters), 0)
         return grids.givens(self._spec, [bits[cell] for cell in cells], height * width, line)
 
-    def _draft_of(self, image: list[str], line: int | None) -> palettes.Draft:
+    def _draft_of(self, image: list[str], line: int | None) -> grids.Draft:
         """The format lets a puzzle be given by its picture alone."""
         letters = set("".join(image))
         if not letters or letters - self._by_letter.keys() or len(set(map(len, image))) > 1:

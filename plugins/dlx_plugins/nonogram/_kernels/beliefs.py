@@ -7,8 +7,7 @@ from those weights gives its own.
 import math
 
 from dlx.jit import inline, popcount, routine
-from dlx_plugins.nonogram._kernels.grids import allows, is_open
-from dlx_plugins.nonogram._kernels.state import State
+from dlx_plugins.nonogram._kernels.state import State, allows, is_open
 
 _DOUBT = 1e-4  # no belief falls below this, so that none is ever final
 _HUGE = 1e290

@@ -3,8 +3,7 @@
 import numpy as np
 
 from dlx.jit import inline, kernel, masks, routine, trailing_zeros
-from dlx_plugins.nonogram._kernels.grids import copy, rule_out
-from dlx_plugins.nonogram._kernels.state import CURRENT, ROOT, Phase, State, Status
+from dlx_plugins.nonogram._kernels.state import CURRENT, ROOT, Phase, State, Status, copy, rule_out
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 

@@ -7,7 +7,7 @@ to solving nonograms" (2013), for any number of colours.
 """
 
 from dlx.jit import inline, popcount, routine, trailing_zeros
-from dlx_plugins.nonogram._kernels.grids import allows, assume, copy, is_open, rule_out
+from dlx_plugins.nonogram._kernels import state
 from dlx_plugins.nonogram._kernels.lines import propagate
 from dlx_plugins.nonogram._kernels.state import CURRENT, PROBES, State, Status
 
@@ -16,8 +16,8 @@ from dlx_plugins.nonogram._kernels.state import CURRENT, PROBES, State, Status
 def _load_probes(s: State, cell: int) -> None:
     row, column = divmod(cell, s.width)
     for color in range(s.colors):
-        copy(s, CURRENT, s.probe_grid[cell] + color)
-        assume(s, s.probe_grid[cell] + color, row, column, color)
+        state.copy(s, CURRENT, s.probe_grid[cell] + color)
+        state.assume(s, s.probe_grid[cell] + color, row, column, color)
     s.probed_at[cell], s.loaded = s.clock, cell
 
 
@@ -27,7 +27,7 @@ def begin_probing(s: State) -> None:
     colors, cells = s.colors, 0
     for row in range(s.height):
         for column in range(s.width):
-            if is_open(s, row, column):
+            if state.is_open(s, row, column):
                 s.open[cells] = row * s.width + column
                 cells += 1
     remembering = PROBES + cells * colors <= len(s.choices_left)
@@ -76,14 +76,14 @@ def _keep_shared(s: State, cell: int, row: int, column: int) -> None:
     grids, colors, size = s.grids, s.colors, s.grid_size
     first, live = s.probe_grid[cell], 0
     for color in range(colors):
-        live |= allows(s, row, column, color) << color
+        live |= state.allows(s, row, column, color) << color
     for index in range(s.height * colors):
         lost = grids[index]
         for color in range(colors):
             if live >> color & 1:
                 lost ^= lost & grids[(first + color) * size + index]
         while lost != 0:
-            rule_out(s, CURRENT, index // colors, trailing_zeros(lost), index % colors)
+            state.rule_out(s, CURRENT, index // colors, trailing_zeros(lost), index % colors)
             lost &= lost - 1
     s.work += size // 32
 
@@ -107,7 +107,7 @@ def probe(s: State) -> int:
             return Status.PAUSED
         cell = s.open[s.cursor]
         row, column = divmod(cell, s.width)
-        if _is_due(s, cell, row, column) and is_open(s, row, column):
+        if _is_due(s, cell, row, column) and state.is_open(s, row, column):
             if not s.remembering and s.loaded != cell:
                 _load_probes(s, cell)
             if s.probed_at[cell] < s.clock:
@@ -117,15 +117,15 @@ def probe(s: State) -> int:
                 grid = s.probe_grid[cell] + color
                 queues = (grid + 1) * size - 2
                 waiting = s.grids[queues] | s.grids[queues + 1]
-                if waiting != 0 and allows(s, row, column, color):
+                if waiting != 0 and state.allows(s, row, column, color):
                     status = propagate(s, grid)
                     if status == Status.CONTRADICTION:
-                        rule_out(s, CURRENT, row, column, color)
+                        state.rule_out(s, CURRENT, row, column, color)
                         return Status.SETTLED
                     learnt |= s.removed_count > 0
                     for index in range(s.removed_count * s.remembering):
                         other, its_color = divmod(s.removed[index], colors)
-                        rule_out(s, s.probe_grid[other] + its_color, row, column, color)
+                        state.rule_out(s, s.probe_grid[other] + its_color, row, column, color)
                     if status == Status.PAUSED:
                         return Status.PAUSED
                 s.gain[cell * colors + color] = left - s.choices_left[grid]

@@ -1,8 +1,8 @@
 """Depth-first search, with line logic and probing at every node."""
 
 from dlx.jit import inline, kernel, popcount
+from dlx_plugins.nonogram._kernels import state
 from dlx_plugins.nonogram._kernels.beliefs import best_choice, weigh_line
-from dlx_plugins.nonogram._kernels.grids import assume, copy, rule_out
 from dlx_plugins.nonogram._kernels.lines import propagate
 from dlx_plugins.nonogram._kernels.probing import begin_probing, probe
 from dlx_plugins.nonogram._kernels.state import BRANCHED, CURRENT, ROOT, Phase, State, Status
@@ -20,12 +20,12 @@ def _branch(s: State, choice: int) -> None:
             if earlier != s.grids[index]:
                 s.trail_index[s.trail_count], s.trail_mask[s.trail_count] = index, earlier
                 s.trail_count += 1
-    copy(s, CURRENT, BRANCHED)
+    state.copy(s, CURRENT, BRANCHED)
     s.depth += 1
     s.branched_at, s.thorough = s.clock, False
     s.nodes += 1
     cell, color = divmod(choice, s.colors)
-    assume(s, CURRENT, cell // s.width, cell % s.width, color)
+    state.assume(s, CURRENT, cell // s.width, cell % s.width, color)
 
 
 @inline
@@ -44,12 +44,12 @@ def _spend_last_choice(s: State) -> None:
 @inline
 def _rule_out_spent(s: State, depth: int) -> None:
     cell, color = divmod(~s.path[depth], s.colors)
-    rule_out(s, CURRENT, cell // s.width, cell % s.width, color)
+    state.rule_out(s, CURRENT, cell // s.width, cell % s.width, color)
 
 
 @inline
 def _take_other_branch(s: State) -> None:
-    copy(s, BRANCHED, CURRENT)
+    state.copy(s, BRANCHED, CURRENT)
     s.choices_left[CURRENT] = 0
     for index in range(s.height * s.colors):
         s.choices_left[CURRENT] += popcount(s.grids[index])
@@ -63,7 +63,7 @@ def _restart(s: State) -> None:
 
     Only until the first solution, which would otherwise be found again.
     """
-    copy(s, ROOT, CURRENT)
+    state.copy(s, ROOT, CURRENT)
     for depth in range(s.depth):
         if s.path[depth] >= 0:
             break
@@ -86,7 +86,7 @@ def _apply_line_logic(s: State) -> bool:
     elif status == Status.SETTLED:
         s.phase, s.quiet = Phase.PROBING if s.phase == Phase.LINES else Phase.FRESH, 0
         if not s.depth:
-            copy(s, CURRENT, ROOT)
+            state.copy(s, CURRENT, ROOT)
         s.closest = min(s.closest, s.choices_left[CURRENT])
     return bool(solved)
 

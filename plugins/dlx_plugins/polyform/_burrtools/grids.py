@@ -15,8 +15,7 @@ class Grid(NamedTuple):
     lattice: shapes.Lattice
     cell_at: Callable[[int, int, int], Point]
     voxel_of: Callable[[int, int, int], Point]
-    even_axes: int
-    """A shift must have an even sum along so many of x, y and z."""
+    even_axes: int  # a shift must have an even sum along so many of x, y and z
 
     def cells(self, voxels: Collection[Point]) -> list[Point]:
         """In the same order, and as near to the origin as a shift brings them."""

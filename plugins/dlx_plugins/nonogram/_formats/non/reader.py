@@ -9,14 +9,34 @@ from dlx import Line, Spec, SpecError
 from dlx_plugins.nonogram._clues import Clues, Entry
 from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.common import fields, quoted
-from dlx_plugins.nonogram._formats.non import cells, gnonograms
 from dlx_plugins.nonogram._formats.non.outline import GRIDS, KEYS, SECTIONS, Part, keys_in, outline
 from dlx_plugins.nonogram._formats.non.sections import Sections
-from dlx_plugins.nonogram._formats.non.settings import Settings
+from dlx_plugins.nonogram._formats.non.settings import Settings, checked_goal, draft_of, givens
+
+_HEADING = re.compile(r"\[([a-z ]+)\]")
+_KEYS = {"description": ("title", "by"), "license": ("license",), "dimensions": ("height", "width")}
+_SOLUTION_MARKS = str.maketrans("12", "01")
 
 _DIVIDER = re.compile(r"={4,}[\s,;]*")
 _WEIGHTY = [name for name, key in KEYS.items() if key in ("width", "height", "color", "saved")]
 _MAX_WARNINGS = 5
+
+
+def as_non(lines: Sequence[Line]) -> Sequence[Line]:
+    """The player's moves may be wrong, so they are left out. Any other file is left as it is."""
+    if not {"[dimensions]", "[row clues]"} <= {line.text.lower() for line in lines}:
+        return lines
+    kept, section, start = [], "", 0
+    for index, (number, text) in enumerate(lines):
+        if heading := _HEADING.fullmatch(text.lower()):
+            section, start = heading[1], index + 1
+        if section.endswith(" clues"):
+            kept.append(Line(number, text))
+        elif section.startswith("solution") and "0" not in text:  # 0 is an unknown cell
+            kept.append(Line(number, "goal" if heading else text.translate(_SOLUTION_MARKS)))
+        elif 0 <= index - start < len(keys := _KEYS.get(section, ())):
+            kept.append(Line(number, f"{keys[index - start]} {text}"))
+    return kept
 
 
 def is_meant(lines: Sequence[Line]) -> bool:
@@ -31,7 +51,7 @@ def recognises(lines: Sequence[Line], whole: bool) -> bool:
 
 
 def read(spec: Spec, lines: Sequence[Line]) -> list[Entry]:
-    lines = gnonograms.as_non(lines)
+    lines = as_non(lines)
     cuts = [index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line.text)]
     common.limit("puzzles", len(cuts) + 1)
     pieces = [lines[above + 1 : below] for above, below in pairwise([-1, *cuts, len(lines)])]
@@ -51,12 +71,10 @@ def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
     settings = Settings(parts)
     sections = Sections(parts, settings)
     goals, saved = settings.all("goal"), settings.all("saved")
-    if goals and not sections:
-        puzzle = cells.draft_of(goals[0], settings)
-    else:
-        puzzle = sections.read(spec, start)
+    is_drawn = goals and not sections
+    puzzle = draft_of(goals[0], settings) if is_drawn else sections.read(spec, start)
     grids.warn_of_later_givens(spec, [part.head.number for part in saved])
-    clues = puzzle.clues(cells.givens(spec, saved[0], puzzle) if saved else ())
+    clues = puzzle.clues(givens(spec, saved[0], puzzle) if saved else ())
     doubts = chain(_stray_clues(parts, sections, clues), _unknown_lines(parts, sections, clues))
     for doubt in islice(doubts, _MAX_WARNINGS):
         spec.warn(doubt.text, doubt.number)
@@ -65,7 +83,7 @@ def _entry(spec: Spec, parts: Sequence[Part], start: int | None) -> Entry:
         settings.text("title") or settings.heading(),
         settings.text("by") or settings.text("author"),
         "; ".join(filter(None, map(settings.text, ("copyright", "license")))),
-        cells.checked_goal(spec, goals[0], clues, puzzle.colors) if goals else None,
+        checked_goal(spec, goals[0], clues, puzzle.colors) if goals else None,
     )
 
 

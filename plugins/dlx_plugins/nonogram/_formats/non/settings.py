@@ -1,12 +1,12 @@
-"""What a `.non` file states beside its clues."""
+"""What a `.non` file states beside its clues: its settings, a goal and given cells."""
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from dlx import SpecError
-from dlx_plugins.nonogram._clues import BLACK, WHITE, Color
-from dlx_plugins.nonogram._formats import common, palettes
+from dlx import Line, Spec, SpecError
+from dlx_plugins.nonogram._clues import BLACK, WHITE, Clues, Color, Given
+from dlx_plugins.nonogram._formats import common, grids
 from dlx_plugins.nonogram._formats.non.outline import Part
 
 BLANK, FILLED = "0", "1"
@@ -14,6 +14,9 @@ BLANK, FILLED = "0", "1"
 
 _SIDES = {"rows": "height", "height": "height", "columns": "width", "width": "width"}
 _COLOR = re.compile(r'"?([^\s2-9#])"?[\s:=,;]+"?([^\s"]+)"?(?:\s.*)?')
+
+_SPACING = re.compile(r"""[\s,;|/"']+""")
+_REMARK = re.compile(r"""(?<=["'01?])\s+#\s.*""")
 
 
 class Settings:
@@ -63,7 +66,7 @@ class Settings:
         if not match:
             mend = "give a letter and its shade, as in `color r #cc0000`"
             raise SpecError(f"{common.quoted(part.value)} is not a colour", line, mend=mend)
-        sign, shade = match[1], palettes.rgb(match[2], line)
+        sign, shade = match[1], grids.rgb(match[2], line)
         color = Color(BLACK.letter if sign == FILLED else sign, repr(sign), shade)
         if self.colors.get(sign, WHITE) not in (color, WHITE, BLACK):
             cause = f"the colour {color.name} is declared twice"
@@ -76,3 +79,59 @@ def _string(value: str) -> str:
     if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
         value = re.sub(r'\\(["\\])', r"\1", value[1:-1])
     return html.unescape(value)
+
+
+def givens(spec: Spec, saved: Part, puzzle: grids.Draft) -> list[Given]:
+    bits = {sign: 1 << number for number, sign in enumerate(puzzle.colors)}
+    if not any(sign == FILLED for clue in puzzle.rows for _, sign in clue):
+        bits[FILLED] = ~bits[BLANK]  # with no black in the puzzle, it means any colour
+    bits["?"] = grids.UNKNOWN
+    cells = []
+    for number, text in _rows(saved):
+        if stray := next((sign for sign in text if sign not in bits), None):
+            mend = "write 1 or a colour's letter for a filled cell, 0 for a blank, ? for the rest"
+            raise SpecError(f"{stray!r} is not a given cell", number, mend=mend)
+        cells += [bits[sign] for sign in text]
+    return grids.givens(spec, cells, len(puzzle.rows) * len(puzzle.columns), saved.head.number)
+
+
+def checked_goal(spec: Spec, goal: Part, clues: Clues, colors: Mapping[str, Color]) -> bytes | None:
+    """All but 0 is filled, though only a colour's own sign says with what."""
+    cells = "".join(row.text for row in _rows(goal))
+    meanings = {"#": colors[FILLED], **colors, _blank_in(cells): colors[BLANK]}
+    inks = set(cells) - {_blank_in(cells)}
+    if len(clues.palette) == 2:
+        meanings |= dict.fromkeys(inks, clues.palette[1])
+    elif inks == {FILLED}:  # it does not say which colours
+        return None
+    return grids.checked_goal(spec, clues, [*map(meanings.get, cells)], goal.head.number)
+
+
+def draft_of(goal: Part, settings: Settings) -> grids.Draft:
+    """A file may have a goal in place of its clues."""
+    rows, height, width = _rows(goal), settings.height, settings.width
+    cells = "".join(row.text for row in rows)
+    width = width or (len(cells) // height if height else len(rows[0].text) * (len(rows) > 1))
+    if not cells or not width or len(cells) != width * (height or len(cells) // width):
+        mend = "give the `width`, the `height`, and a sign for each cell"
+        raise SpecError(grids.NO_PICTURE, goal.head.number, mend=mend)
+    colors, blank = dict(settings.colors), _blank_in(cells)
+    inks = sorted(set(cells) - {blank})
+    common.limit("colours", len(inks), goal.head.number)
+    for sign in inks:
+        if sign not in (*colors, "#") and len(inks) > 1:
+            colors[sign] = Color(sign, repr(sign), grids.shade_for(sign, colors.values()))
+    keys = {sign: sign if sign in colors else FILLED for sign in inks} | {blank: BLANK}
+    picture = cells.translate(str.maketrans(keys))
+    return grids.draft_of([picture[at : at + width] for at in range(0, len(cells), width)], colors)
+
+
+def _rows(part: Part) -> list[Line]:
+    lines = [Line(part.head.number, part.value), *part.body]
+    common.limit("characters in a grid", sum(len(line.text) for line in lines), part.head.number)
+    rows = [Line(number, _SPACING.sub("", _REMARK.sub("", text))) for number, text in lines]
+    return [row for row in rows if row.text] or rows[:1]
+
+
+def _blank_in(cells: str) -> str:
+    return BLANK if BLANK in cells else "."
