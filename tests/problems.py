@@ -107,7 +107,7 @@ def unions():
 
 
 def deeper(seed):
-    """Too large for the oracle, but deep enough for repacking, the endgame and a growing cache."""
+    """Too large for the oracle, but deep enough for repacking and a growing cache."""
     rng = random.Random(seed)
     items, spare = range(rng.randint(14, 22)), [f"s{k}" for k in range(rng.randint(0, 6))]
     sums = {f"b{k}": (rng.randint(0, 6), rng.randint(6, 9)) for k in range(rng.randint(0, 2))}

@@ -40,11 +40,6 @@ def load(array: NDArray[Any], index: int) -> Lanes:
 
 
 @intrinsic
-def gather(array: NDArray[np.int64], indices: Lanes) -> Lanes:
-    """The words at eight indices."""
-
-
-@intrinsic
 def store(array: NDArray[Any], index: int, lanes: Lanes) -> None:
     """Eight elements, from this one on."""
 

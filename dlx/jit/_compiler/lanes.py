@@ -108,15 +108,6 @@ def _packed(builder: Any, four: Any, chosen: Any) -> Any:
     return builder.bitcast(moved, four.type)
 
 
-@instruction(vectors.gather, _WORDS, ArrayType, _LanesType)
-def _gather(builder: Any, array: Operand, indices: Operand) -> Any:
-    lanes = indices.value.type(None)
-    for lane in map(_INDEX, range(LANES)):
-        word = apart(builder.load(address(array, builder.extract_element(indices.value, lane))))
-        lanes = builder.insert_element(lanes, word, lane)
-    return lanes
-
-
 @instruction(vectors.popcounts, _WORDS, _LanesType)
 def _popcounts(builder: Any, words: Operand) -> Any:
     return call(builder, f"llvm.ctpop.v{LANES}i64", words.value.type, words.value)

@@ -23,9 +23,8 @@ class Reader:
     def __init__(self, spec: dlx.Spec, grids: _settings.Grids):
         self._spec, self._sections = spec, sections_of(spec.body)
         self._copies = _settings.read_copies(spec.get("copies", "1"), spec.line_of("copies"))
-        self._named = _settings.named_pieces(
-            spec.get("pieces", ""), spec.line_of("pieces"), self._copies
-        )
+        sets, line = spec.get("pieces", ""), spec.line_of("pieces")
+        self._named = _settings.named_pieces(sets, line, self._copies)
         self._grid = _settings.read_grid(spec, grids, self._named)
         self._names = [piece.name for piece in self._named]
         self._names += [section.name for section in self._of_kind("piece")]

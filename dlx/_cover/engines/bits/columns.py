@@ -7,7 +7,6 @@ all of them, and each later tier for those that were live where it was packed.
 
 import numpy as np
 
-from dlx._cover.engines.bits.endgame import Endgame
 from dlx._cover.model.matrix import Indices, Matrix, Words, offsets
 from dlx._cover.reasoning.propagation import Entries
 from dlx.jit import Constant, inline, routine, trailing_zeros
@@ -38,8 +37,6 @@ class Columns(Entries):
     option: Indices  # which option each bit stands for
     across: Words  # a one-vector tier's needy columns transposed, so that a vector spans 8 items
     span: Indices  # a wider tier's needy columns: where each one's nonzero vectors begin and end
-    scratch: Words  # a word for each column
-    local: Words  # an exact item's bit in the endgame
 
     def __init__(self, matrix: Matrix):
         super().__init__(matrix)
@@ -57,7 +54,6 @@ class Columns(Entries):
         tiers = [max(-(-matrix.height // 64), 1)]
         while tiers[-1] > 1:
             tiers.append(int(SHRINK * tiers[-1]))
-        tiers.append(1)  # where the endgame lists its options
         self.words = np.zeros(len(tiers), np.int64)
         self.stride = np.array([padded(size) for size in tiers], np.int64)
         self.base = offsets(self.stride * (self.blank + 1)).astype(np.int64)
@@ -66,8 +62,6 @@ class Columns(Entries):
         self.option = np.arange(self.first_slot[-1], dtype=np.int32)
         self.across = aligned(len(tiers) * LANES * self.needy_lanes)
         self.span = np.zeros(2 * len(tiers) * self.needy_lanes, np.int32)
-        self.scratch = np.zeros(self.blank + 1, np.int64)
-        self.local = np.zeros(matrix.width, np.int64)
 
 
 @inline
@@ -139,32 +133,3 @@ def _find_spans(c: Columns, tier: int) -> None:
                 start, end = min(start, word), word + LANES
         span = 2 * (tier * c.needy_lanes + item)
         c.span[span], c.span[span + 1] = start, end
-
-
-@inline
-def pack_endgame(c: Columns, game: Endgame, tier: int, count: int, active: Words, at: int) -> None:
-    """Set up the endgame for the options listed for a tier."""
-    first, scratch = c.first_slot[tier], c.scratch
-    for slot in range(count):
-        option = c.option[first + slot]
-        for entry in range(c.starts[option], c.starts[option + 1]):
-            scratch[c.items[entry]] |= 1 << slot
-            scratch[c.kinds[entry]] |= 1 << slot
-    scratch[c.blank] = items = 0
-    for word in range(c.groups):
-        bits = active[at + word]
-        while bits:
-            item = 64 * word + trailing_zeros(bits)
-            game.column[items], c.local[item] = scratch[item], 1 << items
-            bits, items = without_lowest(bits), items + 1
-    for slot in range(count):
-        option, conflicts, covers = c.option[first + slot], 0, 0
-        for entry in range(c.starts[option], c.starts[option + 1]):
-            conflicts |= scratch[c.items[entry]] & ~scratch[c.spared[entry]]
-            covers |= c.local[c.items[entry]]
-        game.conflicts[slot], game.covers[slot] = conflicts, covers
-    for slot in range(count):
-        option = c.option[first + slot]
-        for entry in range(c.starts[option], c.starts[option + 1]):
-            scratch[c.items[entry]] = scratch[c.kinds[entry]] = 0
-    game.options, game.items = count, items

@@ -2,7 +2,7 @@
 
 Each level has its own set of live options, so backtracking undoes nothing but the bounds. Where
 the subtrees at a depth have proved large enough to repay it, the live options are repacked into
-fewer words, and at last into one word for the endgame.
+fewer words.
 """
 
 import numpy as np
@@ -10,10 +10,9 @@ import numpy as np
 from dlx._cover.engines import tree
 from dlx._cover.engines.bits import columns
 from dlx._cover.engines.bits.columns import SHRINK, Columns, column_at, count_common
-from dlx._cover.engines.bits.endgame import GAVE_UP, SIZE, Endgame, count_endgame
 from dlx._cover.engines.tree import NO_OPTION, Stack
 from dlx._cover.model.matrix import Indices, Matrix, Words
-from dlx.jit import Constant, inline, kernel, lanes, popcount, routine, trailing_zeros
+from dlx.jit import Constant, inline, kernel, lanes, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, load, popcounts, splat, store
 from dlx.jit.words import without_lowest
 
@@ -27,7 +26,6 @@ SOLVED = -1
 
 class Bits(Stack):
     columns: Columns
-    endgame: Endgame
     has_weights: Constant
     units: Indices  # by entry: what it takes of a bounded item
     spared: Indices  # by entry: as in the columns, but `blank` if it has just filled its item
@@ -50,7 +48,7 @@ class Bits(Stack):
 
     def __init__(self, matrix: Matrix):
         super().__init__(matrix.height, matrix.max_depth)
-        self.columns, self.endgame = Columns(matrix), Endgame()
+        self.columns = Columns(matrix)
         levels, groups, needy = len(self.mark), self.columns.groups, self.columns.needy_lanes
         self.pitch = int(self.columns.stride[0])
 
@@ -110,8 +108,8 @@ def enter_node(s: Bits) -> None:
         s.failures[item] += 1
         if item >= s.columns.exact and level:  # a sum came out wrong: blame the last move too
             s.failures[s.branch[level - 1]] += 1
-    elif degree > 1 and s.below[level] >= 4 * 16 and not s.probes and shrink(s):
-        degree = 0
+    elif degree > 1 and s.below[level] >= 4 * 16 and not s.probes:
+        shrink(s)
     for _ in range(tree.open_level(s, degree)):
         drop_slot(s, level, next_slot(s))
 
@@ -226,52 +224,20 @@ def unsettled_item(s: Bits) -> int:
 
 
 @routine
-def shrink(s: Bits) -> bool:
-    """Repack the live options, if that will pay. Returns whether the endgame counted the node."""
-    c, level = s.columns, s.level
+def shrink(s: Bits) -> None:
+    """Repack the live options, if that will pay."""
+    c, level, counts = s.columns, s.level, splat(0)
     tier, at, expected = s.tier[level], level * s.pitch, s.below[level] // 16
-    options, items = count_sets(s)
-    words, effort = (options + 63) // 64, node_work(s, c.words[tier])
-    if options <= SIZE and items <= SIZE and unsettled_item(s) == SOLVED:
-        setup = 3 * options * c.entries_per_option // 2
-        if expected * (effort - 8) > setup:
-            s.work += 2 * setup
-            return play_endgame(s, options)
-    elif words <= SHRINK * c.words[tier]:
-        setup = packing_work(s, options)
-        if expected * (effort - node_work(s, words)) > 2 * setup:
-            columns.list_live(c, tier, s.live, at)
-            columns.pack(c, tier + 1, options, s.live, at)
-            s.tier[level] = tier + 1
-            s.work += setup
-    return False
-
-
-@inline
-def play_endgame(s: Bits, options: int) -> bool:
-    """When listing, the endgame only says whether the subtree is worth entering."""
-    c, game, level, enough = s.columns, s.endgame, s.level, 1 if s.wanted else NO_KEY
-    columns.list_live(c, s.tier[level], s.live, level * s.pitch)
-    columns.pack_endgame(c, game, s.tier[level] + 1, options, s.active, level * c.groups)
-    found = count_endgame(game, trailing_zeros(c.local[s.branch[level]]), enough)
-    s.nodes += game.nodes
-    s.work += game.nodes * (20 + game.items) // 3
-    if found == GAVE_UP or found >= enough:
-        return False
-    s.found += found
-    s.below[level] += game.nodes + 1 - s.below[level] // 16
-    return True
-
-
-@inline
-def count_sets(s: Bits) -> tuple[int, int]:
-    """How many options are live, and how many exact items uncovered."""
-    c, options, items = s.columns, splat(0), 0
-    for word in range(0, c.stride[s.tier[s.level]], LANES):
-        options = options + popcounts(load(s.live, s.level * s.pitch + word))
-    for group in range(c.groups):
-        items += popcount(s.active[s.level * c.groups + group])
-    return lanes.total(options), items
+    for word in range(0, c.stride[tier], LANES):
+        counts = counts + popcounts(load(s.live, at + word))
+    options = lanes.total(counts)
+    words, setup = (options + 63) // 64, packing_work(s, options)
+    saving = expected * (node_work(s, c.words[tier]) - node_work(s, words))
+    if words <= SHRINK * c.words[tier] and saving > 2 * setup:
+        columns.list_live(c, tier, s.live, at)
+        columns.pack(c, tier + 1, options, s.live, at)
+        s.tier[level] = tier + 1
+        s.work += setup
 
 
 @inline
