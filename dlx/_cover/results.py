@@ -1,6 +1,6 @@
 """What searches tell their callers."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
@@ -135,3 +135,6 @@ class SolutionClass(Generic[Solution]):
     solution: Solution
     size: int
     stabiliser: int
+
+
+Reporter = Callable[[Progress], object]

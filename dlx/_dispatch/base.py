@@ -13,7 +13,7 @@ from dlx._cover.engines import CHOICES
 from dlx._cover.model.holdings import Cost
 from dlx._cover.model.parts import Solution
 from dlx._cover.model.problem import ExactCover
-from dlx._cover.results import Estimate, Optimum, Progress, SolutionClass
+from dlx._cover.results import Estimate, Optimum, Reporter, SolutionClass
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits, clock
 from dlx.space import ENGINES as SPACE_ENGINES
@@ -35,7 +35,7 @@ class Settings:
     threads: int | None = None
     distinct: bool = False
     symmetries: Symmetries | None = None
-    progress: Callable[[Progress], object] | None = None
+    progress: Reporter | None = None
     checkpoint: str | os.PathLike[str] | None = None
     cluster: Any = None
     uses_symmetry: bool = True

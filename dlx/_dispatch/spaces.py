@@ -1,10 +1,10 @@
 """The search of a state space."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from dlx._cover.results import Progress
+from dlx._cover.results import Progress, Reporter
 from dlx._dispatch.base import Search, Settings
 from dlx.errors import Stopped, UsageError
 from dlx.limits import Limits, clock
@@ -52,7 +52,7 @@ class SpaceSearch(Search):
 class _Reporting(Limits):
     """Every search looks at its limits often, so that is where its progress is told."""
 
-    def __init__(self, search: Search, report: Callable[[Progress], object]):
+    def __init__(self, search: Search, report: Reporter):
         super().__init__(search.limits.seconds_left)
         self._search, self._report = search, report
         self._started = self._reported = clock()

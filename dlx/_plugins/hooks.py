@@ -47,9 +47,8 @@ def offer_of(plugin: object) -> Offer:
     manager.register(_hooks_in(plugin))
     offer = Offer(*(_listed(getattr(manager.hook, name)(), name) for name in _HOOKS))
     if not any(offer):
-        raise PluginError(
-            "it offers nothing; add `@dlx.hookimpl def dlx_puzzles(): return [YourPuzzle]`"
-        )
+        mend = "add `@dlx.hookimpl def dlx_puzzles(): return [YourPuzzle]`"
+        raise PluginError(f"it offers nothing; {mend}")
     for puzzle in offer.puzzles:
         check_puzzle_class(puzzle)
     for form in offer.formats:

@@ -5,7 +5,7 @@ import sys
 import click
 
 from dlx._cover.model.problem import ExactCover
-from dlx._cover.model.text_writer import lines
+from dlx._cover.model.text_writer import beyond_knuth, lines
 from dlx._dispatch import model_of
 from dlx.cli._console import note, write
 from dlx.cli._options import spec_argument
@@ -21,7 +21,6 @@ from dlx.puzzle import implements
 def export(spec: str, name: str | None, mps: bool) -> None:
     """Write the puzzle in SPEC as an exact-cover problem, in Knuth's DLX text."""
     from dlx._cover.highs.covers import mps_of
-    from dlx._cover.model.text_writer import beyond_knuth
 
     puzzle, *more = session().read(spec, name)
     if more:

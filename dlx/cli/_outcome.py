@@ -27,6 +27,8 @@ _MOST_COUNTED, _AT_ONCE = 100, 500
 _MOMENT = 0.5  # seconds
 _UNREAD = {"status": "stopped", "count": 0, "complete": False, "engine": "none"}
 
+Read = Callable[[], Sequence[Puzzle]]
+
 
 class Batch:
     def __init__(self, as_json: bool, is_counting: bool):
@@ -95,7 +97,7 @@ class Request(NamedTuple):
 
     def answer(
         self,
-        source: str | Callable[[], Sequence[Puzzle]],
+        source: str | Read,
         name: str | None,
         run: Callable[["Outcome"], object],
         batch: Batch | None = None,

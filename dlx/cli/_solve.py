@@ -12,7 +12,7 @@ from dlx._dispatch import PuzzleSearch, Search
 from dlx.cli import _options as opt
 from dlx.cli._console import note, show
 from dlx.cli._files import Gallery, formats_for, output_option, refuse_unfit, write_puzzle
-from dlx.cli._outcome import Batch, Outcome, Request
+from dlx.cli._outcome import Batch, Outcome, Read, Request
 from dlx.cli._presenting import Presenter
 from dlx.cli._session import Status, session
 from dlx.errors import Stopped, UsageError, blamed_on, counted
@@ -88,13 +88,7 @@ def solving(make_puzzle: Callable[..., Puzzle]) -> Callable[..., int]:
     return _solve_options(command)
 
 
-def _solve(
-    read: Callable[[], Sequence[Puzzle]],
-    name: str | None,
-    goal: _Goal,
-    sizes: Sizes,
-    **options: Any,
-) -> Status:
+def _solve(read: Read, name: str | None, goal: _Goal, sizes: Sizes, **options: Any) -> Status:
     every, limit, output = map(options.pop, ("every", "limit", "output"))
     if every and limit is not None:
         raise click.UsageError("give --all or --limit, not both")
@@ -126,7 +120,7 @@ def _solve_one(outcome: Outcome, goal: _Goal, limit: int | None, gallery: Galler
         gallery.is_open = True
 
 
-def _written(read: Callable[[], Sequence[Puzzle]], path: Path) -> Sequence[Puzzle]:
+def _written(read: Read, path: Path) -> Sequence[Puzzle]:
     """The puzzle is written before the search, whatever that will find."""
     puzzles = read()
     write_puzzle(puzzles, path)

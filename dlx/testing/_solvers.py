@@ -19,6 +19,7 @@ from dlx.testing._growth import Growth, patience
 from dlx.testing._strategies import covers, wide_covers
 from dlx.testing._trials import Solver, Trial, trials
 
+Covers = st.SearchStrategy[ExactCover]
 USUAL_EXAMPLES = 200
 # Powers of two are where narrow counters wrap, and the last size is past both 1,000 and 1,024.
 _QUICK_SIZES = (*range(8, 33, 4), 40, 64, 128, 256, 320)
@@ -51,7 +52,7 @@ class Scope:
             and case.total <= self.max_count
         )
 
-    def random_problems(self, examples: int) -> Iterator[tuple[st.SearchStrategy[Any], int, str]]:
+    def random_problems(self, examples: int) -> Iterator[tuple[Covers, int, str]]:
         """Each strategy, with its share of the examples."""
         usual, small = covers(**self._features(6, 10)), covers(**self._features(4, 6))
         seeds = st.integers(0, 1000)
@@ -161,11 +162,7 @@ def check_solver(
 
 
 def _check_random(
-    trial: Trial,
-    scope: Scope,
-    problems: st.SearchStrategy[ExactCover],
-    examples: int,
-    setting: str,
+    trial: Trial, scope: Scope, problems: Covers, examples: int, setting: str
 ) -> None:
     """Hypothesis only finds and shrinks the failure: its own report would not run as code."""
     smallest = None

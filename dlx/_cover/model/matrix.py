@@ -300,14 +300,6 @@ class Matrix:
         origin = self.option_numbers, self.item_numbers[kept]
         return Matrix(self.starts, items, self.values, self.low, self.high, self.width, origin)
 
-    def grouped(self) -> "Matrix":
-        """With options sorted by their first item, whose column is then one short run of bits."""
-        if not self.height:
-            return self
-        first = np.minimum.reduceat(self.items, self.starts[:-1])
-        is_sorted = (first[:-1] <= first[1:]).all()
-        return self if is_sorted else self.reordered(np.argsort(first, kind="stable"))
-
     def among(self, numbers: Sequence[int]) -> Flags:
         """Options that this matrix has already lost are passed over."""
         if not numbers or not self.height:

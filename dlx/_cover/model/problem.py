@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _INDEX: Any = object()
 _FREE = 0
 Colors = Mapping[Any, Hashable]
+Labeller = Callable[[tuple[Any, ...]], Any]
 Weights = Mapping[Any, int]
 Bounds = Mapping[Any, int | tuple[int, int | None]]
 
@@ -85,7 +86,7 @@ class ExactCover:
         self._colors: dict[Hashable, int] = {}
         self._labels: dict[int, Any] = {}
         self._costs: dict[int, Cost] = {}
-        self._labellers: list[tuple[range, Callable[[tuple[Any, ...]], Any]]] = []
+        self._labellers: list[tuple[range, Labeller]] = []
         self._store = Store()
         self._has_weights = False
         self._flat: Matrix | None = None
@@ -339,11 +340,7 @@ class ExactCover:
 
 
 def add_in_bulk(
-    problem: ExactCover,
-    numbers: "array[int]",
-    width: int,
-    label: Callable[[tuple[Any, ...]], Any],
-    cost: Cost = 0,
+    problem: ExactCover, numbers: "array[int]", width: int, label: Labeller, cost: Cost
 ) -> None:
     """Add options of `width` items each, from item numbers that are known to be sound.
 

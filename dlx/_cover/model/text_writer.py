@@ -102,15 +102,13 @@ def beyond_knuth(problem: ExactCover) -> list[str]:
     # Only very many items can fill a line.
     longest = max(map(len, lines(problem))) - 1 if items > 1000 else 0
     fewest, most = _solution_sizes(problem)
-    if fewest > programs[-1].levels:
-        depth = fewest, f"a solution needs at least {fewest:,} levels, one for each option"
-    else:
-        depth = most, f"a solution may need up to {most:,} levels, one for each option"
+    is_sure = fewest > programs[-1].levels
+    levels, need = (fewest, "needs at least") if is_sure else (most, "may need up to")
     demands = {
         "items": (items, f"it has {items:,} items"),
         "characters": (longest, f"a line has {longest:,} characters"),
         "nodes": (nodes, f"it takes {nodes:,} nodes"),
-        "levels": depth,
+        "levels": (levels, f"a solution {need} {levels:,} levels, one for each option"),
     }
     excesses = list(_unreadable(problem))
     for unit, (size, fact) in demands.items():

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -88,8 +89,6 @@ class Job:
         rest = self.whole.rest()
         if self._seed is None:
             return rest
-        from random import Random
-
         order = Random(int(self._seed)).sample(range(rest.height), rest.height)
         return rest.reordered(np.array(order, np.intp))
 

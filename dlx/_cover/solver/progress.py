@@ -1,10 +1,9 @@
 """Turning a running search's state into reports of progress."""
 
 import sys
-from collections.abc import Callable
 
 from dlx._cover.model.holdings import Cost
-from dlx._cover.results import Progress
+from dlx._cover.results import Progress, Reporter
 from dlx.limits import clock
 
 _INTERVAL = 0.2
@@ -13,9 +12,7 @@ _INTERVAL = 0.2
 class Meter:
     """Shares in a ledger add up to at most 1, so a resumed count starts where it left off."""
 
-    def __init__(
-        self, callback: Callable[[Progress], object] | None, count: int = 0, left: float = 1
-    ):
+    def __init__(self, callback: Reporter | None, count: int = 0, left: float = 1):
         self._callback = callback
         self._started = self._reported = clock()
         self._first_count, self._first_left = count, min(left, 1.0)

@@ -49,6 +49,7 @@ def compile_objects(
 
 
 def _letter(result: Any) -> bytes:
+    result = result.dtype if isinstance(result, types.IntEnumMember) else result
     if isinstance(result, types.Integer | types.Float | types.Boolean):
         return str(np.dtype(result.name).char).encode()
     return NO_RESULT.encode() if result == types.none else NEEDS_NUMBA

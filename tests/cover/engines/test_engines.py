@@ -141,7 +141,7 @@ def test_a_problem_too_large_for_bits_has_them_for_its_smaller_parts(monkeypatch
     monkeypatch.setattr(bits, "MAX_PRIMARY", matrix.primary - 1)
     engine = engine_for(problem, "bits")
     walk = engine.walk(Part())
-    assert not isinstance(walk, bits.BitsWalk)
+    assert not isinstance(walk.state, bits.Bits)
     walk.advance(500)
     total, left = walk.ledger()
     assert total + sum(counted(engine, part) for part in left) == len(expected)

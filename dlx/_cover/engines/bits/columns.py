@@ -10,7 +10,7 @@ import numpy as np
 from dlx._cover.model.matrix import Indices, Matrix, Words, offsets
 from dlx._cover.reasoning.propagation import Entries
 from dlx.jit import Constant, inline, routine, trailing_zeros
-from dlx.jit.lanes import LANES, aligned, load, nonzero, padded, popcounts, splat, store, total
+from dlx.jit.lanes import LANES, aligned, padded, splat, store
 from dlx.jit.words import first_bits, without_lowest
 
 SHRINK = 0.6  # a tier has at most this share of the words of the one before it
@@ -36,7 +36,6 @@ class Columns(Entries):
     bits: Words
     option: Indices  # which option each bit stands for
     across: Words  # a one-vector tier's needy columns transposed, so that a vector spans 8 items
-    span: Indices  # a wider tier's needy columns: where each one's nonzero vectors begin and end
 
     def __init__(self, matrix: Matrix):
         super().__init__(matrix)
@@ -61,21 +60,11 @@ class Columns(Entries):
         self.bits = aligned(int(self.base[-1]))
         self.option = np.arange(self.first_slot[-1], dtype=np.int32)
         self.across = aligned(len(tiers) * LANES * self.needy_lanes)
-        self.span = np.zeros(2 * len(tiers) * self.needy_lanes, np.int32)
 
 
 @inline
 def column_at(c: Columns, tier: int, column: int) -> int:
     return int(c.base[tier] + column * c.stride[tier])
-
-
-@inline
-def count_common(c: Columns, live: Words, at: int, column: int, start: int, end: int) -> int:
-    """How many options of a column are live, among the words start:end."""
-    counts = splat(0)
-    for word in range(start, end, LANES):
-        counts = counts + popcounts(load(live, at + word) & load(c.bits, column + word))
-    return int(total(counts))
 
 
 @routine
@@ -105,8 +94,6 @@ def pack(c: Columns, tier: int, count: int, live: Words, at: int) -> None:
                 c.bits[row + c.kinds[entry] * stride] |= bit
     if stride == LANES:
         _transpose(c, tier)
-    else:
-        _find_spans(c, tier)
     fill(c, tier, count, live, at)
 
 
@@ -122,14 +109,3 @@ def _transpose(c: Columns, tier: int) -> None:
         row, base = (tier * LANES + word) * c.needy_lanes, c.base[tier] + word
         for item in range(c.needy):
             c.across[row + item] = c.bits[base + item * LANES]
-
-
-@inline
-def _find_spans(c: Columns, tier: int) -> None:
-    for item in range(c.needy):
-        start, end, column = c.stride[tier], 0, column_at(c, tier, item)
-        for word in range(0, c.stride[tier], LANES):
-            if nonzero(load(c.bits, column + word)):
-                start, end = min(start, word), word + LANES
-        span = 2 * (tier * c.needy_lanes + item)
-        c.span[span], c.span[span + 1] = start, end

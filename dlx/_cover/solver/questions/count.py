@@ -2,13 +2,13 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
 from dlx._cover.model.parts import Account, Accounts, Ledger, Part
 from dlx._cover.reasoning.symmetry.table import MAX_ORDER, Factors
-from dlx._cover.results import Progress
+from dlx._cover.results import Reporter
 from dlx._cover.solver.job import Job
 from dlx._cover.solver.progress import Meter
 from dlx._cover.solver.race import Race
@@ -47,9 +47,7 @@ class Count:
     def found(self) -> int:
         return -(-max(self._total, self.accounts.total) // self.divisor)
 
-    def run(
-        self, limit: int | None, progress: Callable[[Progress], object] | None, cluster: Any
-    ) -> bool:
+    def run(self, limit: int | None, progress: Reporter | None, cluster: Any) -> bool:
         """Returns whether the count is complete, as it is unless it has reached the limit."""
         if self._lacks_accounts:
             self._open_accounts(progress)
@@ -101,7 +99,7 @@ class Count:
             account = Account(runner.ledger(), max(int(runner.work_kept), 1), before.is_whole)
             self.accounts = self.accounts.with_account(factors, account)
 
-    def _open_accounts(self, progress: Callable[[Progress], object] | None) -> None:
+    def _open_accounts(self, progress: Reporter | None) -> None:
         """Conjugate symmetries fix equally many solutions, so one stands for its class.
 
         A large group may have more such classes than the solutions have. So those are listed

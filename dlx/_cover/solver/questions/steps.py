@@ -16,6 +16,8 @@ _SHORT, _MOST_TRIED = 4, 3000  # moves in a short trial; options that get one ea
 _CHECK_WORK = 500_000
 _LONG_WORK = 100_000_000  # after which the long trials of one step go no deeper
 
+Check = Callable[[Solution], bool]
+
 
 class Step(NamedTuple):
     kind: Literal["forced", "out", "trial", "choice", "search"]
@@ -27,11 +29,7 @@ class Step(NamedTuple):
 
 
 def steps(
-    search: Incremental,
-    solution: Solution,
-    passes: Callable[[Solution], bool],
-    limits: Limits,
-    rules_out: bool,
+    search: Incremental, solution: Solution, passes: Check, limits: Limits, rules_out: bool
 ) -> Iterator[Step]:
     """Toward that solution. Any other that the trials meet counts only if it `passes`."""
     live, matrix, left = search.live, search.matrix, set(solution)
@@ -78,9 +76,7 @@ def _waves(search: Incremental, start: int) -> Iterator[range]:
     yield range(start, live.taken_count)
 
 
-def _long_trial(
-    search: Incremental, options: list[int], passes: Callable[[Solution], bool], limits: Limits
-) -> Step:
+def _long_trial(search: Incremental, options: list[int], passes: Check, limits: Limits) -> Step:
     """A choice between solutions is made only where no trial shows a move to be forced."""
 
     def is_sound(solution: Solution) -> bool:

@@ -150,8 +150,8 @@ class Sections:
             layouts["with blank lines as spacing"] = typed | {p.key: p.filled for p in spaced}
         names = self._names_in_doubt(typed)
         for mark in separators([line for name in names for line in typed[name]]):
-            parted = {name: parted(typed[name], mark) for name in names}
-            layouts[f"with {SEPARATORS[mark]} between clues"] = typed | parted
+            apart = {name: parted(typed[name], mark) for name in names}
+            layouts[f"with {SEPARATORS[mark]} between clues"] = typed | apart
         return layouts
 
     def _names_in_doubt(self, typed: _Bodies) -> list[str]:
