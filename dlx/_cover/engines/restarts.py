@@ -11,7 +11,8 @@ from dlx._cover.model.matrix import Matrix
 from dlx._cover.model.parts import Part, Solution
 
 _RUN = 4  # set-ups' worth of search, in the shortest run
-_LEANINGS = 0, 4, 8, 0, 3
+_LEANINGS = (0, 30), (4, 0), (8, 30), (0, 0), (3, 30)
+_FORGETTING = 0.1
 
 
 def luby(index: int) -> int:
@@ -29,6 +30,7 @@ class Restarts(Walk):
         self._engine, self._setup_work = engine, walk_work(engine.matrix)
         self._random = np.random.default_rng(0)
         self._walk: Walk | None = None
+        self._neglect = np.zeros(engine.matrix.width)  # how often each item was left over
         self._runs = self._allowance = 0
 
     def advance(self, work: int, wanted: int = 0) -> list[Solution]:
@@ -47,11 +49,20 @@ class Restarts(Walk):
         self._runs += 1
         self._allowance = _RUN * self._setup_work * luby(self._runs)
         self.work += 3 * self._setup_work // 2
+        if self._walk is not None:
+            self._note_neglect(self._walk)
         return self._engine.restart(self._shuffled(), self._runs, self._walk)
 
+    def _note_neglect(self, walk: Walk) -> None:
+        matrix, (deepest, *_) = self._engine.matrix, walk.ledger().parts
+        is_neglected = np.arange(matrix.width) < matrix.exact
+        is_neglected[matrix.items[matrix.among(deepest.take)[matrix.owners]]] = False
+        self._neglect += (is_neglected - self._neglect) * _FORGETTING
+
     def _shuffled(self) -> Matrix:
-        """With a leaning toward options whose items are scarce."""
-        matrix, leaning = self._engine.matrix, _LEANINGS[self._runs % len(_LEANINGS)]
+        """With a leaning toward options whose items are scarce, or tend to be left over."""
+        matrix, (scarce, left_over) = self._engine.matrix, _LEANINGS[self._runs % len(_LEANINGS)]
         scarcity = -np.log(matrix.sizes.clip(1)) * (np.arange(matrix.width) < matrix.exact)
-        keys = np.bincount(matrix.owners, leaning * scarcity[matrix.items], matrix.height)
+        urgency = scarce * scarcity + left_over * self._neglect
+        keys = np.bincount(matrix.owners, urgency[matrix.items], matrix.height)
         return matrix.reordered(np.argsort(-keys - self._random.gumbel(size=matrix.height)))

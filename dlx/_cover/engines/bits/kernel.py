@@ -16,7 +16,7 @@ from dlx.jit import Constant, inline, kernel, lanes, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, load, popcounts, splat, store
 from dlx.jit.words import without_lowest
 
-# An item's key is (options - need) << ITEM_BITS | item: negative at a dead end, least if forced.
+# An item's key is (options - need) << shift | item: negative at a dead end, least if forced.
 ITEM_BITS = 20
 NO_KEY = 1 << 62
 _SIGN = -1 << 63
@@ -32,6 +32,8 @@ class Bits(Stack):
     pitch: Constant  # the words in a level's set of live options
     covers: Words  # by option, from NO_OPTION: its exact items
     numbers: Words  # 0, 1, 2, ...
+    shift: Words  # by needy item: ITEM_BITS, or more to put it off
+    failures: Words  # by primary item: the dead ends that it has caused
     need: Words  # by item: the units that it must still take; less than 0 with more
     slack: Words  # high - low
     heaviest: Words
@@ -55,8 +57,9 @@ class Bits(Stack):
         self.covers = np.zeros((matrix.height + 1) * groups, np.int64)
         places = (matrix.owners[is_exact] + 1) * groups + (exact_items >> 6)
         np.add.at(self.covers, places, 1 << (exact_items & 63))
-        self.numbers = aligned(needy)
-        self.numbers[:] = np.arange(needy)
+        self.numbers, self.shift = aligned(2 * needy).reshape(2, -1)
+        self.numbers[:], self.shift[:] = np.arange(needy), ITEM_BITS
+        self.failures = np.zeros(matrix.primary, np.int64)
         self.need, self.slack = aligned(matrix.width + LANES), np.ones(matrix.width, np.int64)
         self.need[: matrix.primary] = matrix.low
         self.slack[: matrix.primary] = matrix.high - matrix.low
@@ -101,6 +104,10 @@ def enter_node(s: Bits) -> None:
     s.work += node_work(s, s.columns.words[s.tier[level]])
     if item == SOLVED:
         tree.record_solution(s, s.current, level)
+    elif degree == 0:
+        s.failures[item] += 1
+        if item >= s.columns.exact and level:  # a sum came out wrong: blame the last move too
+            s.failures[s.branch[level - 1]] += 1
     elif degree > 1 and s.below[level] >= 4 * 16 and not s.probes:
         shrink(s)
     for _ in range(tree.open_level(s, degree)):
@@ -141,7 +148,7 @@ def choose(s: Bits) -> tuple[int, int]:
     best, degree = SOLVED, NO_KEY
     if key != NO_KEY:
         best = key & ((1 << ITEM_BITS) - 1)
-        degree = max((key >> ITEM_BITS) + 1, 0)
+        degree = max((key >> s.shift[best]) + 1, 0)
     for index in range(len(s.sums)):
         item = s.sums[index]
         if degree and s.need[item] > 0:
@@ -167,7 +174,7 @@ def fewest_narrow(s: Bits) -> int:
             for word in range(c.words[tier]):
                 column = load(c.across, across + word * c.needy_lanes + item)
                 counts = counts + popcounts(column & s.live[at + word])
-            keys = ((counts - load(s.need, item)) << ITEM_BITS) | load(s.numbers, item)
+            keys = ((counts - load(s.need, item)) << load(s.shift, item)) | load(s.numbers, item)
             best = lanes.where(active >> offset, lanes.minimum(best, keys), best)
             active &= ~(0xFF << offset)
             if c.needy > _MANY and lanes.nonzero(best & _SIGN):  # a dead end
@@ -184,7 +191,7 @@ def fewest_wide(s: Bits) -> int:
         while active:
             item = 64 * group + trailing_zeros(active)
             count = live_options(s, item)
-            best = min(best, (count - s.need[item]) << ITEM_BITS | item)
+            best = min(best, (count - s.need[item]) << s.shift[item] | item)
             if best < 0:
                 return best
             active = without_lowest(active)
