@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, Unpack, overload
 
 from dlx import _keywords as kw
-from dlx._answers import drawable
 from dlx._bar import Bar
 from dlx._cover import results
 from dlx._cover.model.problem import ExactCover
@@ -22,6 +21,31 @@ from dlx.spec import File, held_messages
 A = TypeVar("A", covariant=True)
 Move = TypeVar("Move")
 Cover: TypeAlias = ExactCover | Puzzle
+
+
+class _Drawable:
+    _puzzle: Puzzle
+
+    def _repr_svg_(self) -> str:
+        return self._puzzle.draw(self)._repr_svg_()
+
+
+class _Dict(_Drawable, dict[Any, Any]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class _List(_Drawable, list[Any]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def drawable(answer: Any, puzzle: object) -> Any:
+    if type(answer) not in (dict, list) or not isinstance(puzzle, Puzzle):
+        return answer
+    twin = _Dict(answer) if type(answer) is dict else _List(answer)
+    twin._puzzle = puzzle
+    return twin
 
 
 class Answering(Protocol[A]):

@@ -163,7 +163,9 @@ class Search(ABC):
         return self._tallied(self._cheapest, limit)
 
     def classes(self, limit: int | None = None) -> Iterator[SolutionClass[Any]]:
-        return self._tallied(self._classes, limit)
+        orbits = () if self._is_ruled_out else self.cover().orbits(limit)
+        found = (SolutionClass(self.answer(options), *orders) for options, *orders in orbits)
+        return self._tallied(lambda _: found, limit)
 
     def random(self, size: int, seed: int | None) -> Iterator[Any]:
         """None, if there is no solution."""
@@ -176,10 +178,6 @@ class Search(ABC):
     def answer(self, options: Iterable[int]) -> Any:
         """What a solution of the cover is to the caller."""
         raise NotImplementedError
-
-    def _classes(self, limit: int | None) -> Iterator[SolutionClass[Any]]:
-        for options, *orders in () if self._is_ruled_out else self.cover().orbits(limit):
-            yield SolutionClass(self.answer(options), *orders)
 
     def _varied(self, found: Iterator[Any]) -> Iterator[Any]:
         """For a search that knows no seed: its first solutions come in a random order."""

@@ -1,7 +1,10 @@
-"""Small searches that between them call every kernel."""
+"""Small searches that between them call every kernel, and running them for a wheel."""
 
+import functools
+import gc
 import math
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -17,8 +20,12 @@ from dlx._cover.model.problem import ExactCover, flatten
 from dlx._cover.reasoning.presolve import reduce
 from dlx._cover.reasoning.refuting.modular import modular
 from dlx._geometry.apart import take_apart
+from dlx._plugins.hooks import offer_of
+from dlx._plugins.registry import resolve
+from dlx._system.resources import usable_cores
 from dlx.api import count
 from dlx.errors import blamed_on
+from dlx.jit import for_every_cpu
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
 from dlx.shapes import CUBE, Packing, PackingPuzzle, Piece
@@ -27,6 +34,8 @@ from dlx.space import Compiled
 _ITEMS = 300  # enough for a wavefront, and for a count to outgrow its first limb
 _STEPS, _STEP = 5, 100_000
 _WITHOUT_KERNELS = ("sat", "reference")
+
+_MOST_PROCESSES = 8  # each takes some 400 MB
 
 
 class Exercise(NamedTuple):
@@ -98,3 +107,27 @@ def _search(module: str, matrix: Matrix) -> None:
     for _ in range(_STEPS):
         if not walk.done:
             walk.advance(_STEP)
+
+
+def compile_into(folder: str, sources: tuple[str, ...]) -> None:
+    """Each kernel goes under the folder, to the place that it will have in the wheel.
+
+    A source is a plugin, named as in an entry point, or `dlx` for the engines.
+    """
+    numbers = range(len(_exercises(sources)))
+    with ProcessPoolExecutor(min(usable_cores(), _MOST_PROCESSES)) as processes:
+        list(processes.map(functools.partial(_run_for_wheel, folder, sources), numbers))
+
+
+@functools.cache
+def _exercises(sources: tuple[str, ...]) -> list[Exercise]:
+    """Each process lists them for itself, since they need not be fit to pickle."""
+    offers = [offer_of(resolve(source)) for source in sources if source != "dlx"]
+    theirs = of_puzzles(kind for offer in offers for kind in offer.puzzles)
+    return [*theirs, *(of_engines() if "dlx" in sources else ())]
+
+
+def _run_for_wheel(folder: str, sources: tuple[str, ...], number: int) -> None:
+    gc.set_threshold(200_000, 3, 50)  # numba makes a great many objects, and little garbage
+    with for_every_cpu(wheel=folder):
+        _exercises(sources)[number].run()

@@ -16,7 +16,7 @@ from hatchling.plugin import hookimpl
 _PROGRAM = """
 import sys
 sys.path[:0] = {roots!a}
-from dlx._precompiling.wheel import compile_into
+from dlx._precompiling.exercises import compile_into
 compile_into({folder!a}, {sources!a})
 """
 

@@ -4,8 +4,8 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random, SystemRandom
+from typing import Any
 
 import click
 
@@ -38,22 +38,12 @@ _MOST_TRIES, _PATIENCE = 1000, 30.0  # in a row that fail; and seconds, where th
 @threads_option
 @timeout_option
 @session_options
-def make(
-    spec: str,
-    name: str | None,
-    seed: int | None,
-    level: str | None,
-    number: int,
-    size: str | None,
-    colors: int | None,
-    output: Path | None,
-    threads: int | None,
-    timeout: float | None,
-) -> Status:
+def make(spec: str, seed: int | None, level: str | None, number: int, **options: Any) -> Status:
     """Add givens to SPEC until one solution is left, and none can be spared.
 
     SPEC is a file, a picture, or the name of a puzzle, as in `dlx make sudoku`.
     """
+    output, threads, timeout = map(options.pop, ("output", "threads", "timeout"))
     if output:
         refuse_unfit(output, spec)
         if output.suffix.lower() in FORMATS:
@@ -61,7 +51,7 @@ def make(
     if seed is None:
         note(f"dlx: the seed is {(seed := SystemRandom().randrange(10**9))}")
     limits, made = Limits(timeout), list[str]()
-    maker = Maker(_source(spec, name, size, colors), Settings(threads=threads), limits)
+    maker = Maker(_source(spec, **options), Settings(threads=threads), limits)
     try:
         with progress_bar("puzzles") as bar:
             for text in _specs(maker, Random(seed), level, number, Meter(bar), limits):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -28,15 +29,7 @@ _MOST_PUZZLES = 1000
 @puzzle_option
 @timeout_option
 @session_options
-def sheet(
-    specs: tuple[str, ...],
-    name: str | None,
-    output: Path,
-    paper: str,
-    per_page: int | None,
-    no_answers: bool,
-    timeout: float | None,
-) -> None:
+def sheet(specs: tuple[str, ...], name: str | None, output: Path, **options: Any) -> None:
     """Print puzzles to solve on paper, with their answers on later pages."""
     refuse_unfit(output, *specs)
     if output.suffix.lower() not in (".pdf", ".svg", ".png"):
@@ -51,14 +44,14 @@ def sheet(
             raise SpecError(f"{puzzle.name} has no picture to solve on paper", file=spec)
         title = f"{number}. {blank.title}".removesuffix(". ")
         blanks.append(replace(blank, title=title))
-        if not no_answers:
-            search = PuzzleSearch(puzzle, Settings(), Limits(timeout))
+        if not options["no_answers"]:
+            search = PuzzleSearch(puzzle, Settings(), Limits(options["timeout"]))
             best = (found.solution for found in search.cheapest(1))
             answer = next(best if puzzle.seeks_cheapest else search.solutions(1), None)
             if answer is None:
                 raise SpecError(f"puzzle {number} has no solution", file=spec)
             answers.append(replace(drawn(puzzle, "draw", answer), title=f"Answer {title}"))
-    data, pages = worksheet(blanks, answers, output.suffix, paper.lower(), per_page)
+    data, pages = worksheet(blanks, answers, output.suffix, options["paper"], options["per_page"])
     write_file(output, data, f": {counted(len(blanks), 'puzzle')} on {counted(pages, 'page')}")
     if pages > 1 and output.suffix.lower() != ".pdf":
         note("dlx: the pages stand one below another; a .pdf file has them apart")

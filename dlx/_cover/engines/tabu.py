@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Matrix, Reals, Words
-from dlx._cover.reasoning.propagation import Entries
+from dlx._cover.reasoning.entries import Entries
 from dlx.jit import inline, kernel, routine
 from dlx.jit.words import mix
 

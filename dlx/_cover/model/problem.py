@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _INDEX: Any = object()
 _FREE = 0
+Items = Iterable[Hashable]
 Colors = Mapping[Any, Hashable]
 Labeller = Callable[[tuple[Any, ...]], Any]
 Weights = Mapping[Any, int]
@@ -65,12 +66,7 @@ class ExactCover:
     ('both',)
     """
 
-    def __init__(
-        self,
-        primary: Iterable[Hashable] = (),
-        secondary: Iterable[Hashable] = (),
-        bounds: Bounds | None = None,
-    ):
+    def __init__(self, primary: Items = (), secondary: Items = (), bounds: Bounds | None = None):
         if isinstance(primary, dict):
             _warn_of_values(primary, "give how often an item is covered in `bounds`")
         self.primary = tuple(primary)
@@ -95,10 +91,10 @@ class ExactCover:
     @classmethod
     def from_sets(
         cls,
-        sets: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]],
+        sets: Iterable[Items] | Mapping[Any, Items],
         *,
-        primary: Iterable[Hashable] | None = None,
-        secondary: Iterable[Hashable] = (),
+        primary: Items | None = None,
+        secondary: Items = (),
         costs: Costs | None = None,
         bounds: Bounds | None = None,
     ) -> Self:
@@ -121,7 +117,7 @@ class ExactCover:
         cls,
         matrix: Any,
         *,
-        secondary: Iterable[Hashable] = (),
+        secondary: Items = (),
         costs: Costs | None = None,
         bounds: Bounds | None = None,
     ) -> Self:
@@ -170,7 +166,7 @@ class ExactCover:
 
     def add(
         self,
-        items: Iterable[Hashable] = (),
+        items: Items = (),
         *,
         colors: Colors | None = None,
         weights: Weights | None = None,

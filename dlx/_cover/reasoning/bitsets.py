@@ -7,7 +7,8 @@ field for each open bounded item, with the units that it can still take.
 import numpy as np
 
 from dlx._cover.model.matrix import Indices, Ints, Matrix, Words, offsets
-from dlx._cover.reasoning.propagation import NONE, Entries
+from dlx._cover.reasoning.entries import Entries
+from dlx._cover.reasoning.propagation import NONE
 from dlx.jit import Constant, Struct, inline, kernel, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
 

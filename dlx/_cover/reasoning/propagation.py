@@ -13,7 +13,8 @@ options that are too light or too heavy.
 import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Ints, Matrix, Words, offsets
-from dlx.jit import Constant, Struct, inline, routine, trailing_zeros
+from dlx._cover.reasoning.entries import Entries
+from dlx.jit import Constant, inline, routine, trailing_zeros
 from dlx.jit.lanes import padded
 from dlx.jit.words import first_bits, without_lowest
 
@@ -24,21 +25,6 @@ NONE = -1
 
 _ENTRIES_IN_CACHE = 300_000
 _WORK_PER_SLOT = 5
-
-
-class Entries(Struct):
-    """Its fields are those of `Matrix`."""
-
-    exact: Constant
-    primary: Constant
-    starts: Indices
-    items: Indices
-    values: Indices
-
-    def __init__(self, matrix: Matrix):
-        super().__init__()
-        self.exact, self.primary = matrix.exact, matrix.primary
-        self.starts, self.items, self.values = matrix.starts, matrix.items, matrix.values
 
 
 class Live(Entries):

@@ -1,15 +1,12 @@
 """How much work a search has left, and the share that this earns it. All is on a log scale."""
 
 import math
-import random
 from collections.abc import Sequence
 
-from dlx._cover.engines.interface import Engine, Walk, walk_work
-from dlx._cover.model.parts import Part
+from dlx._cover.engines.interface import Walk
 from dlx._cover.solver import tuning
 
 _LARGEST_LOG = 600  # that a float can hold, with room to spare
-_PROBED_PARTS = 4
 
 
 def share_for(work: float, left: float) -> float:
@@ -32,7 +29,7 @@ class Forecast:
         self._follows_trend = follows_trend
         self._points: list[tuple[float, float]] = []  # work, and the logarithm of the share done
         self._halved = 0.0, 1.0  # the work, and the share left, when that was last halved
-        self._probes, self._probed_nodes, self._rng = 0, 0.0, random.Random(0)
+        self._probed_nodes = 0.0
 
     def work_left(self, work: float, nodes: int, logs: Sequence[float], whole: float) -> float:
         """`logs` are the logarithms of shares that are done, out of the `whole`."""
@@ -40,7 +37,7 @@ class Forecast:
             return math.inf
         log_done = min(top + math.log(sum(math.exp(it - top) for it in logs) / whole), 0)
         left = work * math.expm1(min(-log_done / self._power(work, log_done), _LARGEST_LOG)) + 1
-        if (probed := self._probed_nodes / max(self._probes, 1) * work / max(nodes, 1) - work) > 0:
+        if (probed := self._probed_nodes * work / max(nodes, 1) - work) > 0:
             left = math.sqrt(left) * math.sqrt(probed)
         if (share_left := -math.expm1(log_done)) < self._halved[1] / 2:
             self._halved = work, share_left
@@ -52,21 +49,7 @@ class Forecast:
         nodes, before = walk.probe(1, 0).nodes, walk.work
         if count := int(min(tuning.GLANCE / (before + 1), 200)):
             nodes = (nodes + count * walk.probe(count, 1).nodes) / (count + 1)
-        self._probed_nodes, self._probes = min(nodes, 1e200), 1
-
-    def probe(self, engine: Engine, parts: Sequence[Part], budget: float) -> int:
-        """Measure the parts' trees by Knuth's estimator, some more. Returns the work."""
-        chosen, work = self._rng.sample(parts, min(len(parts), _PROBED_PARTS)), 0
-        probes, nodes = 2 * self._probes + 1, 0.0
-        for walk in (engine.walk(part) for part in chosen if engine.matrix.holds(part)):
-            count, total = 0, 0.0
-            while not count or walk.work + 5000 * count.bit_length() < budget / len(chosen) / 2:
-                total += (count + 1) * walk.probe(count + 1, self._rng.getrandbits(30)).nodes
-                count += count + 1
-            nodes, work = nodes + total / count, work + walk.work + walk_work(engine.matrix)
-        self._probed_nodes += probes * min(nodes * len(parts) / max(len(chosen), 1), 1e200)
-        self._probes += probes
-        return work
+        self._probed_nodes = min(nodes, 1e200)
 
     def _power(self, work: float, log_done: float) -> float:
         points = self._points

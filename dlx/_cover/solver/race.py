@@ -153,7 +153,6 @@ class Field:
         if search.work_left < search.work:
             return
         if Can.PROBE in search.kind.can and not self._goal.is_seeking:
-            search.probe(tuning.PROBING * search.work)
             pieces = min(search.work_left / tuning.PIECE, search.work / 4) / setup
             if search is self.leader and pieces >= tuning.PIECES[0]:
                 search.scatter(int(min(pieces, tuning.PIECES[1])))

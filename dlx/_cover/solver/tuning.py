@@ -25,7 +25,6 @@ LEARNING         = 0.12        # the least for one that learns, at first or with
 LEAST_PROMISE    = 0.03        # all of these are multiplied by the engine's promise, or by this
 LOOK_BACK        = 12          # a trend is taken since the work was so many times less
 GLANCE           = 50_000      # work for measuring a search's tree before it begins
-PROBING          = 0.02        # of its work, at each doubling, for measuring it again
 TRIAL            = 40          # set-ups of search, after which it may oust a twin or be ousted
 LONG             = 8           # times its work: with such a forecast, a search tries another order
 PREPARING        = 0.4         # of its work, for finding that order

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dlx_plugins.nonogram._clues import Clues
-from dlx_plugins.nonogram._lines import narrowed
+from dlx_plugins.nonogram._clues import Clues, narrowed
 
 _TRIAL = 16  # the effort of a cell that no line decides, in moves
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 
 from dlx import Clauses, Limits
-from dlx_plugins.nonogram._clues import Clue, Clues
-from dlx_plugins.nonogram._lines import possible_places
+from dlx_plugins.nonogram._clues import Clue, Clues, possible_places
 
 TRUE, FALSE = Clauses.TRUE, Clauses.FALSE
 

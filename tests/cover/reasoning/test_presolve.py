@@ -62,9 +62,9 @@ def test_a_reduction_that_is_cut_short_loses_nothing(monkeypatch, seed):
         assert counted(engine_for(reduced(problem, budget), "links")) == expected
 
 
-def test_reduction_drops_blocked_options():
+def test_reduction_drops_blocked_options_and_twin_items():
     matrix = reduced(built("abcd", ["ab", "cd", "abc", "abcd"]))
-    assert matrix.option_numbers.tolist() == [0, 1, 3]
+    assert (matrix.option_numbers.tolist(), matrix.width) == ([0, 1, 3], 2)
 
 
 def test_a_piece_with_a_hole_is_found_out():

@@ -3,8 +3,7 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dlx_plugins.nonogram._clues import runs
-from dlx_plugins.nonogram._lines import narrowed
+from dlx_plugins.nonogram._clues import narrowed, runs
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 7)), min_size=1, max_size=6))

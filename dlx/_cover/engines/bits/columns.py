@@ -8,7 +8,7 @@ all of them, and each later tier for those that were live where it was packed.
 import numpy as np
 
 from dlx._cover.model.matrix import Indices, Matrix, Words, offsets
-from dlx._cover.reasoning.propagation import Entries
+from dlx._cover.reasoning.entries import Entries
 from dlx.jit import Constant, inline, routine, trailing_zeros
 from dlx.jit.lanes import LANES, aligned, padded, splat, store
 from dlx.jit.words import first_bits, without_lowest

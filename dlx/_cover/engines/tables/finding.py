@@ -8,7 +8,7 @@ import numpy as np
 
 from dlx._cover.model.matrix import Flags, Indices, Ints, Matrix, Words, offsets
 from dlx._cover.reasoning.bitsets import Columns
-from dlx._cover.reasoning.propagation import Entries
+from dlx._cover.reasoning.entries import Entries
 from dlx.jit import Constant, Struct, inline, kernel
 from dlx.jit.words import mix
 

@@ -38,7 +38,6 @@ class Search(Runner):
         self._lent: list[Sequence[Part]] = []
         self._whole, self._share_done = _share_of(start.ledger.parts), 0.0
         self._forecast, self._lock = Forecast(Can.SWEEP not in kind.can), threading.Lock()
-        self._first_parts: Sequence[Part] = ()
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -122,10 +121,6 @@ class Search(Runner):
         self.work += work
         return engine
 
-    def probe(self, budget: float) -> None:
-        assert self.engine is not None
-        self.work += self._forecast.probe(self.engine, self._first_parts, budget)
-
     def scatter(self, pieces: int) -> None:
         """Split evenly, and shuffle: the share done then says much about the work left."""
         if self.engine and 2 * len(self._queue) < pieces:
@@ -163,8 +158,7 @@ class Search(Runner):
         if self.goal.configure:
             self.goal.configure(engine)
         start = self.start
-        self._first_parts = start.divide(engine) if start.divide else start.ledger.parts
-        self._queue += self._first_parts
+        self._queue += start.divide(engine) if start.divide else start.ledger.parts
         self.engine, self.work, self.entry_work = engine, self.entry_work + work, 0
 
     def _walk_of(self, engine: Engine, part: Part) -> Walk:
@@ -173,7 +167,7 @@ class Search(Runner):
             if not isinstance(walk, TreeWalk):
                 raise MemoryError  # it hands a large problem over in pieces
             walk.sieve = self.goal.sieve
-        if Can.PROBE in engine.can and len(self._first_parts) == 1 and not self.searched:
+        if Can.PROBE in engine.can and not (self._queue or self.searched or self._walks):
             self._forecast.glance(walk)
         return walk
 
