@@ -31,15 +31,15 @@ class SpecError(ValueError):
 class Stopped(Exception):
     """A search hit a limit, which `reason` names. `count` solutions are known to exist.
 
+    A search for the cheapest leaves its `best` `Optimum` so far, and a `bound` that none is under.
+
     >>> dlx.count(dlx.load("specs/one_sided_9x10.txt"), timeout=0)
     Traceback (most recent call last):
     dlx.errors.Stopped: out of time
     """
 
     best: Any = None
-    """In a search for the cheapest: the best `Optimum` so far, which is unproved."""
     bound: Any = -math.inf
-    """And what no solution can cost less than."""
 
     def __init__(self, reason: str = "out of time", count: int = 0):
         super().__init__(reason)

@@ -16,8 +16,14 @@ from dlx.spec import File, Spec
 class Puzzle(ABC):
     """One puzzle, read from a spec. A plugin gives five methods, and may give the rest.
 
-    A subclass's docstring is its help: `dlx plugins` shows the first line, and `dlx plugins NAME`
-    all of it, so it should describe the spec.
+    A subclass's docstring is its help in `dlx plugins`, so it should describe the spec. Its `name`
+    is what follows `puzzle:`. `aliases` are other names for it, and `setting_aliases` map other
+    names to its settings, all in lower case. Files with its `endings` need no `puzzle:` line.
+    `example` is a small spec with a solution, and `dlx make NAME` starts from `blank_spec` or that.
+
+    The `title` is shown above the solutions. If it `seeks_cheapest`, so does `dlx solve`. If it
+    `is_relaxed`, its model has more solutions than it has, and `check` decides. With None, that is
+    suspected of a puzzle that has a `search` of its own.
 
     >>> puzzle = dlx.load("specs/cube.txt")
     >>> puzzle.check(dlx.solve(puzzle))
@@ -25,34 +31,14 @@ class Puzzle(ABC):
     """
 
     name: ClassVar[str]
-    """What follows `puzzle:` in a spec."""
-
     aliases: ClassVar[Sequence[str]] = ()
-    """Other names for the puzzle, in lower case: for example `("сома",)`."""
-
     setting_aliases: ClassVar[Mapping[str, str]] = {}
-    """Other names for its settings, in lower case: for example `{"размер": "size"}`."""
-
-    example: ClassVar[str] = ""
-    """A small spec with a solution, for `dlx plugins NAME` and the contract tests."""
-
-    blank_spec: ClassVar[str] = ""
-    """What `dlx make NAME` starts from, if not the example."""
-
     endings: ClassVar[Sequence[str]] = ()
-    """File names that end so, in any case, need no `puzzle:` line: for example `.dlx`."""
-
+    example: ClassVar[str] = ""
+    blank_spec: ClassVar[str] = ""
     title: str = ""
-    """Shown above the solutions. The spec's title, unless `parse` sets another."""
-
     seeks_cheapest: bool = False
-    """Whether `dlx solve` looks for the cheapest solution unasked."""
-
     is_relaxed: bool | None = None
-    """Whether the model has more solutions than the puzzle, so that `check` decides.
-
-    With None, that is suspected of a puzzle that has a `search` of its own.
-    """
 
     @classmethod
     @abstractmethod
@@ -219,18 +205,16 @@ def _shades(weights: set[int]) -> dict[int, str]:
 class Format:
     """A kind of file that is no spec, such as another program's. Give `read`, `write` or both.
 
+    `--puzzle` takes its `name`, and `puzzles` names those that such a file can hold. `dlx solve -o`
+    chooses a format by its `endings`, which are in lower case.
+
     >>> class Semicolons(dlx.Format):
     ...     name, puzzles, endings = "semicolons", ("cover",), (".ssv",)
     """
 
     name: ClassVar[str]
-    """For messages. `--puzzle NAME` makes dlx read a file in this format."""
-
     puzzles: ClassVar[Sequence[str]]
-    """The names of the puzzles that such a file can hold."""
-
     endings: ClassVar[Sequence[str]] = ()
-    """How such files' names end, in lower case. `dlx solve -o` chooses a format by them."""
 
     @classmethod
     def recognises(cls, file: File) -> bool:

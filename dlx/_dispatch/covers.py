@@ -45,7 +45,7 @@ class CoverSearch(Search):
         self._omit = _indices(settings.omit, "omit", problem)
         self._job: Job | None = None
         self.prepare: Callable[[Job], object] = lambda job: None
-        self._meter = Meter(settings.progress)
+        self.meter = Meter(settings.progress)
 
     @property
     def method(self) -> str:
@@ -57,10 +57,6 @@ class CoverSearch(Search):
     def facts(self) -> dict[str, Any]:
         problem, race = self.problem, self._race.facts() if self._race else {"tasks": []}
         return {"items": len(problem.primary + problem.secondary), "options": len(problem), **race}
-
-    def report(self, count: int, left: float) -> None:
-        if self._meter.is_due:
-            self._meter.report(count, left)
 
     def cover(self) -> "CoverSearch":
         return self
@@ -80,7 +76,7 @@ class CoverSearch(Search):
         job, members, left = self._begin(), None, 1.0
         try:
             for members, left in conflicts(job.stated, self._take, self._omit, job.goal):
-                self.report(len(members), left)
+                self.meter.report_if_due(len(members), left)
         except Stopped:
             if members is None:
                 raise
@@ -149,24 +145,24 @@ class CoverSearch(Search):
     def sample(self, size: int, seed: int | None) -> list[Solution]:
         from dlx._cover.solver.questions.sample import AllSolutions
 
-        return AllSolutions(self._begin(), self._meter).sample(size, seed)
+        return AllSolutions(self._begin(), self.meter).sample(size, seed)
 
     def frequencies(self) -> list[int]:
         from dlx._cover.solver.questions.sample import AllSolutions
 
-        return AllSolutions(self._begin(), self._meter).frequencies()
+        return AllSolutions(self._begin(), self.meter).frequencies()
 
     def tally(self, values: Sequence[int]) -> Counter[int]:
         from dlx._cover.solver.questions.tally import tally
 
-        return tally(self._begin(), values, self._meter)
+        return tally(self._begin(), values, self.meter)
 
     def ranked(self, limit: int | None, unproved: "list[Optimum[Any]]") -> Iterator[Optimum[Any]]:
         """Of options. If it is stopped, `unproved` gets the best that it has not yielded."""
         from dlx._cover.solver.questions.cheapest import Cheapest
 
         job, start = self._begin(), self.settings.start
-        cheapest = Cheapest(job, self.problem.costs, self._meter, self.settings.gap)
+        cheapest = Cheapest(job, self.problem.costs, self.meter, self.settings.gap)
         options = None if start is None else [*map(self.problem.index, start)]
         if options is not None and not job.whole.is_solved_by(options):
             raise UsageError("start must be a solution, given by the labels of its options")
@@ -201,9 +197,9 @@ class CoverSearch(Search):
         if self.settings.distinct and not isinstance(job.group, Group) and job.group.order > 1:
             from dlx._cover.solver.questions.classes import Classes
 
-            yield from Classes(job, self._meter)
+            yield from Classes(job, self.meter)
         else:
-            yield from self._kept(solutions(job, sought, self._meter))
+            yield from self._kept(solutions(job, sought, self.meter))
 
     def _kept(self, found: Iterable[Solution]) -> Iterable[Solution]:
         job = self._job

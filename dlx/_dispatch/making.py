@@ -22,7 +22,7 @@ Drafts = Iterator[tuple[list[Any], float]]
 def givens_of(cover: CoverSearch, seed: int | None) -> list[int] | None:
     givens = None
     for givens, left in _drafts_of_options(cover, Random(seed)):
-        cover.report(len(givens), left)
+        cover.meter.report_if_due(len(givens), left)
     return None if givens is None else sorted(givens)
 
 

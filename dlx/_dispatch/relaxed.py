@@ -85,8 +85,8 @@ class RelaxedSearch(CoverSearch):
         from dlx._cover.solver.questions.solutions import avoiding, solutions
 
         job, is_learning = self._begin(), self._filter.faults and self.settings.engine == "auto"
-        found = avoiding(job, self._faults, self._meter) if is_learning else None
-        yield from self._kept(found or solutions(job, 1, self._meter))
+        found = avoiding(job, self._faults, self.meter) if is_learning else None
+        yield from self._kept(found or solutions(job, 1, self.meter))
 
     def _faults(self, solution: Solution) -> Iterator[Solution]:
         """Of the solution that was tested last. Equal labels only make a part larger."""

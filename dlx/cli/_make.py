@@ -77,8 +77,7 @@ def _specs(
         givens = None
         try:
             for givens, left in maker.drafts(rng):  # noqa: B007
-                if meter.is_due:
-                    meter.report(made, (number - made - (0 if level else 1 - left)) / number)
+                meter.report_if_due(made, (number - made - (0 if level else 1 - left)) / number)
         except (Stopped, KeyboardInterrupt):
             if givens is not None and not level and not made:
                 yield maker.spec(givens)

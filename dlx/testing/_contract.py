@@ -46,8 +46,10 @@ class _Case(NamedTuple):
 class PuzzleContract:
     """Subclass this under a name that begins with `Test`, and set `puzzle`.
 
-    It runs on the puzzle's `example` and on `specs`. Keep them small: up to 1000 answers of each
-    are listed, on every engine. Each must have a solution, unless `counts` says 0.
+    It runs on the puzzle's `example` and on `specs`, which are texts or `Path`s. Keep them small:
+    up to 1000 answers of each are listed, on every engine. Each must have a solution, unless its
+    number in `counts` is 0. `answers` gives specs a known answer, and `planted` is a strategy that
+    builds a spec around a random answer, and gives the two.
 
     >>> class TestSoma(dlx.testing.PuzzleContract):
     ...     puzzle, counts = type(dlx.load("specs/cube.txt")), {"111 111 111\\n" * 3: 11520}
@@ -55,13 +57,9 @@ class PuzzleContract:
 
     puzzle: ClassVar[type[Puzzle]]
     specs: ClassVar[Sequence[Source]] = ()
-    """More specs: a `str` is the text of one, and a `Path` a file."""
     counts: ClassVar[Mapping[Source, int]] = {}
-    """Specs whose numbers of solutions are known."""
     answers: ClassVar[Mapping[Source, Any]] = {}
-    """Specs with an answer that is known, as from a book."""
     planted: ClassVar[st.SearchStrategy[tuple[str, Any]] | None] = None
-    """A strategy that builds a spec around a random answer, and gives the two."""
 
     def corruptions(self, answer: Any) -> Iterable[Any]:
         """Altered answers. `check` must refuse each one that is not a solution in its own right.

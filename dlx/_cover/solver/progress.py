@@ -22,6 +22,10 @@ class Meter:
     def is_due(self) -> bool:
         return self._callback is not None and clock() - self._reported >= _INTERVAL
 
+    def report_if_due(self, count: int, left: float) -> None:
+        if self.is_due:
+            self.report(count, left)
+
     def report(
         self, count: int, left: float, cost: Cost | None = None, bound: Cost | None = None
     ) -> None:

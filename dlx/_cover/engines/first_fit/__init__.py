@@ -23,32 +23,19 @@ from dlx.limits import Limits, Memory
 
 _RULES = "fewest neighbours", "board", "fewest options", "greedy", "loneliest"
 _REORDERING_PAYS = 15  # another order is tried if the search looks so many times longer than that
-_CLOSE = 5  # orders within this factor of the best deserve more probes
-_PROBING_SHARE, _MOST_PROBING = 0.003, 50_000_000  # of an order's forecast; and in any case
-_PROBING_AT_ONCE = 5_000_000
-
+_WORK_PER_PROBE = 50_000  # that Python spends around it
 _SHORT_STATE = 90  # items
 _CLEARLY_BETTER = 0.8  # of a forecast
 
 
 class Candidate:
-    def __init__(self, order: Ints, tables: Tables):
-        self.order, self.tables = order, tables
-        self.work = self._probes = 0
-        self._nodes, self.is_taken = 0.0, False
+    """An order, with a forecast of the work of a plain count in it."""
 
-    @property
-    def forecast(self) -> float:
-        """Of the work of a plain count."""
-        return self._nodes / self._probes * bulk_work(self.tables)
-
-    def probe(self, matrix: Matrix) -> int:
-        """About as much again as so far. Returns the work."""
-        walk = TreeWalk(matrix, Part(), Batched(matrix, Part(), self.tables), search)
-        count = max(min(self._probes, _PROBING_AT_ONCE * self._probes // max(self.work, 1)), 1)
-        self._nodes += count * walk.probe(count, seed=self._probes).nodes
-        self._probes, self.work = self._probes + count, self.work + walk.work + 50_000
-        return walk.work + 50_000
+    def __init__(self, matrix: Matrix, order: Ints, tables: Tables):
+        self.order, self.tables, self.is_taken = order, tables, False
+        walk = TreeWalk(matrix, Part(), Batched(matrix, Part(), tables), search)
+        self.forecast = walk.probe(1, seed=0).nodes * bulk_work(tables)
+        self.work = walk.work + _WORK_PER_PROBE
 
 
 class _Findings:
@@ -77,21 +64,9 @@ def compare_orders(matrix: Matrix, budget: float, limits: Limits) -> tuple[list[
             if order is None or (tables := build_tables(matrix, order)) is None:
                 known.untried = iter(())
                 break
-            spent += step + (candidate := Candidate(order, tables)).probe(matrix)
-            known.candidates.append(candidate)
-        while unsure := _worth_probing(known, budget - spent):
-            limits.check()
-            spent += unsure.probe(matrix)
+            known.candidates.append(candidate := Candidate(matrix, order, tables))
+            spent += step + candidate.work
         return list(known.candidates), spent
-
-
-def _worth_probing(known: _Findings, budget: float) -> Candidate | None:
-    close = [each for each in known.candidates if each.forecast < _CLOSE * known.best]
-    if len(close) < 2:
-        return None
-    least_probed = min(close, key=lambda each: each.work)
-    affordable = min(_PROBING_SHARE * known.best, _MOST_PROBING, budget)
-    return least_probed if least_probed.work < affordable else None
 
 
 class FirstFit(Engine):

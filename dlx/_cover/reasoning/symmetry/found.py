@@ -70,7 +70,7 @@ class FoundGroup:
 
     def search(self, part: Part) -> Canon:
         """For the symmetries that keep a part's decisions. It is valid until the next search."""
-        labels = self._marked.labels
+        labels, self._searched = self._marked.labels, part
         np.multiply(self._graph.labels, 3, out=labels)
         labels[self._options][np.array(part.take, np.intp)] += 1
         labels[self._options][np.array(part.omit, np.intp)] += 2
@@ -98,7 +98,8 @@ class FoundGroup:
             yield [*zip(points[moved].tolist(), points[image[moved]].tolist(), strict=True)]
 
     def orbit_size(self, solution: list[int]) -> int:
-        return self.order // self.search(Part(own=tuple(solution))).order()
+        part = Part(own=tuple(solution))
+        return self.order // (self._canon if part == self._searched else self.search(part)).order()
 
     def one_of_each(self, solutions: Iterable[list[int]]) -> Iterator[list[int]]:
         """The first of each class."""

@@ -131,8 +131,7 @@ class AllSolutions:
         """It need not prove that there are no more."""
         found = islice(solutions(self._job, 1, Meter(None), part), total)
         for listed, solution in enumerate(found, 1):
-            if self._meter.is_due:
-                self._meter.report(listed, 1 - part.share * listed / total)
+            self._meter.report_if_due(listed, 1 - part.share * listed / total)
             yield solution
 
     def _count(self, part: Part) -> int:
@@ -160,7 +159,6 @@ class AllSolutions:
             race = Race(rest, [Start()], replace(job.goal, threads=threads))
         while not race.winner:
             race.advance()
-            if self._meter.is_due:
-                self._meter.report(race.goal.known, 1.0)
+            self._meter.report_if_due(race.goal.known, 1.0)
         race.field.retire(lambda runner: runner is not race.winner)  # which frees their memory
         return race

@@ -44,8 +44,7 @@ def avoiding(
             for solution in walk.advance(tuning.LONGEST_TURN, 1):
                 yield solution
                 walk.forbid(faults(solution))
-            if meter.is_due:
-                meter.report(walk.found, 1.0)
+            meter.report_if_due(walk.found, 1.0)
 
     return listed(SatWalk(job.rest, Part())) if Sat.prepare(job.rest, 0, job.limits)[0] else None
 
