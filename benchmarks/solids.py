@@ -18,7 +18,7 @@ def recorded(path: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="solved files of one problem each")
+    parser.add_argument("files", nargs="+", type=Path, help="solved files, each of one problem")
     print(machine())
     heading("File", "Assemblies", "Solutions", "dlx", "Recorded", "Microseconds an assembly")
     for path in parser.parse_args().files:
