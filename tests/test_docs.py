@@ -44,7 +44,8 @@ def test_commands_print_what_is_shown(page, cli):
             if program == "dlx":
                 code, printed, _ = cli(*arguments)
             else:
-                command = [sys.executable, "-m", program, *arguments]
+                module = arguments if program == "python" else ["-m", program, *arguments]
+                command = [sys.executable, *module]
                 run = subprocess.run(command, capture_output=True, text=True)
                 code, printed = run.returncode, run.stdout
             assert code == shown.startswith("No solution"), (line, printed)

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from dlx._cover.engines import CHOICES, is_compiled
 from dlx._cover.engines.tiny import first_solutions
@@ -273,9 +273,7 @@ class QuickSearch(CoverSearch):
 
 
 def cover_of(search: Search) -> CoverSearch:
-    cover = search.cover()
-    assert isinstance(cover, CoverSearch)
-    return cover
+    return cast(CoverSearch, search.cover())
 
 
 def _indices(given: Sequence[int], name: str, problem: ExactCover) -> list[int]:

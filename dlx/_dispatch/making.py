@@ -56,7 +56,13 @@ class Maker:
     def spec(self, givens: list[Any]) -> str:
         labels = givens if self._has_own_givens else self._cover.problem.answer(givens)
         with blamed_on(self._puzzle.name, "with_givens"):
-            return self._puzzle.with_givens(labels).rstrip("\n") + "\n"
+            text = self._puzzle.with_givens(labels).rstrip("\n") + "\n"
+        return text if "puzzle: " in text else f"puzzle: {self._puzzle.name}\n{text}"
+
+    def verify(self, spec: str) -> None:
+        if self._search(self.parsed(spec)).count(2) != 1:
+            cause = "its `with_givens` wrote a spec that has not just one solution"
+            raise PluginError(f"plugin {self._puzzle.name!r}: {cause}")
 
     def parsed(self, spec: str) -> Puzzle:
         try:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from dlx._cover import engines
 from dlx._cover.model.parts import Solution
+from dlx._cover.model.problem import ExactCover, flatten
 from dlx._cover.results import Optimum, Rating
 from dlx._dispatch.base import Search
 from dlx._dispatch.covers import CoverSearch, cover_of
@@ -14,7 +15,7 @@ from dlx.limits import Limits, clock
 from dlx.puzzle import Puzzle, implements, plain_name
 
 _HARD = 4.0  # a score, which one trial of four moves reaches
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_DRAWN = 4, 2_000_000
 _SENTENCES = {
     "forced": "{option} is the only option left for {item}.",
     "out": "Rule out what meets a dead end in {moves}: {option}.",
@@ -51,15 +52,28 @@ def told_steps(
     cover: CoverSearch, solution: Solution, puzzle: Puzzle | None, rules_out: bool = True
 ) -> Iterator[Told]:
     problem = cover.problem
-    items = problem.primary + problem.secondary
-    for kind, options, item, moves, effort in cover.steps(solution, rules_out):
-        with blamed_on(puzzle.name if puzzle else "", "describe_option or describe_item"):
+    items, givens = problem.primary + problem.secondary, _givens(problem, puzzle)
+    steps = (step for step in cover.steps(solution, rules_out) if step.options[0] not in givens)
+    for kind, options, item, moves, effort in steps:
+        with blamed_on(puzzle.name if puzzle else "", "describing a move"):
             labels = problem.answer(options[:_MOST_NAMED])
             named = "; ".join(map(puzzle.describe_option if puzzle else str, labels))
             place = puzzle.describe_item(items[item]) if puzzle else plain_name(items[item])
+        place = "that place" if named.endswith(f" {place}") else place
         named += f"; and {len(options) - _MOST_NAMED:,} more" * (len(options) > _MOST_NAMED)
         text = _SENTENCES[kind].format(option=named, item=place, moves=counted(moves, "move"))
         yield Told(text, effort, options[0], kind in ("forced", "trial"))
+
+
+def _givens(problem: ExactCover, puzzle: Puzzle | None) -> set[int]:
+    """The options that are an item's only one, and that add nothing to the puzzle's picture."""
+    matrix = flatten(problem)
+    lone = {*matrix.owners[matrix.sizes[matrix.items] == 1].tolist()}
+    if not puzzle or not 0 < len(lone) * matrix.width < _MOST_DRAWN:
+        return set()
+    with blamed_on(puzzle.name, "draw_partial"):
+        blank = puzzle.draw_partial(())
+        return {each for each in lone if puzzle.draw_partial(problem.answer([each])) == blank}
 
 
 def _rating(steps: Iterable[tuple[str, float]], is_unique: bool) -> Rating:
@@ -84,12 +98,12 @@ def next_move(search: Search, puzzle: Puzzle | None = None) -> Hint | None:
         return None
     search.answer(best.solution)  # which checks it
     search.found, labels, left = 1, cover.problem.answer, search.limits.seconds_left
-    candidates, started = sorted(best.solution), clock()
+    candidates, started = sorted({*best.solution} - _givens(cover.problem, puzzle)), clock()
     limits = Limits(PATIENCE if left == math.inf else left, search.limits.memory.given)
     try:
         if candidates and engines.is_compiled():
-            step = next(told_steps(cover.under([], limits), candidates, puzzle, rules_out=False))
-            if step.is_proved:
+            steps = told_steps(cover.under([], limits), best.solution, puzzle, rules_out=False)
+            if (step := next(steps, None)) and step.is_proved:
                 return Hint(labels([step.option]), True, reason=step.text)
         rest = candidates
         while rest:

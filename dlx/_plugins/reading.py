@@ -56,8 +56,8 @@ def puzzle_called(
     plain = " ".join(name.lower().split())
     if plain in known:
         return known[plain]
-    near = closest(plain, known)
-    mend = f"did you mean {near!r}?" if near else f"choose from {', '.join(sorted(puzzles))}"
+    near, listed = closest(plain, known), ", ".join(sorted(puzzles))
+    mend = f"did you mean {near!r}?" if near else f"choose from {listed}, or use --plugin"
     raise SpecError(f"there is no puzzle called {shown(name)}", line, mend=mend)
 
 

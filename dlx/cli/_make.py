@@ -90,6 +90,8 @@ def _specs(
             puzzle = maker.parsed(text)
             rating = rating_of(PuzzleSearch(puzzle, Settings(threads=1), limits), puzzle)
             verdict = rating.level if rating else "impossible"
+        if not seen:  # once is enough to show that a plugin writes what it is given
+            maker.verify(text)
         seen.add(text)
         if verdict == level:
             made, misses, since = made + 1, Counter(), clock()

@@ -178,7 +178,8 @@ class Outcome:
                 seconds = min(self._limits.seconds_left, math.inf if request.why else _MOMENT)
                 self._find_conflict(Limits(seconds, request.memory))
         self.reason = self.refuted.sentence if self.refuted else self.reason
-        if not self.reason and is_open and request.lists_solutions and not self.json:
+        is_clear = self.refuted and (isinstance(self.refuted, Clash) or self.refuted.picture.cells)
+        if not is_clear and is_open and request.lists_solutions and not self.json:
             note("dlx: --why searches for the rules that clash")
 
     def _find_conflict(self, limits: Limits) -> None:

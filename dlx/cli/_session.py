@@ -80,13 +80,11 @@ def session_options(command: Function) -> Function:
     def add_files(context: click.Context, _: object, paths: tuple[Path, ...]) -> None:
         context.ensure_object(Session).plugin_files += paths
 
-    def switch(context: click.Context, _: object, is_on: bool) -> None:
+    def show(context: click.Context, _: object, is_on: bool) -> None:
         context.ensure_object(Session).log.debug |= is_on
 
     shared: dict[str, Any] = {"expose_value": False, "is_eager": True}
-    debug = click.option(
-        "--debug", is_flag=True, callback=switch, help="Show tracebacks.", **shared
-    )
+    debug = click.option("--debug", is_flag=True, callback=show, help="Show tracebacks.", **shared)
     shared |= {"metavar": "FILE.py", "multiple": True, "type": click.Path(path_type=Path)}
     plugin = click.option("--plugin", callback=add_files, help="Load a plugin's file.", **shared)
     return plugin(debug(command))

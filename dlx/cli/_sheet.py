@@ -41,7 +41,8 @@ def sheet(specs: tuple[str, ...], name: str | None, output: Path, **options: Any
     for number, (spec, puzzle) in enumerate(puzzles, 1):
         has_blank = any(implements(type(puzzle), it) for it in ("draw_blank", "draw_partial"))
         if not has_blank or not (blank := drawn(puzzle, "draw_blank")).cells:
-            raise SpecError(f"{puzzle.name} has no picture to solve on paper", file=spec)
+            mend = "a plugin draws one in `draw_partial`"
+            raise SpecError(f"{puzzle.name} has no picture to solve on paper", mend=mend, file=spec)
         title = f"{number}. {blank.title}".removesuffix(". ")
         blanks.append(replace(blank, title=title))
         if not options["no_answers"]:

@@ -170,8 +170,8 @@ class PackingPuzzle(Puzzle):
     def describe_option(self, label: Any) -> str:
         if len(label) < 2:
             return "An empty cell"
-        cells = (",".join(str(at + 1) for at in cell) for cell in label[1])
-        return f"{label[0]} on " + " ".join(f"({cell})" for cell in cells)
+        form = "l{}r{}c{}" if len(label[1][0]) == 3 else "r{}c{}"
+        return f"{label[0]} on " + " ".join(form.format(*(k + 1 for k in at)) for at in label[1])
 
     def draw_partial(self, labels: tuple[Any, ...]) -> Picture:
         return self.packing.draw_partial(labels)

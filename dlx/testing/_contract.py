@@ -172,8 +172,7 @@ class PuzzleContract:
         for puzzle, answers in self._cases():
             maker = Maker(puzzle, Settings(), Limits())
             for givens, _ in [*maker.drafts(random.Random(0))][-1:] if answers else ():
-                if api.count(maker.parsed(text := maker.spec(givens)), 2) != 1:
-                    raise AssertionError(f"`with_givens` does not leave one solution in:\n{text}")
+                maker.verify(maker.spec(givens))
 
     def test_any_text_gives_a_puzzle_or_a_spec_error(self) -> None:
         texts = st.sampled_from([_spec(source).text for source in self._sources()])

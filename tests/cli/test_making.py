@@ -125,3 +125,38 @@ def test_a_picture_saves_itself_with_its_lines(tmp_path):
         assert mark in path.read_bytes()
     with pytest.raises(ValueError, match="straight or diagonally"):
         dlx.Picture(cells, paths=[[(0, 0), (1, 2)]])
+
+
+FORGETFUL = """
+import dlx
+
+class Pick(dlx.Puzzle):
+    name, example = "pick", "a"
+    parse = classmethod(lambda cls, spec: cls())
+    answer, check = (lambda self, solution: list(solution)), (lambda self, answer: True)
+    draw = draw_partial = lambda self, labels: dlx.Picture(notes=sorted({"given", *labels}))
+
+    def model(self):
+        return dlx.ExactCover.from_sets({"given": "g", "one": "a", "other": "a"})
+
+    def with_givens(self, labels):
+        return "a"
+
+@dlx.hookimpl
+def dlx_puzzles():
+    return [Pick]
+"""
+
+
+def test_a_plugin_that_forgets_its_givens_makes_nothing(cli, tmp_path):
+    (plugin := tmp_path / "pick.py").write_text(FORGETFUL)
+    code, out, err = cli("make", "pick", "--plugin", plugin, "--seed", 1)
+    assert (code, out) == (4, "")
+    assert "has not just one solution" in err
+
+
+def test_a_given_is_no_step(cli, tmp_path):
+    (plugin := tmp_path / "pick.py").write_text(FORGETFUL)
+    steps = cli("rate", "-", "--plugin", plugin, "--steps", stdin="puzzle: pick").out.splitlines()
+    assert [step.split(" is ")[1] for step in steps[:-1]] == ["a free choice for a."]
+    assert "No move is forced" in cli("hint", "-", "--plugin", plugin, stdin="puzzle: pick").out

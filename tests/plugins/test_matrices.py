@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlx
-from dlx_plugins.cover._formats import Matrix, MatrixMarket, Npy
+from dlx_plugins.cover import Matrix, MatrixMarket, Npy
 
 ROWS = [[1, 0, 1], [0, 1, 0], [1, 1, 0], [0, 0, 1]]
 

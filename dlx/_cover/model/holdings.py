@@ -119,11 +119,9 @@ def read_matrix(matrix: Any) -> Table:
     is_sound = [_is_weight(each) for each in values[values != 1].tolist()]
     for at in np.flatnonzero(values != 1)[~np.array(is_sound, np.bool_)][:1]:
         value, row, column = values[at : at + 1].tolist()[0], int(rows[at]), int(columns[at])
-        place = shown(labels[row] if labels else row), shown(names[column] if names else column)
-        mend = "use 0, 1 and other whole weights"
-        raise ModelError(
-            f"the matrix holds {shown(value)} in row {place[0]}, column {place[1]}; {mend}"
-        )
+        row, column = labels[row] if labels else row, names[column] if names else column
+        cause = f"the matrix holds {shown(value)} in row {shown(row)}, column {shown(column)}"
+        raise ModelError(f"{cause}; use 0, 1 and other whole weights")
     lengths = np.bincount(rows, minlength=shape[0])
     return Table(labels, names or range(shape[1]), lengths, columns, values.astype(np.int32))
 

@@ -28,12 +28,9 @@ class Task(ABC):
     """
 
     work: float = 0
-    """Done so far."""
-    entry_work: float = 0
-    """What it would take to begin. Its first turn waits until its share has covered that."""
+    entry_work: float = 0  # of beginning; its first turn waits until its share has covered that
     is_over = False
-    may_fail = False
-    """Whether others can go on without it. If so, its MemoryError is only a result."""
+    may_fail = False  # others can go on without it, so its MemoryError is only a result
 
     @abstractmethod
     def advance(self, work: int) -> Any:

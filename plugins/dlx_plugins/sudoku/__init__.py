@@ -17,8 +17,6 @@ Label = tuple[int, str]
 _GIVEN_COLOR = "#e9ecf0"
 _HEAD = 6000  # the characters by which a file is known
 
-__all__ = ["Sudoku"]
-
 
 class _Board:
     """What all the puzzles with these symbols and boxes share."""

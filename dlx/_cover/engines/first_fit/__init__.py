@@ -44,10 +44,6 @@ class _Findings:
         self.untried = orders_of(matrix).distinct(*_RULES)
         self.candidates: list[Candidate] = []
 
-    @property
-    def best(self) -> float:
-        return min((each.forecast for each in self.candidates), default=math.inf)
-
 
 _findings: WeakKeyDictionary[Matrix, _Findings] = WeakKeyDictionary()
 
@@ -56,9 +52,10 @@ def compare_orders(matrix: Matrix, budget: float, limits: Limits) -> tuple[list[
     """The orders tried so far, which are none if the matrix is too large; and this call's work."""
     known = _findings.get(matrix) or _findings.setdefault(matrix, _Findings(matrix))
     spent, step = 0, building_work(matrix)
-    long_search = _REORDERING_PAYS * step
     with known.lock:
-        while not known.candidates or (spent + step < budget and known.best > long_search):
+        while all(each.forecast > _REORDERING_PAYS * step for each in known.candidates):
+            if known.candidates and spent + step >= budget:
+                break
             limits.check()
             order = next(known.untried, None)
             if order is None or (tables := build_tables(matrix, order)) is None:
