@@ -12,8 +12,6 @@ from dlx._bar import Bar
 from dlx._cover import results
 from dlx._cover.model.problem import ExactCover
 from dlx._dispatch import Search, Settings, Symmetries, cover_of, model_of, search_of
-from dlx._dispatch.making import givens_of
-from dlx._dispatch.rating import rating_of
 from dlx.errors import SpecError, UsageError
 from dlx.limits import Limits
 from dlx.puzzle import Puzzle
@@ -225,6 +223,8 @@ def givens(
     >>> dlx.givens(dlx.ExactCover.from_sets(["a", "b", "b"]), seed=1)
     [1]
     """
+    from dlx._dispatch.making import givens_of
+
     with _search(problem, **how) as search:
         return givens_of(cover_of(search), seed if seed is None else operator.index(seed))
 
@@ -236,6 +236,8 @@ def rate(problem: Cover, **how: Unpack[kw.Asking]) -> results.Rating | None:
     >>> dlx.rate(dlx.load("specs/sudoku.txt")).level
     'medium'
     """
+    from dlx._dispatch.rating import rating_of
+
     with _search(problem, **how) as search:
         return rating_of(search, problem if isinstance(problem, Puzzle) else None)
 

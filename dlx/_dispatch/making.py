@@ -60,7 +60,7 @@ class Maker:
         return text if "puzzle: " in text else f"puzzle: {self._puzzle.name}\n{text}"
 
     def verify(self, spec: str) -> None:
-        if self._search(self.parsed(spec)).count(2) != 1:
+        if not self._is_unique(spec):
             cause = "its `with_givens` wrote a spec that has not just one solution"
             raise PluginError(f"plugin {self._puzzle.name!r}: {cause}")
 
@@ -80,9 +80,12 @@ class Maker:
         settings = Settings(threads=self._settings.threads if seed is None else 1, seed=seed)
         return PuzzleSearch(puzzle or self._puzzle, settings, self._limits)
 
+    def _is_unique(self, spec: str) -> bool:
+        return self._search(self.parsed(spec)).count(2) == 1
+
     def _own_drafts(self, rng: Random) -> Drafts:
         def suffice(givens: list[Any]) -> bool:
-            return self._search(self.parsed(self.spec(givens))).count(2) == 1
+            return self._is_unique(self.spec(givens))
 
         puzzle, seed = self._puzzle, rng.getrandbits(62)
         answer = puzzle.intended_answer() or next(self._search(seed=seed).solutions(1), None)

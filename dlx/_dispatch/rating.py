@@ -15,7 +15,8 @@ from dlx.limits import Limits, clock
 from dlx.puzzle import Puzzle, implements, plain_name
 
 _HARD = 4.0  # a score, which one trial of four moves reaches
-_MOST_NAMED, _MOST_DRAWN = 4, 2_000_000
+_MOST_NAMED = 4  # options in one sentence
+_MOST_DRAWN = 2_000_000  # lone options times items, as each of them costs a picture
 _SENTENCES = {
     "forced": "{option} is the only option left for {item}.",
     "out": "Rule out what meets a dead end in {moves}: {option}.",
@@ -45,14 +46,19 @@ def rating_of(search: Search, puzzle: Puzzle | None) -> Rating | None:
         return None
     search.answer(found[0])  # which checks it
     search.found = len(found)
-    return _rating((step[:2] for step in told_steps(cover, found[0], puzzle)), len(found) == 1)
+    steps = _told_steps(cover, found[0], puzzle, _givens(cover.problem, puzzle))
+    return _rating((step[:2] for step in steps), len(found) == 1)
 
 
-def told_steps(
-    cover: CoverSearch, solution: Solution, puzzle: Puzzle | None, rules_out: bool = True
+def _told_steps(
+    cover: CoverSearch,
+    solution: Solution,
+    puzzle: Puzzle | None,
+    givens: set[int],
+    rules_out: bool = True,
 ) -> Iterator[Told]:
     problem = cover.problem
-    items, givens = problem.primary + problem.secondary, _givens(problem, puzzle)
+    items = problem.primary + problem.secondary
     steps = (step for step in cover.steps(solution, rules_out) if step.options[0] not in givens)
     for kind, options, item, moves, effort in steps:
         with blamed_on(puzzle.name if puzzle else "", "describing a move"):
@@ -67,9 +73,11 @@ def told_steps(
 
 def _givens(problem: ExactCover, puzzle: Puzzle | None) -> set[int]:
     """The options that are an item's only one, and that add nothing to the puzzle's picture."""
+    if not puzzle:
+        return set()
     matrix = flatten(problem)
     lone = {*matrix.owners[matrix.sizes[matrix.items] == 1].tolist()}
-    if not puzzle or not 0 < len(lone) * matrix.width < _MOST_DRAWN:
+    if not 0 < len(lone) * matrix.width < _MOST_DRAWN:
         return set()
     with blamed_on(puzzle.name, "draw_partial"):
         blank = puzzle.draw_partial(())
@@ -98,11 +106,13 @@ def next_move(search: Search, puzzle: Puzzle | None = None) -> Hint | None:
         return None
     search.answer(best.solution)  # which checks it
     search.found, labels, left = 1, cover.problem.answer, search.limits.seconds_left
-    candidates, started = sorted({*best.solution} - _givens(cover.problem, puzzle)), clock()
+    givens = _givens(cover.problem, puzzle)
+    candidates, started = sorted({*best.solution} - givens), clock()
     limits = Limits(PATIENCE if left == math.inf else left, search.limits.memory.given)
     try:
         if candidates and engines.is_compiled():
-            steps = told_steps(cover.under([], limits), best.solution, puzzle, rules_out=False)
+            limited = cover.under([], limits)
+            steps = _told_steps(limited, best.solution, puzzle, givens, rules_out=False)
             if (step := next(steps, None)) and step.is_proved:
                 return Hint(labels([step.option]), True, reason=step.text)
         rest = candidates

@@ -183,7 +183,8 @@ class Outcome:
             note("dlx: --why searches for the rules that clash")
 
     def _find_conflict(self, limits: Limits) -> None:
-        with progress_bar("rules") as progress, suppress(*[UsageError] * (not self._request.why)):
+        ignored = () if self._request.why else (UsageError,)  # no one asked for what was refused
+        with progress_bar("rules") as progress, suppress(*ignored):
             settings = Settings(threads=self._request.settings.threads, progress=progress)
             cover = cover_of(PuzzleSearch(self.puzzle, settings, limits))
             if (found := cover.conflict()) and (found.is_minimal or self._request.why):

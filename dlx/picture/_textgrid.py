@@ -1,7 +1,4 @@
-"""A flat map of cells as lines of text.
-
-Its places count half cells, so that cells have odd rows and columns, and corners even ones.
-"""
+"""A flat map of cells as lines of text."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -201,6 +198,7 @@ def _painted(text: str, cell: Cell, style: Style) -> str:
 
 def lined(picture: Content, spans: list[range], style: Style) -> list[str]:
     """Where the lines only rule the grid, as Sudoku's do, the rows between them stand close."""
+    # Places count half cells, so that cells have odd rows and columns, and corners even ones.
     joints, lines = defaultdict[Place, int](int), [*picture.borders, *picture.paths]
     for number, points in enumerate(lines):
         is_path = number >= len(picture.borders)

@@ -140,6 +140,17 @@ class Engine(ABC):
         return self.matrix if part.is_whole else self.matrix.residual(part)
 
 
+class LearningEngine(Engine):
+    """It branches where dead ends have been."""
+
+    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
+
+    def __init__(self, matrix: Matrix, memory: Memory):
+        super().__init__(matrix, memory)
+        self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
+        """By the whole problem's item: what the walk that ran last has learnt, for the next."""
+
+
 def fewest_options(rest: Matrix) -> int:
     return int(rest.sizes[: rest.exact].argmin())
 

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from dlx._cover.engines import tree
-from dlx._cover.engines.interface import Can, Engine, Walk, sparseness
+from dlx._cover.engines.interface import LearningEngine, Walk, sparseness
 from dlx._cover.engines.tree import Choices, TreeWalk
 from dlx._cover.model.matrix import Indices, Matrix, Reals, Words
 from dlx._cover.model.parts import Part
@@ -21,7 +21,6 @@ from dlx._cover.reasoning.orders import orders_of
 from dlx._cover.reasoning.propagation import DORMANT_BIT, NONE, Live, is_live_slot, next_live
 from dlx.jit import Constant, inline, kernel, routine
 from dlx.jit.lanes import LANES, least, load, logarithms, minimum, padded
-from dlx.limits import Memory
 
 # An item's key is the logarithm of its options over its blame, with the low bits of its number.
 # At most a WINDOW of items is compared, from the first that is open, so a node's cost is bounded.
@@ -185,15 +184,9 @@ def rescale(s: Learning, factor: float) -> None:
         set_bias(s, item)
 
 
-class Sparse(Engine):
+class Sparse(LearningEngine):
     name = "sparse"
     method = "learning"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
-
-    def __init__(self, matrix: Matrix, memory: Memory):
-        super().__init__(matrix, memory)
-        self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
-        """By the whole problem's item: what the walk that ran last has learnt, for the next."""
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:

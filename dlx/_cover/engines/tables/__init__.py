@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from dlx._cover.engines import tree
-from dlx._cover.engines.interface import Can, Engine, Walk, walk_work
+from dlx._cover.engines.interface import Engine, LearningEngine, Walk, walk_work
 from dlx._cover.engines.tables.finding import NO_TABLE, Network, Scopes
 from dlx._cover.engines.tree import Choices, TreeWalk
 from dlx._cover.model.matrix import Matrix, Reals, Words
@@ -22,7 +22,7 @@ from dlx._cover.reasoning.bitsets import Subproblem, is_open, size_of
 from dlx._cover.reasoning.propagation import NONE
 from dlx.jit import Constant, inline, kernel, popcount, routine, trailing_zeros
 from dlx.jit.words import without_lowest
-from dlx.limits import Limits, Memory
+from dlx.limits import Limits
 
 LARGE = 1 << 55  # Python adds up counts past this
 
@@ -240,15 +240,9 @@ def count_solutions(s: Filtering) -> bool:
     return True
 
 
-class Tables(Engine):
+class Tables(LearningEngine):
     name = "tables"
     method = "colours as variables"
-    can = Can.COUNT | Can.LIST | Can.RESUME | Can.SPLIT | Can.RESTART | Can.LEARN
-
-    def __init__(self, matrix: Matrix, memory: Memory):
-        super().__init__(matrix, memory)
-        self.blame = np.ones(int(matrix.item_numbers.max(initial=0)) + 1)
-        """By the whole problem's item: what the walk that ran last has learnt, for the next."""
 
     @classmethod
     def promise(cls, matrix: Matrix) -> float:

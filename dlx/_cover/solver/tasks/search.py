@@ -164,8 +164,7 @@ class Search(Runner):
     def _walk_of(self, engine: Engine, part: Part) -> Walk:
         walk = engine.walk(part)
         if self.goal.sieve:
-            if not isinstance(walk, TreeWalk):
-                raise MemoryError  # it hands a large problem over in pieces
+            assert isinstance(walk, TreeWalk)  # as all of `engines.SIFTING` make
             walk.sieve = self.goal.sieve
         if Can.PROBE in engine.can and not (self._queue or self.searched or self._walks):
             self._forecast.glance(walk)
